@@ -1,0 +1,58 @@
+// Package search chooses the points that a hyperparameter search tries.
+//
+// A sampler is a pure function of a Study, so a restart changes nothing. Every Domain numbers its values and maps the
+// unit interval onto them. Samplers work on those numbers, and leave bounds, steps and printing to the domain.
+package search
+
+import "errors"
+
+// ErrExhausted says that every point of the space has been tried.
+var ErrExhausted = errors.New("every point of the search space has been tried")
+
+// State says what became of a trial.
+type State int
+
+const (
+	// Running trials have no result yet.
+	Running State = iota
+	// Succeeded trials have a value for every objective.
+	Succeeded
+	// Failed trials ended without a usable result.
+	Failed
+	// Pruned trials were stopped for doing worse than others.
+	Pruned
+	// Abandoned trials were deleted or stopped from outside, which says nothing about their points.
+	Abandoned
+)
+
+// Trial is one entry of the history.
+type Trial struct {
+	// Point need not belong to the space, nor spell its numbers as a sampler would.
+	Point Point
+	State State
+	// Values holds the objectives, all to be minimised.
+	Values []float64
+	// CompletionIndex orders the finished trials.
+	CompletionIndex int
+}
+
+// Study is all that a sampler may know. The index of the next trial is len(History).
+type Study struct {
+	Space   Space
+	Seed    uint64
+	Budget  int
+	History []Trial
+}
+
+// Sampler chooses points.
+type Sampler interface {
+	// Suggest returns a point that is not in the history, or ErrExhausted when there is none.
+	Suggest(Study) (Point, error)
+}
+
+// Exhausted reports whether every point of the space is in the history, in whatever state.
+// Its cost follows the size of the history, not that of the space.
+func (s Study) Exhausted() bool {
+	_, err := s.Space.untriedNear(make(position, len(s.Space)), newTried(s.History))
+	return err != nil
+}

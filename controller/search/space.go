@@ -1,0 +1,65 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Domain is the set of values that one parameter can take, numbered from 0, with numbers in rising order.
+// Even a continuous domain is finite: its values are the doubles in its range.
+type Domain interface {
+	size() uint64
+	// value prints value number i.
+	value(i uint64) string
+	// index is the inverse of value. It accepts any spelling of a number, and refuses what is not in the domain.
+	index(value string) (uint64, bool)
+	// quantile maps u in [0, 1] to an index, so that a uniform u gives the distribution that the user asked for.
+	quantile(u float64) uint64
+}
+
+// Condition holds when an earlier categorical parameter is active and has one of the values.
+type Condition struct {
+	Parameter string
+	Values    []string
+}
+
+// Parameter is one dimension of a space.
+type Parameter struct {
+	Name   string
+	Domain Domain
+	// When, if set, makes the parameter active only where it holds.
+	When *Condition
+}
+
+// Space lists the parameters, each after the one that it depends on.
+type Space []Parameter
+
+// Point holds a value for each active parameter.
+type Point map[string]string
+
+// position holds an index into each parameter's domain, whether the parameter is active or not.
+type position []uint64
+
+func (p Parameter) activeIn(point Point) bool {
+	if p.When == nil {
+		return true
+	}
+	value, ok := point[p.When.Parameter]
+	return ok && slices.Contains(p.When.Values, value)
+}
+
+func (s Space) validate() error {
+	earlier := make(map[string]bool, len(s))
+	for _, p := range s {
+		switch {
+		case p.Domain == nil || p.Domain.size() == 0:
+			return fmt.Errorf("parameter %s has no values", p.Name)
+		case earlier[p.Name]:
+			return fmt.Errorf("parameter %s is declared twice", p.Name)
+		case p.When != nil && !earlier[p.When.Parameter]:
+			return fmt.Errorf("parameter %s depends on %s, which is not an earlier parameter", p.Name, p.When.Parameter)
+		}
+		earlier[p.Name] = true
+	}
+	return nil
+}
