@@ -12,7 +12,7 @@ import (
 // An unset bound is the last double that a program can use.
 const (
 	largest          = "1.7976931348623157e308"
-	smallestPositive = "2.2250738585072014e-308"
+	smallestPositive = "5e-324"
 )
 
 var errNotPositive = errors.New("a logarithmic range needs min above 0")
