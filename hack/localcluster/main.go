@@ -144,14 +144,14 @@ func (c *cluster) startController(ctx context.Context, cp *controlplane.ControlP
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	exited := make(chan error, 1)
+	exited, stopped := make(chan error, 1), make(chan struct{})
 	go func() {
 		exited <- cmd.Wait()
-		close(exited)
+		close(stopped)
 	}()
 	c.stops = append(c.stops, func() error {
 		_ = cmd.Cancel() // It may have exited already.
-		<-exited
+		<-stopped
 		return nil
 	})
 	return exited, nil
