@@ -1,0 +1,47 @@
+version: "2"
+run:
+  tests: true
+  allow-serial-runners: true
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - ginkgolinter
+    - misspell
+    - nolintlint
+    - unconvert
+  settings:
+    staticcheck:
+      dot-import-whitelist:
+        - github.com/onsi/ginkgo/v2
+        - github.com/onsi/gomega
+        - github.com/onsi/gomega/gstruct
+    depguard:
+      rules:
+        search:
+          files: ["**/controller/search/**"]
+          deny:
+            - {pkg: k8s.io, desc: samplers know nothing of Kubernetes}
+            - {pkg: sigs.k8s.io, desc: samplers know nothing of Kubernetes}
+            - {pkg: github.com/optjob/optjob/api, desc: samplers know nothing of Kubernetes}
+        plan:
+          files: ["**/controller/plan/**"]
+          deny:
+            - {pkg: k8s.io/client-go, desc: plan does no I/O}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: plan does no I/O}
+            - {pkg: github.com/optjob/optjob/controller/workload, desc: imports run one way}
+        workload:
+          files: ["**/controller/workload/**"]
+          deny:
+            - {pkg: github.com/optjob/optjob/controller/plan, desc: imports run one way}
+        controller:
+          files: ["**/controller/**", "!$test"]
+          deny:
+            - {pkg: github.com/optjob/optjob/policies, desc: the controller leaves validation to admission}
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,23 @@
+package v1alpha1
+
+// MetricNames lists the metrics that a record holds: the objectives, then metrics.additional.
+func (s *OptimizationJobSpec) MetricNames() []string {
+	var names []string
+	for _, objective := range s.Objectives {
+		names = append(names, objective.Metric)
+	}
+	if s.Metrics != nil {
+		names = append(names, s.Metrics.Additional...)
+	}
+	return names
+}
+
+// Metric returns the recorded value of a metric.
+func (t *Trial) Metric(name string) (value string, found bool) {
+	for _, metric := range t.Metrics {
+		if metric.Name == name {
+			return metric.Value, true
+		}
+	}
+	return "", false
+}

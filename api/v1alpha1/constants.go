@@ -1,0 +1,94 @@
+package v1alpha1
+
+const (
+	// ControllerName is the value of spec.managedBy that this controller answers to.
+	ControllerName = "trainer.kubeflow.org/optimizationjob-controller"
+
+	// LabelOptimizationJob holds the job's name on each of its children.
+	LabelOptimizationJob = "trainer.kubeflow.org/optimization-job"
+)
+
+// Environment variables of a trial.
+const (
+	// EnvParameterPrefix, followed by a parameter's name as written, holds its value.
+	EnvParameterPrefix = "KUBEFLOW_TRAINER_OPT_"
+	// EnvTrialName holds the name of the trial's child.
+	EnvTrialName = "OPTJOB_TRIAL_NAME"
+	// EnvTrialIndex holds the trial's position in the history, from 0.
+	EnvTrialIndex = "OPTJOB_TRIAL_INDEX"
+)
+
+// Condition types of an OptimizationJob.
+const (
+	// ConditionCreated is true once trials are being created, and false while something prevents that.
+	ConditionCreated = "Created"
+	// ConditionSuspended is true while spec.suspend holds an unfinished job.
+	ConditionSuspended = "Suspended"
+	// ConditionComplete is true when the search has ended with a result.
+	ConditionComplete = "Complete"
+	// ConditionFailed is true when the search has given up.
+	ConditionFailed = "Failed"
+)
+
+// Reasons of the Created condition.
+const (
+	// ReasonTrialsCreated means that the API server accepts the job's children.
+	ReasonTrialsCreated = "TrialsCreated"
+	// ReasonTrialCreationFailed means that a child was refused, or that its kind is not available.
+	ReasonTrialCreationFailed = "TrialCreationFailed"
+	// ReasonIncompatibleCRD means that the installed CRD would drop status.trials.
+	ReasonIncompatibleCRD = "IncompatibleCRD"
+	// ReasonInvalidSpec means that the job was stored without passing this API's admission rules.
+	ReasonInvalidSpec = "InvalidSpec"
+)
+
+// Reasons of the Suspended condition.
+const (
+	// ReasonSuspended means that spec.suspend is true.
+	ReasonSuspended = "Suspended"
+	// ReasonResumed means that the job is no longer held.
+	ReasonResumed = "Resumed"
+)
+
+// Reasons of the Complete condition. A trial that is stopped because the job
+// ends carries the job's reason.
+const (
+	// ReasonMaxTrialsReached means that numTrials trials have finished.
+	ReasonMaxTrialsReached = "MaxTrialsReached"
+	// ReasonGoalReached means that a trial met the goal.
+	ReasonGoalReached = "GoalReached"
+	// ReasonSearchSpaceExhausted means that every point has been tried.
+	ReasonSearchSpaceExhausted = "SearchSpaceExhausted"
+	// ReasonDeadlineExceeded means that activeDeadlineSeconds have passed.
+	ReasonDeadlineExceeded = "DeadlineExceeded"
+)
+
+// Reasons of the Failed condition.
+const (
+	// ReasonTooManyFailedTrials means that more trials failed than the job tolerates.
+	ReasonTooManyFailedTrials = "TooManyFailedTrials"
+	// ReasonNoSuccessfulTrial means that the search ended without a result.
+	ReasonNoSuccessfulTrial = "NoSuccessfulTrial"
+	// ReasonTrialHistoryExhausted means that the object has no room for another record.
+	ReasonTrialHistoryExhausted = "TrialHistoryExhausted"
+)
+
+// Reasons of a failed trial, whatever the kind of its child.
+const (
+	// ReasonTrainJobFailed means that the child failed.
+	ReasonTrainJobFailed = "TrainJobFailed"
+	// ReasonTrainJobDeleted means that the child was deleted before its result was recorded.
+	ReasonTrainJobDeleted = "TrainJobDeleted"
+	// ReasonMetricsUnavailable means that the child succeeded without reporting an objective.
+	ReasonMetricsUnavailable = "MetricsUnavailable"
+	// ReasonMetricInvalid means that an objective was reported, but not as a finite number.
+	ReasonMetricInvalid = "MetricInvalid"
+)
+
+// Reasons that only Events have. Events also use the reasons above.
+const (
+	// ReasonReopened means that the limit that had ended the job was raised.
+	ReasonReopened = "Reopened"
+	// ReasonLogUnreadable means that reading a trial's log failed and will be tried again.
+	ReasonLogUnreadable = "LogUnreadable"
+)

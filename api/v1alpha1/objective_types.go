@@ -1,0 +1,70 @@
+package v1alpha1
+
+// +optjob:cel:variable:name=metricName,expression=`'^[^\\s\\pC]([^\\pC]*[^\\s\\pC])?$'`
+
+// Objective is a metric to minimize or maximize.
+type Objective struct {
+	// metric is the name under which trials report the value.
+	// +kubebuilder:default=loss
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule=`self.matches($metricName)`,message="no trial would report this metric; remove the spaces around its name and any invisible characters"
+	// +optional
+	Metric string `json:"metric,omitempty"`
+
+	// direction is Minimize or Maximize.
+	// +kubebuilder:default=Minimize
+	// +optional
+	Direction ObjectiveDirection `json:"direction,omitempty"`
+
+	// goal ends the search as soon as a trial succeeds with this value or a better one.
+	// +optional
+	Goal Double `json:"goal,omitempty"`
+
+	// strategy says which of a trial's reported values counts: the Last or the Best.
+	// +kubebuilder:default=Last
+	// +optional
+	Strategy MetricStrategy `json:"strategy,omitempty"`
+}
+
+// ObjectiveDirection says which values of a metric are better.
+// +kubebuilder:validation:Enum=Maximize;Minimize
+type ObjectiveDirection string
+
+const (
+	// ObjectiveDirectionMaximize prefers higher values.
+	ObjectiveDirectionMaximize ObjectiveDirection = "Maximize"
+	// ObjectiveDirectionMinimize prefers lower values.
+	ObjectiveDirectionMinimize ObjectiveDirection = "Minimize"
+)
+
+// MetricStrategy reduces the values that a trial reports to one.
+// +kubebuilder:validation:Enum=Last;Best
+type MetricStrategy string
+
+const (
+	// MetricStrategyLast takes the value reported last.
+	MetricStrategyLast MetricStrategy = "Last"
+	// MetricStrategyBest takes the best finite value.
+	MetricStrategyBest MetricStrategy = "Best"
+)
+
+// MetricsSpec says what to record and where to read it.
+type MetricsSpec struct {
+	// additional names metrics whose last value is recorded beside the objectives.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=7
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=64
+	// +kubebuilder:validation:items:XValidation:rule=`self.matches($metricName)`,message="no trial would report this metric; remove the spaces around its name and any invisible characters"
+	// +optional
+	Additional []string `json:"additional,omitempty"`
+
+	// container is the container whose log holds the metrics. Unset means the
+	// template's first container, or a TrainJob's "node".
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:XValidation:rule=`self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')`,message="no container can have this name; use lowercase letters, digits and '-'"
+	// +optional
+	Container string `json:"container,omitempty"`
+}

@@ -1,0 +1,194 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// == ignores the order of map and set lists, at any depth; their printed form does not.
+// Here and for optional fields, the two sides stand in lists because the server cannot estimate the cost of comparing values of unknown size.
+// +optjob:cel:variable:name=sameOrder,expression=`(self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])`
+
+// The most bytes that one record can take: its fixed fields and its entry in managedFields, then a
+// name and a value for each parameter and metric. A sampled or reported number has at most 24 characters.
+// +optjob:cel:variable:name=longestChoice,expression=`p.searchSpace.categorical.choices.map(c, size(bytes(c)) + 5 * size(c.findAll('[^ !#-%(-;=?-Z_-~\\pL]'))).max()`
+// +optjob:cel:variable:name=longestValue,expression=`(has(p.searchSpace.categorical) ? $longestChoice : has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v, size(v)).max() : 24)`
+// +optjob:cel:variable:name=recordBytes,expression=`(370 + self.parameters.map(p, 23 + size(p.name) + $longestValue).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum() + ($hasAdditional ? self.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0))`
+
+// +optjob:cel:variable:name=hasAdditional,expression=`(has(self.metrics) && has(self.metrics.additional))`
+// +optjob:cel:variable:name=isFinite,expression=`(has(p.searchSpace.categorical) || has(p.searchSpace.discrete) || p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.orValue('') == 'Int' || p.searchSpace.?logUniform.type.orValue('') == 'Int')`
+// +optjob:cel:variable:name=records,expression=`(has(self.status) && has(self.status.trials) ? size(self.status.trials) : 0)`
+// +optjob:cel:variable:name=oldRecords,expression=`(has(oldSelf.status) && has(oldSelf.status.trials) ? size(oldSelf.status.trials) : 0)`
+
+// OptimizationJob searches for the hyperparameters that give the best value of
+// a metric, by running the same training many times. The object is the whole
+// experiment: status.trials keeps every result, whatever becomes of the trials.
+//
+// +genclient
+// +genclient:method=GetScale,verb=get,subresource=scale,result=k8s.io/api/autoscaling/v1.Scale
+// +genclient:method=UpdateScale,verb=update,subresource=scale,input=k8s.io/api/autoscaling/v1.Scale,result=k8s.io/api/autoscaling/v1.Scale
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=optjob
+// +kubebuilder:subresource:status
+// +kubebuilder:subresource:scale:specpath=.spec.parallelTrials,statuspath=.status.active,selectorpath=.status.selector
+// +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.status.state`
+// +kubebuilder:printcolumn:name="Progress",type=string,JSONPath=`.status.progress`
+// +kubebuilder:printcolumn:name="Active",type=integer,JSONPath=`.status.active`
+// +kubebuilder:printcolumn:name="Best",type=string,JSONPath=`.status.result.metrics[0].value`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Best Trial",type=string,JSONPath=`.status.result.trainJobName`,priority=1
+// +kubebuilder:printcolumn:name="Failed",type=integer,JSONPath=`.status.failed`,priority=1
+// +kubebuilder:printcolumn:name="GPU Hours",type=string,JSONPath=`.status.gpuHours`,priority=1
+// +kubebuilder:validation:XValidation:rule=`size(self.metadata.name) <= 63`,message="metadata.name becomes a label value on each trial; shorten it to 63 characters"
+// +kubebuilder:validation:XValidation:rule=`self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')`,message="metadata.name starts the name of each trial; begin it with a letter and use only lowercase letters, digits and '-'"
+// +kubebuilder:validation:XValidation:rule=`$oldRecords == 0 || has(self.status) && has(self.status.trials)`,fieldPath=".status.trials",message="the history cannot be dropped; create a new job to start over"
+// +kubebuilder:validation:XValidation:rule=`$records <= self.spec.numTrials || $records <= $oldRecords`,fieldPath=".status.trials",message="no record can be added beyond spec.numTrials; raise it first"
+type OptimizationJob struct {
+	metav1.TypeMeta `json:",inline"`
+
+	// metadata is the standard object metadata.
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// spec says what to search for, where, and with what budget.
+	// +required
+	Spec OptimizationJobSpec `json:"spec,omitzero"`
+
+	// status is the history of the search and its best result.
+	// +optional
+	Status OptimizationJobStatus `json:"status,omitzero"`
+}
+
+// OptimizationJobList is a list of OptimizationJobs.
+//
+// +kubebuilder:object:root=true
+type OptimizationJobList struct {
+	metav1.TypeMeta `json:",inline"`
+
+	// metadata is the standard list metadata.
+	// +optional
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	// items are the jobs.
+	Items []OptimizationJob `json:"items"`
+}
+
+// OptimizationJobSpec describes a search. Fields that are not called mutable
+// cannot be changed, added or removed, because the history would no longer
+// describe them.
+//
+// +kubebuilder:validation:XValidation:rule=`[has(self.trainJobTemplate), has(self.jobTemplate)].exists_one(set, set)`,message="set exactly one of trainJobTemplate and jobTemplate"
+// +kubebuilder:validation:XValidation:rule=`self.parallelTrials <= self.numTrials`,fieldPath=".parallelTrials",messageExpression=`'parallelTrials (%d) cannot exceed numTrials (%d); lower the first or raise the second'.format([self.parallelTrials, self.numTrials])`
+// +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.grid.hasValue() || self.parameters.all(p, $isFinite)`,fieldPath=".parameters",messageExpression=`'parameter %s: grid needs a finite set of values; use categorical, discrete, type Int, or uniform with a step'.format([self.parameters.filter(p, !$isFinite)[0].name])`
+// +kubebuilder:validation:XValidation:rule=`!$hasAdditional || self.objectives.all(o, !(o.metric in self.metrics.additional))`,fieldPath=".metrics.additional",messageExpression=`'metric %s is an objective and is recorded already; remove it from metrics.additional'.format([self.objectives.filter(o, o.metric in self.metrics.additional)[0].metric])`
+// +kubebuilder:validation:XValidation:rule=`self.numTrials * $recordBytes <= 1450000`,fieldPath=".numTrials",messageExpression=`'the history of %d trials might not fit in one object; lower numTrials to %d, or use fewer or shorter parameters and metrics'.format([self.numTrials, 1450000 / $recordBytes])`
+// +kubebuilder:validation:XValidation:rule=`!has(self.jobTemplate) || !self.?metrics.container.hasValue() || !has(self.jobTemplate.spec.template.spec) || self.jobTemplate.spec.template.spec.containers.exists(c, c.name == self.metrics.container) || has(self.jobTemplate.spec.template.spec.initContainers) && self.jobTemplate.spec.template.spec.initContainers.exists(c, c.name == self.metrics.container)`,fieldPath=".metrics.container",messageExpression=`'jobTemplate has no container %s; name one of its containers, or leave metrics.container out to read the first'.format([self.metrics.container])`
+// +kubebuilder:validation:XValidation:rule=`self.objectives == oldSelf.objectives`,fieldPath=".objectives",message="objectives is immutable; create a new job to change it"
+// +kubebuilder:validation:XValidation:rule=`[self.?searchAlgorithm] == [oldSelf.?searchAlgorithm]`,fieldPath=".searchAlgorithm",message="searchAlgorithm is immutable; create a new job to change it"
+// +kubebuilder:validation:XValidation:rule=`self.parameters == oldSelf.parameters`,fieldPath=".parameters",message="parameters is immutable; create a new job to change it"
+// +kubebuilder:validation:XValidation:rule=`[self.?managedBy] == [oldSelf.?managedBy]`,fieldPath=".managedBy",message="managedBy is immutable; create a new job to change it"
+// +kubebuilder:validation:XValidation:rule=`[self.?metrics] == [oldSelf.?metrics]`,fieldPath=".metrics",message="metrics is immutable; create a new job to change it"
+// +kubebuilder:validation:XValidation:rule=`[self.?trainJobTemplate] == [oldSelf.?trainJobTemplate]`,fieldPath=".trainJobTemplate",message="trainJobTemplate is immutable; create a new job to change it"
+// +kubebuilder:validation:XValidation:rule=`[self.?jobTemplate] == [oldSelf.?jobTemplate]`,fieldPath=".jobTemplate",message="jobTemplate is immutable; create a new job to change it"
+type OptimizationJobSpec struct {
+	// objectives names the metric that ranks the trials.
+	// +listType=map
+	// +listMapKey=metric
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=1
+	// +required
+	Objectives []Objective `json:"objectives,omitempty"`
+
+	// searchAlgorithm chooses the point that each trial tries. Unset means random.
+	// +optional
+	SearchAlgorithm *SearchAlgorithm `json:"searchAlgorithm,omitempty"`
+
+	// parameters are the hyperparameters to search over. A trial finds each in
+	// the variable KUBEFLOW_TRAINER_OPT_<name>.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=100
+	// +kubebuilder:validation:XValidation:rule=`self.all(p, $followsItsParent)`,messageExpression=`self.filter(p, !$followsItsParent).map(p, 'parameter %s: when.parameter is %s, which is not an earlier categorical parameter; correct the name, or move that parameter up'.format([p.name, p.when.parameter]))[0]`
+	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of parameters and of their values is immutable; restore it"
+	// +required
+	Parameters []Parameter `json:"parameters,omitempty"`
+
+	// numTrials is the budget: every record in status.trials counts, failed ones
+	// too. Mutable. Raising it reopens a job that has used it up; at or below the
+	// number of records, no further trial is added.
+	// +kubebuilder:default=1
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	NumTrials int32 `json:"numTrials,omitempty"`
+
+	// parallelTrials is how many trials may run at once, at most numTrials.
+	// Mutable, also with kubectl scale. Lowering it stops nothing that runs, so 0
+	// drains the job.
+	// +kubebuilder:default=1
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	ParallelTrials *int32 `json:"parallelTrials,omitempty"`
+
+	// maxFailedTrials is how many failed trials are tolerated; one more fails the
+	// job. Unset means no limit, except that the job fails once its first 10
+	// trials have all failed. Mutable; raising it reopens a job that it ended.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	MaxFailedTrials *int32 `json:"maxFailedTrials,omitempty"`
+
+	// suspend frees the job's resources now. Running children are deleted, and
+	// their trials start again on resume at no cost to the budget. Mutable.
+	// +kubebuilder:default=false
+	// +optional
+	Suspend *bool `json:"suspend,omitempty"`
+
+	// activeDeadlineSeconds ends the search after this long, not counting time
+	// spent suspended or finished. Mutable; raising it reopens a job that it ended.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
+	// +optional
+	ActiveDeadlineSeconds *int64 `json:"activeDeadlineSeconds,omitempty"`
+
+	// retainTrials says which finished children to keep, with their pods and
+	// logs: All, Best or None. Their records are always kept. Mutable.
+	// +kubebuilder:default=All
+	// +optional
+	RetainTrials RetentionPolicy `json:"retainTrials,omitempty"`
+
+	// managedBy names the controller that runs this job. The built-in one leaves
+	// the job alone unless this is unset or
+	// trainer.kubeflow.org/optimizationjob-controller.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:XValidation:rule=`self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?/[-A-Za-z0-9/._~%!$&()*+,;=:]+$')`,message="managedBy must be a path under a domain, such as example.com/controller; leave it out to use the built-in controller"
+	// +optional
+	ManagedBy *string `json:"managedBy,omitempty"`
+
+	// metrics says what to record besides the objectives, and where to read it.
+	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of the lists in metrics is immutable; restore it"
+	// +optional
+	Metrics *MetricsSpec `json:"metrics,omitempty"`
+
+	// trainJobTemplate runs each trial as a Kubeflow TrainJob.
+	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of the lists in trainJobTemplate is immutable; restore it"
+	// +optional
+	TrainJobTemplate *TrainJobTemplateSpec `json:"trainJobTemplate,omitempty"`
+
+	// jobTemplate runs each trial as a batch/v1 Job, which needs no Trainer.
+	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of the lists in jobTemplate is immutable; restore it"
+	// +optional
+	JobTemplate *JobTemplateSpec `json:"jobTemplate,omitempty"`
+}
+
+// RetentionPolicy says which finished children to keep.
+// +kubebuilder:validation:Enum=All;Best;None
+type RetentionPolicy string
+
+const (
+	// RetainAll keeps every child that succeeded or failed.
+	RetainAll RetentionPolicy = "All"
+	// RetainBest keeps the child that status.result names.
+	RetainBest RetentionPolicy = "Best"
+	// RetainNone deletes each child once its result is recorded.
+	RetainNone RetentionPolicy = "None"
+)

@@ -1,0 +1,254 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// OptimizationJobStatus is the history of a search, and what follows from it.
+//
+// +kubebuilder:validation:XValidation:rule=`!has(oldSelf.seed) || [self.?seed] == [oldSelf.?seed]`,fieldPath=".seed",message="the seed of a search that has started cannot change; create a new job for another seed"
+type OptimizationJobStatus struct {
+	// conditions are Created, Suspended, Complete and Failed.
+	// +listType=map
+	// +listMapKey=type
+	// +kubebuilder:validation:MaxItems=100
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// observedGeneration is the generation of the spec that this status answers.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// state sums up the conditions: Running, Blocked (Created is false),
+	// Suspended, Complete or Failed.
+	// +optional
+	State JobState `json:"state,omitempty"`
+
+	// progress is the number of finished trials over the budget, as in "12/60".
+	// +kubebuilder:validation:MaxLength=16
+	// +optional
+	Progress string `json:"progress,omitempty"`
+
+	// result is the best succeeded trial so far. Ties go to the earlier trial.
+	// +optional
+	Result *Result `json:"result,omitempty"`
+
+	// trials is the history, in the order of index. A record is saved before its
+	// child is created, is never removed, and never changes once it is finished.
+	// +listType=map
+	// +listMapKey=trainJobName
+	// +kubebuilder:validation:MaxItems=1000
+	// +kubebuilder:validation:XValidation:rule=`size(self + oldSelf) == size(self)`,message="no record can be removed from the history; create a new job to start over"
+	// +kubebuilder:validation:XValidation:rule=`self.map(t, t.index).isSorted()`,message="records must stay in the order of their index; append new ones at the end"
+	// +optional
+	Trials []Trial `json:"trials,omitempty"`
+
+	// seed is the seed in use, so that a restored or repeated search draws the same points.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=4294967295
+	// +optional
+	Seed *int64 `json:"seed,omitempty"`
+
+	// active is the number of running trials.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Active int32 `json:"active"`
+
+	// succeeded is the number of succeeded trials.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Succeeded int32 `json:"succeeded"`
+
+	// failed is the number of failed trials.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Failed int32 `json:"failed"`
+
+	// earlyStopped is the number of trials that the controller stopped.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	EarlyStopped int32 `json:"earlyStopped"`
+
+	// selector is the label selector of the job's children.
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Selector string `json:"selector,omitempty"`
+
+	// gpuHours is the sum of the trials' gpuSeconds, in hours.
+	// +kubebuilder:validation:MaxLength=32
+	// +optional
+	GPUHours string `json:"gpuHours,omitempty"`
+
+	// startTime is when the job first ran.
+	// +optional
+	StartTime *metav1.Time `json:"startTime,omitempty"`
+
+	// completionTime is when the job ended. It is cleared when the job reopens.
+	// +optional
+	CompletionTime *metav1.Time `json:"completionTime,omitempty"`
+
+	// inactiveSeconds is how long the job has been suspended or finished since
+	// startTime, a current pause aside. It does not count towards the deadline.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	InactiveSeconds int64 `json:"inactiveSeconds,omitempty"`
+}
+
+// JobState sums up an OptimizationJob in one word.
+// +kubebuilder:validation:Enum=Running;Blocked;Suspended;Complete;Failed
+type JobState string
+
+const (
+	// JobRunning means that the search is under way.
+	JobRunning JobState = "Running"
+	// JobBlocked means that a trial cannot be created; the Created condition says why.
+	JobBlocked JobState = "Blocked"
+	// JobSuspended means that spec.suspend holds the search.
+	JobSuspended JobState = "Suspended"
+	// JobComplete means that the search has ended with a result.
+	JobComplete JobState = "Complete"
+	// JobFailed means that the search has given up.
+	JobFailed JobState = "Failed"
+)
+
+// Finished reports whether the search has ended. Raising a limit may reopen it.
+func (s JobState) Finished() bool {
+	return s == JobComplete || s == JobFailed
+}
+
+// Result is the best trial of a search.
+// +structType=atomic
+type Result struct {
+	// trainJobName is the name of the trial's child, whatever its kind.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	// +required
+	TrainJobName string `json:"trainJobName,omitempty"`
+
+	// parameters are the values that the trial ran with.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=100
+	// +optional
+	Parameters []ParameterAssignment `json:"parameters,omitempty"`
+
+	// metrics are the trial's objectives, then its additional metrics.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=8
+	// +optional
+	Metrics []Metric `json:"metrics,omitempty"`
+}
+
+// Trial is the record of one run of the template.
+//
+// +structType=atomic
+// +kubebuilder:validation:XValidation:rule=`!(oldSelf.state in ['Pending', 'Running']) || self.index == oldSelf.index && [self.?parameters] == [oldSelf.?parameters]`,message="a trial's index and parameters never change; add a new record instead"
+// +kubebuilder:validation:XValidation:rule=`oldSelf.state in ['Pending', 'Running'] || self == oldSelf`,message="a finished record never changes; add a new record instead"
+type Trial struct {
+	// trainJobName is the name of the trial's child, whatever its kind.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	// +required
+	TrainJobName string `json:"trainJobName,omitempty"`
+
+	// index is the trial's position in the history, from 0.
+	// +kubebuilder:validation:Minimum=0
+	// +required
+	Index int32 `json:"index"`
+
+	// parameters are the values to try. A parameter whose condition does not hold is left out.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=100
+	// +optional
+	Parameters []ParameterAssignment `json:"parameters,omitempty"`
+
+	// metrics are the objectives, then the additional metrics, as far as they
+	// were reported as finite numbers.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=8
+	// +optional
+	Metrics []Metric `json:"metrics,omitempty"`
+
+	// state is Pending (no child seen yet), Running, Succeeded, Failed or EarlyStopped.
+	// +required
+	State TrialState `json:"state,omitempty"`
+
+	// reason says in one word why the trial failed or was stopped.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	Reason string `json:"reason,omitempty"`
+
+	// creationTime is when the record was added.
+	// +optional
+	CreationTime *metav1.Time `json:"creationTime,omitempty"`
+
+	// startTime is when the child last started. It is unset while the child waits in a queue.
+	// +optional
+	StartTime *metav1.Time `json:"startTime,omitempty"`
+
+	// completionTime is when the trial finished.
+	// +optional
+	CompletionTime *metav1.Time `json:"completionTime,omitempty"`
+
+	// completionIndex is the trial's position in the order of finishing, from 0.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	CompletionIndex *int32 `json:"completionIndex,omitempty"`
+
+	// gpuSeconds is the GPUs that the template asks for times the seconds that
+	// the child ran. A run is added when it ends or is interrupted.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	GPUSeconds int64 `json:"gpuSeconds,omitempty"`
+}
+
+// TrialState is where a trial stands.
+// +kubebuilder:validation:Enum=Pending;Running;Succeeded;Failed;EarlyStopped
+type TrialState string
+
+const (
+	// TrialPending means that the trial is recorded and its child has not been seen.
+	TrialPending TrialState = "Pending"
+	// TrialRunning means that the child has been seen and has no result yet.
+	TrialRunning TrialState = "Running"
+	// TrialSucceeded means that the child succeeded and reported every objective.
+	TrialSucceeded TrialState = "Succeeded"
+	// TrialFailed means that the trial has no result.
+	TrialFailed TrialState = "Failed"
+	// TrialEarlyStopped means that the controller stopped the trial.
+	TrialEarlyStopped TrialState = "EarlyStopped"
+)
+
+// Finished reports whether a record in this state is final.
+func (s TrialState) Finished() bool {
+	return s != TrialPending && s != TrialRunning
+}
+
+// ParameterAssignment is the value of one parameter.
+type ParameterAssignment struct {
+	// name is the parameter's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	// +required
+	Name string `json:"name,omitempty"`
+
+	// value is the text that the parameter's variable holds.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	// +required
+	Value string `json:"value,omitempty"`
+}
+
+// Metric is one reported value.
+type Metric struct {
+	// name is the metric's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	// +required
+	Name string `json:"name,omitempty"`
+
+	// value is a finite decimal number.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	// +required
+	Value string `json:"value,omitempty"`
+}

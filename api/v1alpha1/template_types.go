@@ -1,0 +1,45 @@
+package v1alpha1
+
+import (
+	trainer "github.com/kubeflow/trainer/v2/pkg/apis/trainer/v1alpha1"
+	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// +optjob:cel:variable:name=onlyLabelsAndAnnotations,expression=`(!has(self.name) && !has(self.__namespace__) && !has(self.finalizers))`
+
+// TrainJobTemplateSpec describes the TrainJob of each trial.
+//
+// +kubebuilder:validation:XValidation:rule=`self.spec.?trainer.numNodes.orValue(1) > 0`,fieldPath=".spec.trainer.numNodes",message="a trial without nodes reports nothing; set numNodes to 1 or more"
+type TrainJobTemplateSpec struct {
+	// metadata holds the labels and annotations of each TrainJob.
+	// +kubebuilder:validation:XValidation:rule=`$onlyLabelsAndAnnotations`,message="only labels and annotations reach a trial; remove name, namespace and finalizers"
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// spec is a TrainJob's spec; see kubectl explain trainjob.spec. The trial's
+	// variables are put first in trainer.env.
+	// +required
+	Spec trainer.TrainJobSpec `json:"spec,omitzero"`
+}
+
+// JobTemplateSpec describes the Job of each trial.
+//
+// +kubebuilder:validation:XValidation:rule=`has(self.spec.template.spec) && size(self.spec.template.spec.containers) > 0`,fieldPath=".spec.template",message="a trial needs something to run; add a container under template.spec.containers"
+// +kubebuilder:validation:XValidation:rule=`self.spec.template.?spec.restartPolicy.orValue('Never') in ['Never', 'OnFailure']`,fieldPath=".spec.template.spec.restartPolicy",message="a Job's restartPolicy must be Never or OnFailure; leave it out to get Never"
+// +kubebuilder:validation:XValidation:rule=`self.spec.?ttlSecondsAfterFinished.orValue(60) >= 60`,fieldPath=".spec.ttlSecondsAfterFinished",message="the pod would be gone before its log is read; set ttlSecondsAfterFinished to 60 or more, or use retainTrials instead"
+// +kubebuilder:validation:XValidation:rule=`!has(self.spec.selector) && !self.spec.?manualSelector.orValue(false)`,fieldPath=".spec.selector",message="all trials would select the same pods; remove selector and manualSelector"
+// +kubebuilder:validation:XValidation:rule=`self.spec.?parallelism.orValue(1) > 0 && self.spec.?completions.orValue(1) > 0`,fieldPath=".spec",message="a trial without pods reports nothing; set parallelism and completions to 1 or more, or leave them out"
+type JobTemplateSpec struct {
+	// metadata holds the labels and annotations of each Job.
+	// +kubebuilder:validation:XValidation:rule=`$onlyLabelsAndAnnotations`,message="only labels and annotations reach a trial; remove name, namespace and finalizers"
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// spec is a Job's spec; see kubectl explain job.spec. The trial's variables
+	// are put first in every container and init container. Unless they are set,
+	// restartPolicy is Never, backoffLimit is 0, and podFailurePolicy replaces an
+	// evicted pod without counting a failure.
+	// +required
+	Spec batchv1.JobSpec `json:"spec,omitzero"`
+}
