@@ -1,0 +1,104 @@
+package observed
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/optjob/optjob/controller/workload/metriclog"
+)
+
+const (
+	// maxNames bounds the memory that a log full of distinct names can take. It is also the most that one push holds.
+	maxNames = 256
+	// maxValueLength is the room that admission reserves for a value in a record. Every float64 fits.
+	maxValueLength = 24
+)
+
+// Value is a reported value.
+type Value struct {
+	// Text is empty if nothing was reported.
+	Text   string
+	Number float64
+	Finite bool
+}
+
+// ParseValue reads a value and keeps its spelling, unless that is too long for a record.
+func ParseValue(text string) Value {
+	number, finite := metriclog.Parse(text)
+	if !finite {
+		return Value{Text: text}
+	}
+	if _, err := strconv.ParseFloat(text, 64); err != nil || len(text) > maxValueLength {
+		text = strconv.FormatFloat(number, 'g', -1, 64)
+	}
+	return Value{Text: text, Number: number, Finite: true}
+}
+
+// Series sums up the values reported under one name. Min and Max are finite if any value was.
+type Series struct {
+	Last, Min, Max Value
+}
+
+// Add takes the next value.
+func (s *Series) Add(v Value) {
+	if v.Text == "" {
+		return
+	}
+	s.Last = v
+	if !s.Min.Finite || v.Finite && v.Number < s.Min.Number {
+		s.Min = v
+	}
+	if !s.Max.Finite || v.Finite && v.Number > s.Max.Number {
+		s.Max = v
+	}
+}
+
+// Extend takes the values of a later series.
+func (s *Series) Extend(later Series) {
+	s.Add(later.Min)
+	s.Add(later.Max)
+	s.Add(later.Last)
+}
+
+// Metrics holds a series for each name.
+type Metrics map[string]Series
+
+// NewMetrics keeps room for the names that must not be crowded out by others.
+func NewMetrics(names ...string) Metrics {
+	m := Metrics{}
+	for _, name := range names {
+		m[name] = Series{}
+	}
+	return m
+}
+
+// Report takes the next value of a metric.
+func (m Metrics) Report(name, text string) {
+	if series, known := m[name]; known || len(m) < maxNames {
+		series.Add(ParseValue(text))
+		m[name] = series
+	}
+}
+
+// Then returns m followed by later. It changes neither.
+func (m Metrics) Then(later Metrics) Metrics {
+	all := make(Metrics, len(m))
+	maps.Copy(all, m)
+	for name, next := range later {
+		series := all[name]
+		series.Extend(next)
+		all[name] = series
+	}
+	return all
+}
+
+// Has reports whether anything was reported under the name.
+func (m Metrics) Has(name string) bool {
+	return m[name].Last.Text != ""
+}
+
+// Names lists the metrics that were reported, sorted.
+func (m Metrics) Names() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m)), func(name string) bool { return !m.Has(name) })
+}

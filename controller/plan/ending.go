@@ -1,0 +1,107 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+)
+
+// probationTrials is how many trials may fail from the start when maxFailedTrials is unset.
+const probationTrials = 10
+
+// end is a way for a job to finish.
+type end struct {
+	condition, reason, message string
+	// stopReason is recorded on the trials that it stops.
+	stopReason string
+}
+
+// ending returns why the job has to end, or nil. Nothing marks a job as over
+// but these limits, so raising the one that holds reopens it. While the limit
+// that ended it still holds, it stays the reason.
+func (p *pass) ending() *end {
+	ends := p.limitsReached()
+	if len(ends) == 0 {
+		return nil
+	}
+	earlier := slices.IndexFunc(ends, func(e end) bool {
+		condition := meta.FindStatusCondition(p.Status.Conditions, e.condition)
+		return condition != nil && condition.Reason == e.reason
+	})
+	return &ends[max(0, earlier)]
+}
+
+// limitsReached lists the limits that hold, the most telling first.
+func (p *pass) limitsReached() []end {
+	var ends []end
+	fail := func(reason, message string) { ends = append(ends, end{api.ConditionFailed, reason, message, reason}) }
+	complete := func(reason, message string) {
+		e := end{api.ConditionComplete, reason, message, reason}
+		if p.count(api.TrialSucceeded) == 0 {
+			e = end{api.ConditionFailed, api.ReasonNoSuccessfulTrial, message + ", and no trial succeeded", reason}
+		}
+		ends = append(ends, e)
+	}
+	drained := int(p.finished) == len(p.Status.Trials)
+	overdue := p.spec.ActiveDeadlineSeconds != nil && p.timeLeft() <= 0
+	cutShort := slices.ContainsFunc(p.Status.Trials, func(t api.Trial) bool { return t.Reason == api.ReasonDeadlineExceeded })
+
+	if winner := p.goalWinner(); winner != nil {
+		complete(api.ReasonGoalReached, fmt.Sprintf("Trial %s met the goal", winner.TrainJobName))
+	}
+	if message := p.tooManyFailures(); message != "" {
+		fail(api.ReasonTooManyFailedTrials, message)
+	}
+	// Trials that the deadline stopped do not make the budget the reason.
+	if drained && (!overdue || !cutShort) {
+		if p.finished >= p.spec.NumTrials {
+			complete(api.ReasonMaxTrialsReached, fmt.Sprintf("All %d trials have finished", p.finished))
+		} else if study, err := p.study(); err == nil && study.Exhausted() {
+			complete(api.ReasonSearchSpaceExhausted, fmt.Sprintf("The search space has no point left after %d trials", p.finished))
+		}
+	}
+	if overdue {
+		complete(api.ReasonDeadlineExceeded, fmt.Sprintf("The deadline of %d seconds has passed", *p.spec.ActiveDeadlineSeconds))
+	}
+	if drained && p.full {
+		fail(api.ReasonTrialHistoryExhausted, fmt.Sprintf("The object has no room for more than %d records", p.finished))
+	}
+	return ends
+}
+
+// goalWinner returns the first succeeded trial that meets every goal, if any goal is set.
+func (p *pass) goalWinner() *api.Trial {
+	if !slices.ContainsFunc(p.spec.Objectives, func(o api.Objective) bool { return o.Goal != "" }) {
+		return nil
+	}
+	for trial, values := range p.succeeded() {
+		met := true
+		for i, objective := range p.spec.Objectives {
+			if goal := observed.ParseValue(string(objective.Goal)); goal.Finite && values[i] > asLoss(objective, goal.Number) {
+				met = false
+			}
+		}
+		if met {
+			return trial
+		}
+	}
+	return nil
+}
+
+func (p *pass) tooManyFailures() string {
+	if limit := p.spec.MaxFailedTrials; limit != nil {
+		if failed := p.count(api.TrialFailed); failed > *limit {
+			return fmt.Sprintf("%d of the trials failed, and maxFailedTrials is %d", failed, *limit)
+		}
+		return ""
+	}
+	trials := p.Status.Trials
+	if len(trials) < probationTrials || slices.ContainsFunc(trials[:probationTrials], func(t api.Trial) bool { return t.State != api.TrialFailed }) {
+		return ""
+	}
+	return fmt.Sprintf("The first %d trials all failed; set maxFailedTrials to go on regardless", probationTrials)
+}

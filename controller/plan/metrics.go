@@ -1,0 +1,98 @@
+package plan
+
+import (
+	"strings"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+)
+
+// maxNamesShown keeps the Event about a missing metric readable.
+const maxNamesShown = 20
+
+// judge records a child that succeeded. Its trial succeeds only with a finite value for every objective.
+func (p *pass) judge(trial *api.Trial) {
+	for _, objective := range p.spec.Objectives {
+		switch value := p.value(trial, objective.Metric); {
+		case value.Text == "":
+			p.end(trial, api.TrialFailed, api.ReasonMetricsUnavailable)
+			p.warn(trial, "did not report %s; metrics seen: %s", objective.Metric, p.namesSeen(trial))
+			return
+		case !value.Finite:
+			p.end(trial, api.TrialFailed, api.ReasonMetricInvalid)
+			p.warn(trial, "reported %s as %q, which is not a finite number; metrics seen: %s", objective.Metric, value.Text, p.namesSeen(trial))
+			return
+		}
+	}
+	p.end(trial, api.TrialSucceeded, "")
+}
+
+func (p *pass) reportedObjectives(trial *api.Trial) bool {
+	for _, objective := range p.spec.Objectives {
+		if p.value(trial, objective.Metric).Text == "" {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *pass) namesSeen(trial *api.Trial) string {
+	names := p.Children[trial.TrainJobName].Metrics.Names()
+	switch {
+	case len(names) == 0:
+		return "none"
+	case len(names) > maxNamesShown:
+		names = append(names[:maxNamesShown], "...")
+	}
+	return strings.Join(names, ", ")
+}
+
+// value reduces all that a trial has reported under a name, what its record saved earlier included.
+func (p *pass) value(trial *api.Trial, name string) observed.Value {
+	var series observed.Series
+	if saved, found := trial.Metric(name); found {
+		series.Add(observed.ParseValue(saved))
+	}
+	series.Extend(p.Children[trial.TrainJobName].Metrics[name])
+
+	for _, objective := range p.spec.Objectives {
+		if objective.Metric == name && objective.Strategy == api.MetricStrategyBest {
+			if objective.Direction == api.ObjectiveDirectionMaximize {
+				return series.Max
+			}
+			return series.Min
+		}
+	}
+	return series.Last
+}
+
+func (p *pass) recordable(trial *api.Trial) []api.Metric {
+	var metrics []api.Metric
+	for _, name := range p.spec.MetricNames() {
+		if value := p.value(trial, name); value.Finite {
+			metrics = append(metrics, api.Metric{Name: name, Value: value.Text})
+		}
+	}
+	return metrics
+}
+
+// losses returns a record's objectives, signed so that lower is better, or nil if one is missing.
+func losses(objectives []api.Objective, trial *api.Trial) []float64 {
+	values := make([]float64, len(objectives))
+	for i, objective := range objectives {
+		text, _ := trial.Metric(objective.Metric)
+		value := observed.ParseValue(text)
+		if !value.Finite {
+			return nil
+		}
+		values[i] = asLoss(objective, value.Number)
+	}
+	return values
+}
+
+func asLoss(objective api.Objective, value float64) float64 {
+	if objective.Direction == api.ObjectiveDirectionMaximize {
+		return -value
+	}
+	return value
+}

@@ -1,0 +1,126 @@
+// Package plan decides what becomes of a job. It does no I/O and reads no clock:
+// from the job, what was observed of its trials and the time, it computes the
+// next status and the actions that are safe once that status is saved.
+package plan
+
+import (
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+)
+
+// Input is all that a decision rests on.
+type Input struct {
+	Job *api.OptimizationJob
+	// Children holds the job's children by name. An unfinished record that has
+	// no entry here must be known to have no child.
+	Children map[string]observed.Child
+	// GPUs is the number of GPUs that one trial holds.
+	GPUs int64
+	Now  time.Time
+}
+
+// Plan is a decision. Status is to be saved first, if it has changed; only then may the rest be done.
+type Plan struct {
+	Status api.OptimizationJobStatus
+	// Changed says whether Status is worth a write.
+	Changed bool
+	// Create lists the trials whose children are to be created.
+	Create []api.Trial
+	// Delete names the children to delete.
+	Delete []string
+	// Events tell of the changes in Status.
+	Events []Event
+	// WakeAfter, unless zero, is when to decide again even if nothing happens.
+	WakeAfter time.Duration
+}
+
+// Event is something that the job's owner should hear of.
+type Event struct {
+	Warning bool
+	Reason  string
+	Message string
+	// Trial names the child that it concerns, if any.
+	Trial string
+}
+
+// pass is one decision in the making.
+type pass struct {
+	Input
+	Plan
+	spec *api.OptimizationJobSpec
+	now  *metav1.Time
+	// finished is the number of finished records, and so the next completion index.
+	finished int32
+	// full says that a record was due but found no room.
+	full bool
+}
+
+// Next decides the job's next status and actions. It does not change its input.
+func Next(in Input) Plan {
+	p := newPass(in)
+	p.followChildren()
+	switch end := p.ending(); {
+	case end != nil:
+		p.stopUnfinished(end.stopReason)
+	case ptr.Deref(p.spec.Suspend, false):
+		p.requeueRunning()
+	default:
+		p.startTrials()
+	}
+	p.conclude()
+	p.chooseDeletions()
+	return p.finish()
+}
+
+// Block reports on the job that its trials cannot be created, and changes no record.
+func Block(job *api.OptimizationJob, reason, message string, now time.Time) Plan {
+	p := newPass(Input{Job: job, Now: now})
+	p.block(reason, message)
+	p.conclude()
+	return p.finish()
+}
+
+func newPass(in Input) *pass {
+	// Stored times have no fraction, and decisions must not differ before and after a round trip.
+	p := &pass{Input: in, spec: &in.Job.Spec, now: new(metav1.NewTime(in.Now.Truncate(time.Second)))}
+	in.Job.Status.DeepCopyInto(&p.Status)
+	for _, trial := range p.Status.Trials {
+		if trial.State.Finished() {
+			p.finished++
+		}
+	}
+	return p
+}
+
+func (p *pass) finish() Plan {
+	p.summarize()
+	if p.Changed = !equality.Semantic.DeepEqual(p.Status, p.Job.Status); p.Changed {
+		p.noteProgress()
+	}
+	return p.Plan
+}
+
+// unfinished returns the Pending and Running records, in order. Appending a record invalidates them.
+func (p *pass) unfinished() []*api.Trial {
+	var trials []*api.Trial
+	for i := range p.Status.Trials {
+		if !p.Status.Trials[i].State.Finished() {
+			trials = append(trials, &p.Status.Trials[i])
+		}
+	}
+	return trials
+}
+
+func (p *pass) warn(trial *api.Trial, format string, args ...any) {
+	p.Events = append(p.Events, Event{
+		Warning: true, Reason: trial.Reason, Trial: trial.TrainJobName,
+		Message: "Trial " + trial.TrainJobName + " " + fmt.Sprintf(format, args...),
+	})
+}

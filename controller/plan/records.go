@@ -1,0 +1,113 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+)
+
+// followChildren brings each unfinished record up to date with its child.
+func (p *pass) followChildren() {
+	trials := p.unfinished()
+	// Trials that are found finished together get their completion indexes in the order in which they finished.
+	slices.SortStableFunc(trials, func(a, b *api.Trial) int { return p.finishTime(a).Compare(p.finishTime(b).Time) })
+	for _, trial := range trials {
+		p.follow(trial)
+	}
+}
+
+func (p *pass) follow(trial *api.Trial) {
+	child, exists := p.Children[trial.TrainJobName]
+	switch {
+	case exists && child.Unread:
+		p.run(trial, child)
+	case exists && child.Phase == observed.Succeeded && (!child.Terminating || p.reportedObjectives(trial)):
+		p.judge(trial)
+	case !exists || child.Terminating:
+		// For a Pending record this is a child not yet created, or one that suspending removed.
+		if trial.State == api.TrialRunning {
+			p.end(trial, api.TrialFailed, api.ReasonTrainJobDeleted)
+			p.warn(trial, "was deleted before its result was recorded")
+		}
+	case child.Phase == observed.Failed:
+		p.end(trial, api.TrialFailed, api.ReasonTrainJobFailed)
+		p.warn(trial, "failed: %s", cmp.Or(child.Message, "see its pods"))
+	case trial.State == api.TrialRunning || !ptr.Deref(p.spec.Suspend, false):
+		p.run(trial, child)
+	}
+}
+
+// run marks a trial as Running, and follows its child into and out of a queue.
+func (p *pass) run(trial *api.Trial, child observed.Child) {
+	trial.State = api.TrialRunning
+	switch {
+	case child.StartTime.IsZero():
+		p.chargeGPUs(trial, p.now)
+		trial.StartTime = nil
+	case trial.StartTime == nil:
+		trial.StartTime = new(metav1.NewTime(child.StartTime))
+	}
+}
+
+// end makes a record final.
+func (p *pass) end(trial *api.Trial, state api.TrialState, reason string) {
+	child := p.Children[trial.TrainJobName]
+	// The child of a Pending record that is on its way out was charged when the job was suspended.
+	if !child.StartTime.IsZero() && (trial.State == api.TrialRunning || !child.Terminating) {
+		trial.StartTime = new(metav1.NewTime(child.StartTime))
+	}
+	trial.CompletionTime = p.finishTime(trial)
+	p.chargeGPUs(trial, trial.CompletionTime)
+	trial.Metrics = p.recordable(trial)
+	trial.State, trial.Reason = state, reason
+	trial.CompletionIndex = new(p.finished)
+	p.finished++
+}
+
+func (p *pass) finishTime(trial *api.Trial) *metav1.Time {
+	if finished := p.Children[trial.TrainJobName].FinishTime; !finished.IsZero() {
+		return new(metav1.NewTime(finished))
+	}
+	return p.now
+}
+
+func (p *pass) chargeGPUs(trial *api.Trial, until *metav1.Time) {
+	if trial.StartTime != nil {
+		trial.GPUSeconds += p.GPUs * max(0, int64(until.Sub(trial.StartTime.Time)/time.Second))
+	}
+}
+
+// stopUnfinished ends every trial but those that have a result waiting to be read.
+func (p *pass) stopUnfinished(reason string) {
+	for _, trial := range p.unfinished() {
+		if !p.Children[trial.TrainJobName].Unread {
+			p.end(trial, api.TrialEarlyStopped, reason)
+		}
+	}
+}
+
+// requeueRunning returns running trials to Pending, to start afresh on resume.
+func (p *pass) requeueRunning() {
+	for _, trial := range p.unfinished() {
+		if trial.State == api.TrialRunning && !p.Children[trial.TrainJobName].Unread {
+			p.chargeGPUs(trial, p.now)
+			trial.State, trial.StartTime, trial.Metrics = api.TrialPending, nil, nil
+		}
+	}
+}
+
+// noteProgress copies what running trials have pushed into their records. That
+// is not worth a write of its own, so it is done only when there is one anyway.
+func (p *pass) noteProgress() {
+	for _, trial := range p.unfinished() {
+		if trial.State == api.TrialRunning {
+			trial.Metrics = p.recordable(trial)
+		}
+	}
+}

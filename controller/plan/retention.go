@@ -1,0 +1,33 @@
+package plan
+
+import (
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+)
+
+// chooseDeletions lists the children that their records no longer want. It
+// looks at states, not at changes, so a deletion lost in a crash is made again.
+func (p *pass) chooseDeletions() {
+	best := p.best()
+	for i := range p.Status.Trials {
+		trial := &p.Status.Trials[i]
+		child, exists := p.Children[trial.TrainJobName]
+		if exists && !child.Terminating && !p.keeps(trial, child, trial == best) {
+			p.Delete = append(p.Delete, trial.TrainJobName)
+		}
+	}
+}
+
+func (p *pass) keeps(trial *api.Trial, child observed.Child, best bool) bool {
+	switch {
+	case trial.State == api.TrialRunning:
+		return true
+	// A record that has a child stays Pending only while the job is suspended.
+	case trial.State == api.TrialPending, trial.State == api.TrialEarlyStopped, child.Phase == observed.Active:
+		return false
+	case p.spec.RetainTrials == api.RetainBest:
+		return best
+	default:
+		return p.spec.RetainTrials != api.RetainNone
+	}
+}

@@ -1,0 +1,114 @@
+package plan
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/search"
+)
+
+// TrialName names the child of a trial. It has at most 33 characters, which is
+// what JobSet leaves for a TrainJob with initializers.
+func TrialName(job *api.OptimizationJob, index int) string {
+	const maxPrefix = 20
+	sum := sha256.Sum256([]byte(job.Name + "/" + string(job.UID)))
+	prefix := strings.TrimRight(job.Name[:min(len(job.Name), maxPrefix)], "-")
+	return fmt.Sprintf("%s-%x-%d", prefix, sum[:4], index)
+}
+
+// startTrials fills the free slots: first with Pending records, then with new ones.
+func (p *pass) startTrials() {
+	free := int(ptr.Deref(p.spec.ParallelTrials, 1))
+	var waiting []*api.Trial
+	for _, trial := range p.unfinished() {
+		_, exists := p.Children[trial.TrainJobName]
+		switch {
+		case exists:
+			// A child that is on its way out holds the slot, and the name, until it is gone.
+			free--
+		case trial.Index >= p.spec.NumTrials:
+			p.end(trial, api.TrialEarlyStopped, api.ReasonMaxTrialsReached)
+		default:
+			waiting = append(waiting, trial)
+		}
+	}
+	for _, trial := range waiting[:max(0, min(free, len(waiting)))] {
+		p.Create = append(p.Create, *trial)
+	}
+	p.noteCreation()
+
+	if err := p.addRecords(min(free-len(waiting), p.recordLimit()-len(p.Status.Trials))); err != nil {
+		p.block(api.ReasonInvalidSpec, err.Error())
+	}
+}
+
+// noteCreation makes Created true once a child has been seen, and again once a refused one has got through.
+func (p *pass) noteCreation() {
+	refused := meta.IsStatusConditionFalse(p.Status.Conditions, api.ConditionCreated)
+	if len(p.Children) > 0 && (!refused || len(p.Create) == 0) {
+		p.setCondition(api.ConditionCreated, metav1.ConditionTrue, api.ReasonTrialsCreated, "Trials are being created")
+	}
+}
+
+// recordLimit is the budget, or less while the template looks broken: while all
+// trials so far have failed, none starts beyond those that will settle it.
+func (p *pass) recordLimit() int {
+	onProbation := p.spec.MaxFailedTrials == nil && ptr.Deref(p.spec.ParallelTrials, 1) <= probationTrials &&
+		p.finished > 0 && p.count(api.TrialFailed) == p.finished
+	if onProbation {
+		return min(probationTrials, int(p.spec.NumTrials))
+	}
+	return int(p.spec.NumTrials)
+}
+
+func (p *pass) addRecords(count int) error {
+	if count <= 0 {
+		return nil
+	}
+	sampler, seed := samplerFor(p.Job)
+	study, err := p.study()
+	if err != nil {
+		return err
+	}
+	study.Seed = uint64(ptr.Deref(seed, 0))
+	room := p.measureRoom()
+
+	for range count {
+		point, err := sampler.Suggest(study)
+		if errors.Is(err, search.ErrExhausted) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		index := len(p.Status.Trials)
+		trial := api.Trial{
+			TrainJobName: TrialName(p.Job, index), Index: int32(index), State: api.TrialPending,
+			Parameters: assignments(p.spec, point), CreationTime: p.now,
+		}
+		if p.full = !room.take(trial); p.full {
+			return nil
+		}
+		p.Status.Seed = seed
+		p.Status.Trials = append(p.Status.Trials, trial)
+		p.Create = append(p.Create, trial)
+		study.History = append(study.History, search.Trial{Point: point, State: search.Running})
+	}
+	return nil
+}
+
+func assignments(spec *api.OptimizationJobSpec, point search.Point) []api.ParameterAssignment {
+	var values []api.ParameterAssignment
+	for _, parameter := range spec.Parameters {
+		if value, active := point[parameter.Name]; active {
+			values = append(values, api.ParameterAssignment{Name: parameter.Name, Value: value})
+		}
+	}
+	return values
+}

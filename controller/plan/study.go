@@ -1,0 +1,92 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc32"
+
+	"k8s.io/utils/ptr"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/search"
+)
+
+// samplerFor returns the job's sampler, and its seed if it takes one.
+func samplerFor(job *api.OptimizationJob) (search.Sampler, *int64) {
+	seed := func(chosen *int64) *int64 {
+		return cmp.Or(job.Status.Seed, chosen, new(int64(crc32.ChecksumIEEE([]byte(job.UID)))))
+	}
+	switch algorithm := ptr.Deref(job.Spec.SearchAlgorithm, api.SearchAlgorithm{}); {
+	case algorithm.Grid != nil:
+		return search.Grid{}, nil
+	case algorithm.Random != nil:
+		return search.Random{}, seed(algorithm.Random.Seed)
+	default:
+		return search.Random{}, seed(nil)
+	}
+}
+
+// study puts the job and its history in the terms of package search.
+func (p *pass) study() (search.Study, error) {
+	study := search.Study{Budget: int(p.spec.NumTrials)}
+	for _, parameter := range p.spec.Parameters {
+		domain, err := domainOf(parameter.SearchSpace)
+		if err != nil {
+			return study, fmt.Errorf("parameter %s: %w", parameter.Name, err)
+		}
+		next := search.Parameter{Name: parameter.Name, Domain: domain}
+		if when := parameter.When; when != nil {
+			next.When = &search.Condition{Parameter: when.Parameter, Values: when.Values}
+		}
+		study.Space = append(study.Space, next)
+	}
+	for i := range p.Status.Trials {
+		trial := &p.Status.Trials[i]
+		point := make(search.Point, len(trial.Parameters))
+		for _, assignment := range trial.Parameters {
+			point[assignment.Name] = assignment.Value
+		}
+		study.History = append(study.History, search.Trial{
+			Point: point, State: searchState(trial), Values: losses(p.spec.Objectives, trial),
+			CompletionIndex: int(ptr.Deref(trial.CompletionIndex, 0)),
+		})
+	}
+	return study, nil
+}
+
+func domainOf(space api.SearchSpace) (search.Domain, error) {
+	switch {
+	case space.Uniform != nil:
+		s := space.Uniform
+		return search.Uniform(string(s.Min), string(s.Max), string(s.Step), s.Type == api.ParameterTypeInt)
+	case space.LogUniform != nil:
+		s := space.LogUniform
+		return search.LogUniform(string(s.Min), string(s.Max), s.Type == api.ParameterTypeInt)
+	case space.Normal != nil:
+		s := space.Normal
+		return search.Normal(string(s.Mean), string(s.StdDev), string(s.Min), string(s.Max))
+	case space.LogNormal != nil:
+		s := space.LogNormal
+		return search.LogNormal(string(s.Mean), string(s.StdDev), string(s.Min), string(s.Max))
+	case space.Discrete != nil:
+		return search.Discrete(space.Discrete.Values)
+	case space.Categorical != nil:
+		return search.Categorical(space.Categorical.Choices), nil
+	default:
+		return nil, errors.New("it has no search space that this controller knows")
+	}
+}
+
+func searchState(trial *api.Trial) search.State {
+	switch {
+	case !trial.State.Finished():
+		return search.Running
+	case trial.State == api.TrialSucceeded:
+		return search.Succeeded
+	case trial.State == api.TrialFailed && trial.Reason != api.ReasonTrainJobDeleted:
+		return search.Failed
+	default:
+		return search.Abandoned
+	}
+}

@@ -1,0 +1,70 @@
+package plan
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"strconv"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+)
+
+// summarize derives the rest of the status from the records.
+func (p *pass) summarize() {
+	status := &p.Status
+	status.ObservedGeneration = p.Job.Generation
+	for i := range status.Conditions {
+		status.Conditions[i].ObservedGeneration = p.Job.Generation
+	}
+	status.Selector = api.LabelOptimizationJob + "=" + p.Job.Name
+	status.Active = p.count(api.TrialRunning)
+	status.Succeeded = p.count(api.TrialSucceeded)
+	status.Failed = p.count(api.TrialFailed)
+	status.EarlyStopped = p.count(api.TrialEarlyStopped)
+	status.Progress = fmt.Sprintf("%d/%d", p.finished, max(int(p.spec.NumTrials), len(status.Trials)))
+
+	var gpuSeconds int64
+	for _, trial := range status.Trials {
+		gpuSeconds += trial.GPUSeconds
+	}
+	// Four decimals show a single GPU second.
+	status.GPUHours = strconv.FormatFloat(math.Round(float64(gpuSeconds)/3600*1e4)/1e4, 'f', -1, 64)
+
+	if best := p.best(); best != nil {
+		status.Result = &api.Result{TrainJobName: best.TrainJobName, Parameters: best.Parameters, Metrics: best.Metrics}
+	}
+}
+
+func (p *pass) count(state api.TrialState) int32 {
+	var n int32
+	for i := range p.Status.Trials {
+		if p.Status.Trials[i].State == state {
+			n++
+		}
+	}
+	return n
+}
+
+// succeeded yields each succeeded record with its losses.
+func (p *pass) succeeded() iter.Seq2[*api.Trial, []float64] {
+	return func(yield func(*api.Trial, []float64) bool) {
+		for i := range p.Status.Trials {
+			if trial := &p.Status.Trials[i]; trial.State == api.TrialSucceeded {
+				if values := losses(p.spec.Objectives, trial); values != nil && !yield(trial, values) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p *pass) best() *api.Trial {
+	var best *api.Trial
+	lowest := math.Inf(1)
+	for trial, values := range p.succeeded() {
+		if values[0] < lowest {
+			best, lowest = trial, values[0]
+		}
+	}
+	return best
+}

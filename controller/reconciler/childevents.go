@@ -1,0 +1,55 @@
+package reconciler
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/workload"
+)
+
+// childEvents queues a child's job when something has happened to the child.
+type childEvents struct {
+	reconciler *Reconciler
+	kind       workload.Kind
+	queue      workqueue.TypedRateLimitingInterface[reconcile.Request]
+}
+
+func (h childEvents) OnAdd(object any, _ bool) {
+	child := object.(client.Object)
+	h.reconciler.Pushes.Note(child)
+	h.enqueue(child)
+}
+
+func (h childEvents) OnUpdate(oldObject, object any) {
+	old, child := oldObject.(client.Object), object.(client.Object)
+	if old.GetUID() != child.GetUID() {
+		h.OnDelete(old)
+		h.OnAdd(child, false)
+		return
+	}
+	h.reconciler.Pushes.Note(child)
+	before, after := h.kind.Observe(old), h.kind.Observe(child)
+	if before.Phase != after.Phase || before.Terminating != after.Terminating || before.StartTime.IsZero() != after.StartTime.IsZero() {
+		h.enqueue(child)
+	}
+}
+
+func (h childEvents) OnDelete(object any) {
+	if tombstone, ok := object.(toolscache.DeletedFinalStateUnknown); ok {
+		object = tombstone.Obj
+	}
+	if child, ok := object.(client.Object); ok {
+		h.reconciler.forget(child)
+		h.enqueue(child)
+	}
+}
+
+func (h childEvents) enqueue(child client.Object) {
+	if ref := metav1.GetControllerOf(child); ref != nil && ref.Kind == api.OptimizationJobKind {
+		h.queue.Add(reconcile.Request{NamespacedName: client.ObjectKey{Namespace: child.GetNamespace(), Name: ref.Name}})
+	}
+}

@@ -1,0 +1,134 @@
+package reconciler
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+	"github.com/optjob/optjob/controller/plan"
+	"github.com/optjob/optjob/controller/workload"
+)
+
+// pollInterval is how often to look at a child that the cache lacks. Usually the
+// cache is only behind, but a child that has lost its label sends no events.
+const pollInterval = 10 * time.Second
+
+// observation is what one pass has seen of a job's children, by name.
+type observation struct {
+	objects map[string]client.Object
+	states  map[string]observed.Child
+	// lookAgainAfter, unless zero, is when to look again even if no event comes.
+	lookAgainAfter time.Duration
+}
+
+func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind workload.Kind) (*observation, error) {
+	cached, err := r.Children.List(ctx, job, kind)
+	if err != nil && !meta.IsNoMatchError(err) {
+		return nil, &trouble{api.ReasonTrialCreationFailed, fmt.Errorf("cannot watch %s objects: %w", kind.GroupVersionKind().Kind, err)}
+	}
+	seen := &observation{objects: map[string]client.Object{}, states: map[string]observed.Child{}}
+	for _, child := range cached {
+		seen.objects[child.GetName()] = child
+	}
+	if err := r.confirm(ctx, job, kind, seen); err != nil {
+		return nil, err
+	}
+	for name, child := range seen.objects {
+		seen.states[name] = kind.Observe(child)
+	}
+	r.collectMetrics(ctx, job, kind, seen)
+	return seen, nil
+}
+
+// confirm reads live wherever a stale cache would cost a trial: a child that seems
+// to be missing, and a child that may be the one that suspending has deleted.
+func (r *Reconciler) confirm(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, seen *observation) error {
+	everSuspended := meta.FindStatusCondition(job.Status.Conditions, api.ConditionSuspended) != nil
+	for _, trial := range job.Status.Trials {
+		_, cached := seen.objects[trial.TrainJobName]
+		if trial.State.Finished() || cached && (trial.State == api.TrialRunning || !everSuspended) {
+			continue
+		}
+		child, err := r.getChild(ctx, job, kind, trial.TrainJobName)
+		if err != nil {
+			return err
+		}
+		delete(seen.objects, trial.TrainJobName)
+		if child != nil {
+			seen.objects[trial.TrainJobName] = child
+			seen.lookAgainAfter = pollInterval
+		}
+	}
+	return nil
+}
+
+// getChild reads a child live. It returns nil if the job has no child of that name.
+func (r *Reconciler) getChild(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, name string) (client.Object, error) {
+	child := kind.New()
+	switch err := r.Client.Get(ctx, client.ObjectKey{Namespace: job.Namespace, Name: name}, child); {
+	case apierrors.IsNotFound(err), meta.IsNoMatchError(err), err == nil && !metav1.IsControlledBy(child, job):
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("reading trial %s: %w", name, err)
+	default:
+		return child, nil
+	}
+}
+
+// collectMetrics adds earlier pushes to the state of each unfinished trial, and its log if it has succeeded without pushing its objectives.
+func (r *Reconciler) collectMetrics(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, seen *observation) {
+	reads := map[string]*logRead{}
+	for _, trial := range job.Status.Trials {
+		name := trial.TrainJobName
+		child, exists := seen.objects[name]
+		if !exists || trial.State.Finished() {
+			continue
+		}
+		state := seen.states[name]
+		state.Metrics = r.Pushes.seen(child.GetUID()).Then(state.Metrics)
+		seen.states[name] = state
+		missing := slices.ContainsFunc(job.Spec.Objectives, func(objective api.Objective) bool {
+			_, saved := trial.Metric(objective.Metric)
+			return !saved && !state.Metrics.Has(objective.Metric)
+		})
+		if state.Phase == observed.Succeeded && missing {
+			reads[name] = r.Logs.start(ctx, job, child, kind.Reporter(name))
+		}
+	}
+
+	patience, cancel := context.WithTimeout(ctx, logPatience)
+	defer cancel()
+	for name, read := range reads {
+		state := seen.states[name]
+		result := r.Logs.await(patience, read)
+		state.Metrics, state.Unread = result.metrics.Then(state.Metrics), !result.final
+		seen.states[name] = state
+		seen.lookAgainAfter = soonest(seen.lookAgainAfter, result.retryAfter)
+		if result.news != nil {
+			r.emit(job, plan.Event{Warning: true, Reason: api.ReasonLogUnreadable, Trial: name,
+				Message: fmt.Sprintf("Cannot read the log of trial %s, and will keep trying for %v: %v", name, logGrace, result.news)})
+		}
+	}
+}
+
+// forgetFinished frees what was kept in memory for trials whose records are now final.
+func (r *Reconciler) forgetFinished(job *api.OptimizationJob, seen *observation) {
+	for _, trial := range job.Status.Trials {
+		if child, exists := seen.objects[trial.TrainJobName]; exists && trial.State.Finished() {
+			r.forget(child)
+		}
+	}
+}
+
+func (r *Reconciler) forget(child client.Object) {
+	r.Logs.forget(child.GetUID())
+	r.Pushes.forget(child.GetUID())
+}

@@ -1,0 +1,112 @@
+// Package reconciler does all of the controller's I/O. A pass reads a job and
+// its children, asks package plan what to do, saves the status, and only then
+// creates and deletes children.
+package reconciler
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/utils/clock"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/plan"
+	"github.com/optjob/optjob/controller/workload"
+)
+
+// retrySoon is the wait after losing a race, which is no error.
+const retrySoon = 10 * time.Millisecond
+
+// Reconciler runs the passes. What it keeps in memory only saves work, or improves a Best value.
+type Reconciler struct {
+	// Client reads from and writes to the API server, with no cache.
+	Client   client.Client
+	Children ChildCache
+	Logs     *LogReads
+	Pushes   *Pushes
+	Events   events.EventRecorder
+	Clock    clock.PassiveClock
+}
+
+// ChildCache lists a job's children, possibly as they were a while ago. The caller must not change them.
+type ChildCache interface {
+	List(ctx context.Context, job *api.OptimizationJob, kind workload.Kind) ([]client.Object, error)
+}
+
+// Reconcile makes one pass over a job. An error makes the caller retry with backoff.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	// The job is read live: children may only be created from its current version.
+	job := &api.OptimizationJob{}
+	if err := r.Client.Get(ctx, request.NamespacedName, job); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	if job.DeletionTimestamp != nil || ptr.Deref(job.Spec.ManagedBy, api.ControllerName) != api.ControllerName {
+		return reconcile.Result{}, nil
+	}
+
+	wakeAfter, err := r.pass(ctx, job)
+	if trouble, ok := errors.AsType[*trouble](err); ok {
+		err = r.report(ctx, job, trouble)
+	}
+	switch {
+	case apierrors.IsConflict(err):
+		log.FromContext(ctx).V(1).Info("The job changed during the pass", "error", err)
+		return reconcile.Result{RequeueAfter: retrySoon}, nil
+	case err != nil:
+		return reconcile.Result{}, err
+	default:
+		return reconcile.Result{RequeueAfter: wakeAfter}, nil
+	}
+}
+
+func (r *Reconciler) pass(ctx context.Context, job *api.OptimizationJob) (time.Duration, error) {
+	kind, err := workload.For(job)
+	if err != nil {
+		// Admission requires a template, so the installed CRD is hiding it.
+		return 0, errIncompatibleCRD
+	}
+	seen, err := r.observe(ctx, job, kind)
+	if err != nil {
+		return 0, err
+	}
+
+	next := plan.Next(plan.Input{Job: job, Children: seen.states, GPUs: kind.GPUs(), Now: r.Clock.Now()})
+	if next.Changed && len(job.Status.Trials) == 0 {
+		if err := r.checkCRD(ctx, job); err != nil {
+			return 0, err
+		}
+	}
+	if err := r.save(ctx, job, next); err != nil {
+		return 0, err
+	}
+	if len(job.Status.Trials) < len(next.Status.Trials) {
+		return 0, errIncompatibleCRD
+	}
+	r.forgetFinished(job, seen)
+
+	// A child that cannot be deleted does not keep others from being created.
+	deleteErr := r.delete(ctx, seen, next.Delete)
+	if err := r.create(ctx, job, kind, next.Create); err != nil {
+		return 0, err
+	}
+	if deleteErr != nil {
+		return 0, fmt.Errorf("deleting children: %w", deleteErr)
+	}
+	return soonest(next.WakeAfter, seen.lookAgainAfter), nil
+}
+
+// soonest returns the shorter of two waits, where zero means never.
+func soonest(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return max(a, b)
+	}
+	return min(a, b)
+}

@@ -1,0 +1,82 @@
+package reconciler
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/optjob/optjob/controller/workload"
+)
+
+// maxOwnerDepth reaches from a pod through a Job and a JobSet to a TrainJob.
+const maxOwnerDepth = 3
+
+// FindReporter returns the pod whose log holds a child's metrics, or nil. Anyone
+// can copy labels, so a pod counts only if its owners lead to the child's UID.
+func FindReporter(ctx context.Context, reader client.Reader, child client.Object, reporter workload.Reporter) (*corev1.Pod, error) {
+	var pods corev1.PodList
+	if err := reader.List(ctx, &pods, client.InNamespace(child.GetNamespace()), client.MatchingLabelsSelector{Selector: reporter.Selector}); err != nil {
+		return nil, fmt.Errorf("listing pods: %w", err)
+	}
+	// Of several attempts, the one that succeeded is the one to read, or else the latest.
+	preferred := reporter.Prefer.AsSelector()
+	slices.SortFunc(pods.Items, func(a, b corev1.Pod) int {
+		return cmp.Or(
+			trueFirst(preferred.Matches(labels.Set(a.Labels)), preferred.Matches(labels.Set(b.Labels))),
+			trueFirst(a.Status.Phase == corev1.PodSucceeded, b.Status.Phase == corev1.PodSucceeded),
+			b.CreationTimestamp.Compare(a.CreationTimestamp.Time),
+			cmp.Compare(a.Name, b.Name),
+		)
+	})
+	var doubt error
+	for i := range pods.Items {
+		owned, err := descendsFrom(ctx, reader, &pods.Items[i], child)
+		if owned {
+			return &pods.Items[i], nil
+		}
+		// A stranger's pod can name an owner that may not be read. That must not hide the real one.
+		if apierrors.IsForbidden(err) {
+			doubt = err
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return nil, doubt
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	default:
+		return 1
+	}
+}
+
+func descendsFrom(ctx context.Context, reader client.Reader, object, ancestor client.Object) (bool, error) {
+	for range maxOwnerDepth {
+		ref := metav1.GetControllerOf(object)
+		if ref == nil || ref.UID == ancestor.GetUID() {
+			return ref != nil, nil
+		}
+		owner := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: ref.APIVersion, Kind: ref.Kind}}
+		err := reader.Get(ctx, client.ObjectKey{Namespace: ancestor.GetNamespace(), Name: ref.Name}, owner)
+		if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) || err == nil && owner.UID != ref.UID {
+			return false, nil
+		} else if err != nil {
+			return false, fmt.Errorf("reading %s %s: %w", ref.Kind, ref.Name, err)
+		}
+		object = owner
+	}
+	return false, nil
+}

@@ -1,0 +1,97 @@
+package reconciler
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/workload"
+)
+
+const (
+	// Name identifies the controller in Events, managed fields and its lease.
+	Name = "optjob-controller"
+
+	workers     = 16
+	minBackoff  = 250 * time.Millisecond
+	maxBackoff  = 15 * time.Second
+	passTimeout = 2 * time.Minute
+)
+
+// NewScheme returns the kinds that the controller reads and writes.
+func NewScheme() (*runtime.Scheme, error) {
+	scheme := runtime.NewScheme()
+	return scheme, errors.Join(api.AddToScheme(scheme), workload.AddToScheme(scheme), corev1.AddToScheme(scheme))
+}
+
+// CacheOptions limits the cache to the metadata of jobs and to the state of the children that carry the job label.
+func CacheOptions() (cache.Options, error) {
+	labelled, err := labels.Parse(api.LabelOptimizationJob)
+	return cache.Options{
+		DefaultLabelSelector: labelled,
+		DefaultTransform:     workload.Trim,
+		ByObject:             map[client.Object]cache.ByObject{&api.OptimizationJob{}: {Label: labels.Everything()}},
+	}, err
+}
+
+// Setup adds the controller to a manager that was made with NewScheme and CacheOptions.
+func Setup(mgr manager.Manager) error {
+	live, err := client.New(mgr.GetConfig(), client.Options{
+		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), FieldOwner: Name,
+	})
+	if err != nil {
+		return err
+	}
+	core, err := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return err
+	}
+	children := &watches{cache: mgr.GetCache(), live: live, watching: map[schema.GroupVersionKind]bool{}}
+	r := &Reconciler{
+		Client:   live,
+		Children: children,
+		Logs:     &LogReads{Source: podLogs{reader: live, pods: core}, Clock: clock.RealClock{}},
+		Pushes:   &Pushes{},
+		Events:   mgr.GetEventRecorder(Name),
+		Clock:    clock.RealClock{},
+	}
+
+	// Watching only metadata keeps histories out of memory, and one job that does not decode from stopping the rest.
+	return builder.ControllerManagedBy(mgr).
+		For(&api.OptimizationJob{}, builder.OnlyMetadata, builder.WithPredicates(predicate.Funcs{UpdateFunc: specChanged})).
+		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+			children.handler = func(kind workload.Kind) toolscache.ResourceEventHandler { return childEvents{r, kind, queue} }
+			return nil
+		})).
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: workers,
+			ReconciliationTimeout:   passTimeout,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](minBackoff, maxBackoff),
+		}).
+		Complete(r)
+}
+
+// specChanged ignores status writes, which are the controller's own. After a
+// break in the watch, a job that was recreated looks like an update.
+func specChanged(e event.UpdateEvent) bool {
+	return e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration() || e.ObjectOld.GetUID() != e.ObjectNew.GetUID()
+}

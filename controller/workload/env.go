@@ -1,0 +1,37 @@
+package workload
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+)
+
+// withTrialEnv puts the trial's variables before the template's own, which may refer to them.
+func withTrialEnv(job *api.OptimizationJob, trial api.Trial, own []corev1.EnvVar) []corev1.EnvVar {
+	var env []corev1.EnvVar
+	for _, parameter := range job.Spec.Parameters {
+		if value, set := valueOf(parameter, trial); set {
+			// The kubelet expands $(NAME) in a value, and turns $$ into $.
+			env = append(env, corev1.EnvVar{Name: api.EnvParameterPrefix + parameter.Name, Value: strings.ReplaceAll(value, "$", "$$")})
+		}
+	}
+	env = append(env,
+		corev1.EnvVar{Name: api.EnvTrialName, Value: trial.TrainJobName},
+		corev1.EnvVar{Name: api.EnvTrialIndex, Value: strconv.Itoa(int(trial.Index))},
+	)
+	return append(env, own...)
+}
+
+func valueOf(parameter api.Parameter, trial api.Trial) (value string, set bool) {
+	if i := slices.IndexFunc(trial.Parameters, func(a api.ParameterAssignment) bool { return a.Name == parameter.Name }); i >= 0 {
+		return trial.Parameters[i].Value, true
+	}
+	if parameter.When != nil && parameter.When.Otherwise != nil {
+		return *parameter.When.Otherwise, true
+	}
+	return "", false
+}

@@ -1,0 +1,103 @@
+package workload
+
+import (
+	trainer "github.com/kubeflow/trainer/v2/pkg/apis/trainer/v1alpha1"
+	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+)
+
+// Trainer's names for the replicated jobs of a runtime. The training container is called node in both.
+const (
+	trainerNode     = "node"
+	trainerLauncher = "launcher"
+)
+
+// trainJob runs trials as Kubeflow TrainJobs.
+type trainJob struct{ job *api.OptimizationJob }
+
+func (trainJob) GroupVersionKind() schema.GroupVersionKind {
+	return trainer.GroupVersion.WithKind(trainer.TrainJobKind)
+}
+
+func (trainJob) New() client.Object         { return &trainer.TrainJob{} }
+func (trainJob) NewList() client.ObjectList { return &trainer.TrainJobList{} }
+
+func (k trainJob) Build(trial api.Trial) client.Object {
+	template := k.job.Spec.TrainJobTemplate
+	child := &trainer.TrainJob{ObjectMeta: childMeta(k.job, template.ObjectMeta, trial), Spec: *template.Spec.DeepCopy()}
+	if child.Spec.Trainer == nil {
+		child.Spec.Trainer = &trainer.Trainer{}
+	}
+	child.Spec.Trainer.Env = withTrialEnv(k.job, trial, child.Spec.Trainer.Env)
+	return child
+}
+
+func (trainJob) Observe(object client.Object) observed.Child {
+	job := object.(*trainer.TrainJob)
+	child := observed.Child{Terminating: job.DeletionTimestamp != nil, Metrics: Pushed(job)}
+	if !ptr.Deref(job.Spec.Suspend, false) {
+		child.StartTime = job.CreationTimestamp.Time
+		if resumed := meta.FindStatusCondition(job.Status.Conditions, trainer.TrainJobSuspended); resumed != nil && resumed.Status == metav1.ConditionFalse {
+			child.StartTime = resumed.LastTransitionTime.Time
+		}
+	}
+	for _, condition := range job.Status.Conditions {
+		if condition.Status != metav1.ConditionTrue {
+			continue
+		}
+		switch condition.Type {
+		case trainer.TrainJobComplete:
+			child.Phase, child.FinishTime = observed.Succeeded, condition.LastTransitionTime.Time
+		case trainer.TrainJobFailed:
+			child.Phase, child.FinishTime = observed.Failed, condition.LastTransitionTime.Time
+			child.Message = failureMessage(condition.Reason, condition.Message)
+		}
+	}
+	return child
+}
+
+// Pushed returns the metrics that a child holds in its status. Only a TrainJob has any.
+func Pushed(child client.Object) observed.Metrics {
+	job, ok := child.(*trainer.TrainJob)
+	if !ok || job.Status.TrainerStatus == nil {
+		return nil
+	}
+	metrics := observed.Metrics{}
+	for _, metric := range job.Status.TrainerStatus.Metrics {
+		metrics.Report(metric.Name, metric.Value)
+	}
+	return metrics
+}
+
+// Reporter selects rank 0. An MPI runtime runs the command in a launcher, and its nodes print nothing.
+func (k trainJob) Reporter(name string) Reporter {
+	// The requirement is made of valid constants, so it cannot fail.
+	trains, _ := labels.NewRequirement(jobset.ReplicatedJobNameKey, selection.In, []string{trainerNode, trainerLauncher})
+	return Reporter{
+		Selector: labels.Set{
+			jobset.JobSetNameKey:                 name,
+			jobset.JobIndexKey:                   "0",
+			batchv1.JobCompletionIndexAnnotation: "0",
+		}.AsSelector().Add(*trains),
+		Prefer:    labels.Set{jobset.ReplicatedJobNameKey: trainerLauncher},
+		Container: metricsContainer(k.job, trainerNode),
+	}
+}
+
+func (k trainJob) GPUs() int64 {
+	spec := k.job.Spec.TrainJobTemplate.Spec.Trainer
+	if spec == nil || spec.ResourcesPerNode == nil {
+		return 0
+	}
+	return int64(ptr.Deref(spec.NumNodes, 1)) * gpus(*spec.ResourcesPerNode)
+}

@@ -1,0 +1,92 @@
+// Package workload knows the kinds of object that can run a trial: how to build
+// one from the job's template, how to read its state, and which pod reports.
+package workload
+
+import (
+	"errors"
+	"maps"
+	"path"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+)
+
+// Kind is the trial template of one job.
+type Kind interface {
+	// GroupVersionKind names the kind of the children.
+	GroupVersionKind() schema.GroupVersionKind
+	// New returns an empty child to read into.
+	New() client.Object
+	// NewList returns an empty list of children to read into.
+	NewList() client.ObjectList
+	// Build returns the child that runs a trial.
+	Build(trial api.Trial) client.Object
+	// Observe reads a child's state. The child may have been through Trim.
+	Observe(child client.Object) observed.Child
+	// Reporter says whose log holds the metrics of the named child.
+	Reporter(name string) Reporter
+	// GPUs is the number of GPUs that the template asks for in one trial.
+	GPUs() int64
+}
+
+// Reporter locates the log that holds a trial's metrics.
+type Reporter struct {
+	// Selector matches the pods that may report.
+	Selector labels.Selector
+	// Prefer holds labels that single out the reporter, if any pod has them.
+	Prefer    labels.Set
+	Container string
+}
+
+// ErrNoTemplate means that the job has no template that this controller knows.
+var ErrNoTemplate = errors.New("the job has no trial template")
+
+// For returns the kind that runs the job's trials.
+func For(job *api.OptimizationJob) (Kind, error) {
+	switch {
+	case job.Spec.TrainJobTemplate != nil:
+		return trainJob{job}, nil
+	case job.Spec.JobTemplate != nil:
+		return batchJob{job}, nil
+	default:
+		return nil, ErrNoTemplate
+	}
+}
+
+func childMeta(job *api.OptimizationJob, template metav1.ObjectMeta, trial api.Trial) metav1.ObjectMeta {
+	return metav1.ObjectMeta{
+		Name:            trial.TrainJobName,
+		Namespace:       job.Namespace,
+		Labels:          withJobLabel(job, template.Labels),
+		Annotations:     maps.Clone(template.Annotations),
+		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(job, api.GroupVersion.WithKind(api.OptimizationJobKind))},
+	}
+}
+
+func withJobLabel(job *api.OptimizationJob, others map[string]string) map[string]string {
+	return labels.Merge(others, labels.Set{api.LabelOptimizationJob: job.Name})
+}
+
+func metricsContainer(job *api.OptimizationJob, fallback string) string {
+	if job.Spec.Metrics != nil && job.Spec.Metrics.Container != "" {
+		return job.Spec.Metrics.Container
+	}
+	return fallback
+}
+
+// gpus counts the resources named <vendor>/gpu. An extended resource's request, if set, equals its limit.
+func gpus(resources corev1.ResourceRequirements) int64 {
+	var count int64
+	for name, quantity := range resources.Limits {
+		if path.Base(string(name)) == "gpu" {
+			count += quantity.Value()
+		}
+	}
+	return count
+}
