@@ -18,7 +18,7 @@ import (
 	"syscall"
 	"time"
 
-	"go.uber.org/zap/zapcore"
+	uberzap "go.uber.org/zap"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
@@ -38,7 +38,6 @@ func main() {
 		flags.Usage()
 		os.Exit(2)
 	}
-	ctrl.SetLogger(zap.New(zap.ConsoleEncoder(), zap.Level(zapcore.ErrorLevel)))
 
 	// A closed output pipe, or a second Ctrl-C, must not cut the cleaning up short.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -51,8 +50,12 @@ func main() {
 
 // run returns only after everything that it started has stopped.
 func run(ctx context.Context, kubeconfig, controller string) error {
+	level := uberzap.NewAtomicLevelAt(uberzap.ErrorLevel)
+	ctrl.SetLogger(zap.New(zap.ConsoleEncoder(), zap.Level(level)))
 	var c cluster
 	err := c.serve(ctx, kubeconfig, controller)
+	// The stand-in's watches and writes report being interrupted, which would bury the reason for stopping.
+	level.SetLevel(uberzap.FatalLevel)
 	if ctx.Err() != nil {
 		// Whatever was under way failed because the user asked to stop.
 		err = nil
