@@ -4819,7 +4819,7 @@ spec:
                       hold a NUL; use a word such as none, and test for it in the
                       trial''.format([self.name])'
                     rule: '!has(self.searchSpace.categorical) || self.searchSpace.categorical.choices.all(c,
-                      c != '''' && !c.contains(''\x00''))'
+                      size(c) > 0 && !c.contains(''\x00''))'
                 maxItems: 100
                 minItems: 1
                 type: array
