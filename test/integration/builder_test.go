@@ -24,7 +24,7 @@ func newJob() *job {
 	j.ObjectMeta = metav1.ObjectMeta{Namespace: namespace, Name: "search"}
 	j.Spec.Objectives = []v1alpha1.Objective{{Metric: "loss"}}
 	j.Spec.JobTemplate = &v1alpha1.JobTemplateSpec{}
-	j.pod().Containers = []corev1.Container{{Name: "main", Image: "unused", Env: []corev1.EnvVar{j.scratch.variable()}}}
+	j.pod().Containers = []corev1.Container{{Name: "main", Image: "unused", Env: []corev1.EnvVar{j.variable()}}}
 	return j.grid(ints("x", 1, 1000)).trials(1, 1).running(reportX)
 }
 
@@ -66,7 +66,7 @@ func (j *job) running(script string) *job {
 
 // gated is running, except that each trial first waits for release.
 func (j *job) gated(script string) *job {
-	j.scratch.addGates()
+	j.addGates()
 	return j.running(awaitGate + script)
 }
 
