@@ -32,6 +32,8 @@ const (
 
 // Reasons of the Created condition.
 const (
+	// ReasonNoTrialYet means that no child has been seen or refused so far.
+	ReasonNoTrialYet = "NoTrialYet"
 	// ReasonTrialsCreated means that the API server accepts the job's children.
 	ReasonTrialsCreated = "TrialsCreated"
 	// ReasonTrialCreationFailed means that a child was refused, or that its kind is not available.

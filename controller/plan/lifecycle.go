@@ -27,6 +27,10 @@ func (p *pass) conclude() {
 		state = api.JobBlocked
 	}
 	p.Status.State = state
+	// A foreign CRD hides all of the status but its conditions, so one must show that there is more.
+	if meta.FindStatusCondition(p.Status.Conditions, api.ConditionCreated) == nil {
+		p.setCondition(api.ConditionCreated, metav1.ConditionUnknown, api.ReasonNoTrialYet, "No trial has been created yet")
+	}
 
 	// A pause is over when the job goes on, or goes from suspended to finished or back.
 	if state != before && (!state.Finished() || !before.Finished()) {

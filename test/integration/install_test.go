@@ -64,6 +64,7 @@ var _ = Describe("A new cluster", Ordered, ContinueOnFailure, func() {
 			Expect(k8s.Get(ctx, crdKey, &crd)).To(Succeed())
 			patch := client.MergeFrom(crd.DeepCopy())
 			crd.Spec.Versions = wanted.Spec.Versions
+			crd.Annotations["trainer.kubeflow.org/allow-history-loss"] = "true"
 			Expect(k8s.Patch(ctx, &crd, patch)).To(Succeed())
 
 			// Only our CRD has a default for retainTrials.
