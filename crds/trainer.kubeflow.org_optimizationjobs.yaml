@@ -4731,6 +4731,16 @@ spec:
                       || self.searchSpace.uniform.type == ''Int'' || double(self.searchSpace.uniform.step)
                       <= 0.0 || double(self.searchSpace.uniform.step) >= 1e-15 * [double(self.searchSpace.uniform.max),
                       -double(self.searchSpace.uniform.min)].max()'
+                  - fieldPath: .searchSpace.uniform
+                    messageExpression: '''parameter %s: its values, min + k * step,
+                      would need too many digits; round min and step''.format([self.name])'
+                    rule: '!((has(self.searchSpace.uniform) && self.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
+                      && self.searchSpace.uniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
+                      && has(self.searchSpace.uniform.step) && self.searchSpace.uniform.step.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
+                      || size(self.searchSpace.uniform.min) <= 24 && size(self.searchSpace.uniform.step)
+                      <= 24 && (double(self.searchSpace.uniform.min) == 0.0 || [double(self.searchSpace.uniform.min),
+                      -double(self.searchSpace.uniform.min)].max() >= 1e-30 * [double(self.searchSpace.uniform.max),
+                      -double(self.searchSpace.uniform.min)].max())'
                   - fieldPath: .searchSpace.logUniform.min
                     messageExpression: '''parameter %s: logUniform needs min > 0;
                       use uniform for a range that includes 0''.format([self.name])'

@@ -7,7 +7,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +optjob:cel:variable:name=sameOrder,expression=`(self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])`
 
 // The most bytes that one record can take: its fixed fields and its entry in managedFields, then a
-// name and a value for each parameter and metric. A sampled or reported number has at most 24 characters.
+// name and a value for each parameter and metric. A sampled or reported number has at most 24 characters;
+// the controller's backstop covers a step that is spelled with more digits than a float64 has.
 // +optjob:cel:variable:name=longestChoice,expression=`p.searchSpace.categorical.choices.map(c, size(bytes(c)) + 5 * size(c.findAll('[^ !#-%(-;=?-Z_-~\\pL]'))).max()`
 // +optjob:cel:variable:name=longestValue,expression=`(has(p.searchSpace.categorical) ? $longestChoice : has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v, size(v)).max() : 24)`
 // +optjob:cel:variable:name=recordBytes,expression=`(370 + self.parameters.map(p, 23 + size(p.name) + $longestValue).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum() + ($hasAdditional ? self.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0))`

@@ -1,0 +1,154 @@
+name: the budget and lifecycle fields may change
+base: job
+old: {}
+patch:
+  spec: {numTrials: 9, parallelTrials: 3, maxFailedTrials: 2, suspend: true, activeDeadlineSeconds: 60, retainTrials: Best}
+expect: {verdict: admit}
+---
+name: limits may be removed
+base: job
+old: {spec: {maxFailedTrials: 2, activeDeadlineSeconds: 60}}
+patch: {spec: {maxFailedTrials: null, activeDeadlineSeconds: null}}
+expect: {verdict: admit}
+---
+name: a goal cannot be added
+base: job
+old: {}
+patch: {spec: {objectives: [{metric: loss, goal: "0.1"}]}}
+expect:
+  verdict: deny
+  field: spec.objectives
+  message: "objectives is immutable"
+---
+name: an algorithm cannot be added
+base: job
+old: {}
+patch: {spec: {searchAlgorithm: {random: {}}}}
+expect:
+  verdict: deny
+  field: spec.searchAlgorithm
+  message: "searchAlgorithm is immutable"
+---
+name: an algorithm cannot be removed
+base: job
+old: {spec: {searchAlgorithm: {random: {}}}}
+patch: {spec: {searchAlgorithm: null}}
+expect:
+  verdict: deny
+  field: spec.searchAlgorithm
+  message: "searchAlgorithm is immutable"
+---
+name: a seed cannot change
+base: job
+old: {spec: {searchAlgorithm: {random: {seed: 1}}}}
+patch: {spec: {searchAlgorithm: {random: {seed: 2}}}}
+expect:
+  verdict: deny
+  field: spec.searchAlgorithm
+  message: "searchAlgorithm is immutable"
+---
+name: a bound cannot change
+base: job
+old: {}
+patch: [{op: replace, path: /spec/parameters/0/searchSpace/logUniform/max, value: "1"}]
+expect:
+  verdict: deny
+  field: spec.parameters
+  message: "parameters is immutable"
+---
+name: managedBy cannot be removed
+base: job
+old: {spec: {managedBy: example.com/tuner}}
+patch: {spec: {managedBy: null}}
+expect:
+  verdict: deny
+  field: spec.managedBy
+  message: "managedBy is immutable"
+---
+name: metrics cannot be added
+base: job
+old: {}
+patch: {spec: {metrics: {additional: [accuracy]}}}
+expect:
+  verdict: deny
+  field: spec.metrics
+  message: "metrics is immutable"
+---
+name: a TrainJob's image cannot change
+base: trainjob
+old: {}
+patch: {spec: {trainJobTemplate: {spec: {trainer: {image: "trainer:2"}}}}}
+expect:
+  verdict: deny
+  field: spec.trainJobTemplate
+  message: "trainJobTemplate is immutable"
+---
+name: a Job's labels cannot change
+base: job
+old: {}
+patch: {spec: {jobTemplate: {metadata: {labels: {team: vision}}}}}
+expect:
+  verdict: deny
+  field: spec.jobTemplate
+  message: "jobTemplate is immutable"
+---
+name: parameters cannot be reordered
+base: job
+old:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {uniform: {min: "0", max: "1"}}}
+patch: [{op: move, from: /spec/parameters/1, path: /spec/parameters/0}]
+expect:
+  verdict: deny
+  field: spec.parameters
+  message: "the order of parameters"
+---
+name: choices cannot be reordered
+base: job
+old:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {uniform: {min: "0", max: "1"}}}
+patch: [{op: move, from: /spec/parameters/0/searchSpace/categorical/choices/1, path: /spec/parameters/0/searchSpace/categorical/choices/0}]
+expect:
+  verdict: deny
+  field: spec.parameters
+  message: "the order of parameters"
+---
+name: additional metrics cannot be reordered
+base: job
+old: {spec: {metrics: {additional: [a, b]}}}
+patch: [{op: move, from: /spec/metrics/additional/1, path: /spec/metrics/additional/0}]
+expect:
+  verdict: deny
+  field: spec.metrics
+  message: "the order of the lists in metrics"
+---
+name: a TrainJob's variables cannot be reordered
+base: trainjob
+old: {spec: {trainJobTemplate: {spec: {trainer: {env: [{name: A, value: a}, {name: B, value: $(A)}]}}}}}
+patch: [{op: move, from: /spec/trainJobTemplate/spec/trainer/env/1, path: /spec/trainJobTemplate/spec/trainer/env/0}]
+expect:
+  verdict: deny
+  field: spec.trainJobTemplate
+  message: "the order of the lists in trainJobTemplate"
+---
+name: a Job's containers cannot be reordered
+base: job
+old:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/-, value: {name: sync, image: "sync:1", resources: {limits: {cpu: 1, memory: 1Gi}}}}
+patch: [{op: move, from: /spec/jobTemplate/spec/template/spec/containers/1, path: /spec/jobTemplate/spec/template/spec/containers/0}]
+expect:
+  verdict: deny
+  field: spec.jobTemplate
+  message: "the order of the lists in jobTemplate"
+---
+name: a template with quantities compares equal to itself
+base: job
+old:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/-, value: {name: sync, image: "sync:1", resources: {limits: {cpu: 1, memory: 1Gi}}}}
+patch: {spec: {numTrials: 5}}
+expect: {verdict: admit}
