@@ -53,8 +53,8 @@ func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind
 func (r *Reconciler) confirm(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, seen *observation) error {
 	everSuspended := meta.FindStatusCondition(job.Status.Conditions, api.ConditionSuspended) != nil
 	for _, trial := range job.Status.Trials {
-		_, cached := seen.objects[trial.TrainJobName]
-		if trial.State.Finished() || cached && (trial.State == api.TrialRunning || !everSuspended) {
+		cached := seen.objects[trial.TrainJobName]
+		if trial.State.Finished() || cached != nil && (!everSuspended || stillRunning(trial, kind.Observe(cached))) {
 			continue
 		}
 		child, err := r.getChild(ctx, job, kind, trial.TrainJobName)
@@ -68,6 +68,10 @@ func (r *Reconciler) confirm(ctx context.Context, job *api.OptimizationJob, kind
 		}
 	}
 	return nil
+}
+
+func stillRunning(trial api.Trial, child observed.Child) bool {
+	return trial.State == api.TrialRunning && child.Phase == observed.Active && !child.Terminating
 }
 
 // getChild reads a child live. It returns nil if the job has no child of that name.
