@@ -20,7 +20,7 @@ var (
 // AddToScheme registers this API's kinds. Trainer's AddToScheme claims the same
 // names, so a program that needs both registers Trainer's TrainJob types one by one.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &OptimizationJob{}, &OptimizationJobList{})
+	scheme.AddKnownTypes(GroupVersion, &OptimizationJob{}, &OptimizationJobList{}, &OptimizationPolicy{}, &OptimizationPolicyList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -1,0 +1,221 @@
+# Holds each job to every OptimizationPolicy in its namespace.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: optjob-quota
+spec:
+  failurePolicy: Fail
+  paramKind:
+    apiVersion: trainer.kubeflow.org/v1alpha1
+    kind: OptimizationPolicy
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups: [trainer.kubeflow.org]
+        apiVersions: [v1alpha1]
+        operations: [CREATE, UPDATE]
+        resources: [optimizationjobs, optimizationjobs/scale]
+        scope: Namespaced
+  matchConditions:
+    # Any edit that can start a trial: the raises that optjob-requester checks, scaling up and resuming.
+    - name: starts-trials
+      expression: >-
+        request.operation == 'CREATE' ||
+        (request.?subResource.orValue('') == 'scale'
+          ? dyn(object).?spec.replicas.orValue(0) > dyn(oldObject).?spec.replicas.orValue(0)
+          : object.spec.numTrials > oldObject.spec.numTrials ||
+            object.spec.parallelTrials > oldObject.spec.parallelTrials ||
+            oldObject.spec.suspend && !object.spec.suspend ||
+            (has(object.spec.maxFailedTrials)
+              ? object.spec.maxFailedTrials > oldObject.spec.?maxFailedTrials.orValue(9)
+              : has(oldObject.spec.maxFailedTrials)) ||
+            (has(oldObject.spec.activeDeadlineSeconds) &&
+              (!has(object.spec.activeDeadlineSeconds) ||
+                object.spec.activeDeadlineSeconds > oldObject.spec.activeDeadlineSeconds)))
+  variables:
+    # On /scale the object is a Scale, which has no budget and no template.
+    - name: scaling
+      expression: request.?subResource.orValue('') == 'scale'
+    - name: parallelTrials
+      expression: "variables.scaling ? int(dyn(object).spec.replicas) : object.spec.parallelTrials"
+    - name: policy
+      expression: "'OptimizationPolicy ' + params.metadata.name"
+    - name: maxResources
+      expression: dyn(params.spec).?maxResources.orValue({})
+
+    # The template, whatever its kind: a trial is `pods` pods like `pod`, plus what `patches` add.
+    - name: templatePath
+      expression: "has(object.spec.jobTemplate) ? 'spec.jobTemplate' : 'spec.trainJobTemplate'"
+    - name: trainer
+      expression: dyn(object.spec).?trainJobTemplate.spec.trainer.orValue({})
+    - name: pod
+      expression: >-
+        has(object.spec.jobTemplate)
+          ? dyn(object.spec.jobTemplate.spec.template.spec)
+          : dyn({'containers': [{'resources': variables.trainer.?resourcesPerNode.orValue({})}]})
+    - name: pods
+      expression: >-
+        double(has(object.spec.jobTemplate)
+          ? [object.spec.jobTemplate.spec.?parallelism.orValue(1),
+             object.spec.jobTemplate.spec.?completions.orValue(2147483647)].min()
+          : int(variables.trainer.?numNodes.orValue(1)))
+    # For each runtime patch, the pods that it changes.
+    - name: patches
+      expression: >-
+        dyn(object.spec).?trainJobTemplate.spec.runtimePatches.orValue([]).map(patch,
+          patch.?trainingRuntimeSpec.template.spec.replicatedJobs.orValue([]).map(job,
+            {'job': dyn(job.name), 'pod': dyn(job.?template.spec.template.spec.orValue({}))}))
+    - name: patchedContainers
+      expression: >-
+        variables.patches.map(patch, patch.map(p, {'job': p.job, 'containers': dyn(
+          (p.pod.?initContainers.orValue([]) + p.pod.?containers.orValue([])).filter(c, has(c.resources)))})
+          .filter(p, size(p.containers) > 0))
+    - name: imageVolumes
+      expression: variables.pod.?volumes.orValue([]).filter(v, v.?image.reference.hasValue())
+    - name: patchedImages
+      expression: >-
+        variables.patches.map(patch, patch.map(p,
+          p.pod.?volumes.orValue([]).map(v, v.?image.reference.hasValue(), v.image.reference)).filter(images, size(images) > 0))
+    # Beyond this the checks below would run out of cost budget.
+    - name: countable
+      expression: >-
+        (size(variables.maxResources) == 0 ||
+          variables.patchedContainers.map(patch, patch.map(p, size(p.containers)).sum()).sum() <= 256) &&
+        (!has(params.spec.allowedImagePrefixes) ||
+          size(variables.imageVolumes) + variables.patchedImages.map(patch, patch.map(images, size(images)).sum()).sum() <= 128)
+
+    # Resources. Quantities cannot be multiplied, so they become doubles.
+    - name: initContainers
+      expression: variables.pod.?initContainers.orValue([])
+    - name: initNames
+      expression: variables.initContainers.map(c, c.name)
+    - name: sidecars
+      expression: >-
+        variables.initContainers.map(c, c.?restartPolicy.orValue('') == 'Always', variables.initNames.indexOf(c.name))
+    # The indexes of the init containers that run at once: each with the sidecars before it.
+    - name: initPhases
+      expression: >-
+        variables.initNames.map(name, variables.initNames.indexOf(name)).map(i, variables.sidecars.filter(s, s < i) + [i])
+    # For each limited resource, the larger of request and limit: of the init containers, the containers, and the pod itself.
+    - name: amounts
+      expression: >-
+        variables.maxResources.map(name, {'name': dyn(name), 'of': dyn(
+          [variables.initContainers, variables.pod.containers, dyn([variables.pod])].map(members, members.map(m,
+            [dyn(0), m.?resources.requests[?name].orValue(dyn(0)), m.?resources.limits[?name].orValue(dyn(0))]
+              .map(q, quantity(string(q)).asApproximateFloat()).max())))})
+    # As for the scheduler, a pod holds the most that it needs at any one time.
+    - name: perPod
+      expression: >-
+        variables.amounts.map(a, {'name': a.name, 'amount': dyn((
+          variables.initPhases.map(phase, phase.map(i, double(a.of[0][i])).sum()) +
+          [(variables.sidecars.map(i, double(a.of[0][i])) + a.of[1].map(n, double(n))).sum(), double(a.of[2][0])]).max())})
+    # Only the runtime knows which patched containers run at once, so all are taken to. A patch of the
+    # container `node` and resourcesPerNode set the same thing, so the larger of the two counts.
+    - name: perTrial
+      expression: >-
+        variables.perPod.map(r, {'name': r.name, 'amount': dyn(variables.pods * double(r.amount) +
+          double(variables.patchedContainers.map(patch, double(patch.map(p,
+            [p.job in ['launcher', 'dataset-initializer', 'model-initializer']].map(single,
+              (single ? 1.0 : variables.pods) * p.containers.map(c, [0.0,
+                [c.resources.?requests[?r.name].orValue(dyn(0)), c.resources.?limits[?r.name].orValue(dyn(0))]
+                  .map(q, quantity(string(q)).asApproximateFloat()).max() -
+                (!single && c.name == 'node' ? double(r.amount) : 0.0)].max()).sum())[0]).sum())).sum()))})
+    # The resources that allow fewer trials than the job would run. The margin covers rounding: 3 x 100m is 300m.
+    - name: shortages
+      expression: >-
+        variables.scaling || size(variables.maxResources) == 0 || !variables.countable ? [] :
+        variables.perTrial.filter(r, r.amount > 0.0).map(r, {'name': r.name, 'trials': dyn(
+          quantity(string(variables.maxResources[r.name])).asApproximateFloat() / double(r.amount) * (1.0 + 1e-13))})
+        .filter(r, r.trials < double(variables.parallelTrials))
+
+    # Images. CEL cannot flatten a list, so those of the patches are joined and split again.
+    - name: images
+      expression: >-
+        has(object.spec.jobTemplate)
+          ? variables.pod.containers.map(c, has(c.image),
+              ['.spec.template.spec.containers[' + string(c.name) + '].image', string(c.image)]) +
+            variables.initContainers.map(c, has(c.image),
+              ['.spec.template.spec.initContainers[' + string(c.name) + '].image', string(c.image)]) +
+            variables.imageVolumes.map(v,
+              ['.spec.template.spec.volumes[' + string(v.name) + '].image.reference', string(v.image.reference)])
+          : [['.spec.trainer.image', string(variables.trainer.?image.orValue(''))]] +
+            variables.patchedImages.map(patch, patch.map(images, images.join(' ')).join(' ')).join(' ').split(' ')
+              .map(image, image != '', ['.spec.runtimePatches', image])
+    # A prefix ends where a part of the name ends: before a slash, a tag or a digest, but not before a port.
+    - name: foreignImages
+      expression: >-
+        variables.scaling || !has(params.spec.allowedImagePrefixes) || !variables.countable ? [] :
+        variables.images.filter(entry, [entry[1]].all(image, image != '' &&
+          (size(image) > 512 || !params.spec.allowedImagePrefixes.exists(prefix,
+            image.startsWith(prefix) &&
+            (prefix.endsWith('/') || image.substring(size(prefix)).matches('^(/|([:@][^/]*)?$)'))))))
+  validations:
+    - expression: variables.scaling || !has(params.spec.maxTrials) || object.spec.numTrials <= params.spec.maxTrials
+      reason: Forbidden
+      message: "spec.numTrials: an OptimizationPolicy allows fewer trials; lower numTrials to its maxTrials"
+      messageExpression: >-
+        'spec.numTrials: %s allows %d trials in a job, not %d; lower numTrials'
+          .format([variables.policy, params.spec.?maxTrials.orValue(0), object.spec.?numTrials.orValue(0)])
+    - expression: "!has(params.spec.maxParallelTrials) || variables.parallelTrials <= params.spec.maxParallelTrials"
+      reason: Forbidden
+      message: "spec.parallelTrials: an OptimizationPolicy allows fewer trials at once; lower parallelTrials to its maxParallelTrials"
+      messageExpression: >-
+        'spec.parallelTrials: %s allows %d trials at once, not %d; lower parallelTrials'
+          .format([variables.policy, params.spec.?maxParallelTrials.orValue(0), variables.parallelTrials])
+    - expression: "!variables.scaling || size(variables.maxResources) == 0"
+      reason: Forbidden
+      message: "spec.parallelTrials: a scale request does not show what a trial uses; edit spec.parallelTrials instead"
+      messageExpression: >-
+        'spec.parallelTrials: %s limits resources, and a scale request does not show what a trial uses; edit spec.parallelTrials instead, as in: kubectl patch optjob %s -n %s --type merge -p \'{"spec":{"parallelTrials":%d}}\''
+          .format([variables.policy, request.name, request.namespace, variables.parallelTrials])
+    - expression: variables.scaling || variables.countable
+      reason: Forbidden
+      message: "spec: the template is too large to check against an OptimizationPolicy; use at most 128 image volumes and 256 patches of resources"
+      messageExpression: >-
+        '%s: the template is too large to check against %s; use at most 128 image volumes and 256 patches of resources'
+          .format([variables.templatePath, variables.policy])
+    - expression: size(variables.shortages) == 0
+      reason: Forbidden
+      message: "spec.parallelTrials: the trials would use more at once than an OptimizationPolicy allows; lower parallelTrials or their resources"
+      messageExpression: >-
+        size(variables.shortages) == 0 ? '' :
+        [variables.shortages.map(r, int(r.trials)).min()].map(fit,
+          [variables.shortages.map(r, int(r.trials) == fit, string(r.name)).min()].map(name, fit == 0
+            ? '%s: one trial needs more %s than the %s that %s allows at once; ask for less, or for fewer pods'
+                .format([variables.templatePath, name, string(variables.maxResources[name]), variables.policy])
+            : 'spec.parallelTrials: %s allows %s %s at once, enough for %d of these trials; lower parallelTrials to %d, or ask for less in each'
+                .format([variables.policy, string(variables.maxResources[name]), name, fit, fit]))[0])[0]
+    - expression: >-
+        !has(params.spec.allowedRuntimes) || !has(object.spec.trainJobTemplate) ||
+        [object.spec.trainJobTemplate.spec.runtimeRef].all(ref, ref.apiGroup == 'trainer.kubeflow.org' &&
+          params.spec.allowedRuntimes.exists(runtime, runtime.kind == ref.kind && runtime.name == ref.name))
+      reason: Forbidden
+      message: "spec.trainJobTemplate.spec.runtimeRef: an OptimizationPolicy does not allow this runtime; use one of its allowedRuntimes"
+      messageExpression: >-
+        !has(params.spec.allowedRuntimes) || !has(object.spec.trainJobTemplate) ? '' :
+        [object.spec.trainJobTemplate.spec.runtimeRef].map(ref,
+          'spec.trainJobTemplate.spec.runtimeRef: %s does not allow %s %s; use %s'.format([variables.policy,
+            ref.kind + (ref.apiGroup == 'trainer.kubeflow.org' ? '' : '.' + ref.apiGroup), ref.name,
+            params.spec.allowedRuntimes.map(runtime, runtime.kind + ' ' + runtime.name).join(' or ')]))[0]
+    - expression: size(variables.foreignImages) == 0
+      reason: Forbidden
+      message: "spec: an OptimizationPolicy does not allow an image of the template; use one under its allowedImagePrefixes"
+      messageExpression: >-
+        size(variables.foreignImages) == 0 ? '' :
+        '%s%s: %s does not allow the image %s; use one under %s'.format([variables.templatePath,
+          variables.foreignImages[0][0], variables.policy, variables.foreignImages[0][1],
+          params.spec.allowedImagePrefixes.join(' or ')])
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: optjob-quota
+spec:
+  policyName: optjob-quota
+  validationActions: [Deny]
+  # With no namespace here, the job's own is searched.
+  paramRef:
+    selector: {}
+    parameterNotFoundAction: Allow
