@@ -1,0 +1,192 @@
+package admit
+
+import (
+	"encoding/json"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	crdvalidation "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
+)
+
+// Rule is a CRD's validation rule or a policy's validation.
+type Rule struct {
+	// ID is unique in a chain. It tells where the rule stands, so editing the rule does not change it:
+	// "widgets.example.com/v1/spec.parts[*]#0" or "my-policy#2".
+	ID string
+	// Source is the name of the CRD or policy.
+	Source string
+	// Version is the CRD's version, and Path the place in its schema: "." is the root, and "[*]" any item
+	// of a list or map. Both are empty for a policy.
+	Version, Path string
+	// FieldPath is the field below Path that a CRD rule blames, if any.
+	FieldPath                              string
+	Expression, Message, MessageExpression string
+}
+
+// Rules returns every rule of the CRDs' served versions, then every validation of the policies.
+func (c *Chain) Rules() []Rule {
+	var rules []Rule
+	for _, d := range c.crds {
+		for _, v := range d.served {
+			for _, r := range v.rules {
+				rules = append(rules, r.Rule)
+			}
+		}
+	}
+	for _, p := range c.policies {
+		for i, v := range p.Spec.Validations {
+			rules = append(rules, Rule{
+				ID: validationID(p.Name, i), Source: p.Name,
+				Expression: v.Expression, Message: v.Message, MessageExpression: v.MessageExpression,
+			})
+		}
+	}
+	return rules
+}
+
+func validationID(policy string, index int) string {
+	return fmt.Sprintf("%s#%d", policy, index)
+}
+
+type schemaRule struct {
+	Rule
+	reason apiextensions.FieldValueErrorReason
+}
+
+// node is a place in a schema.
+type node struct {
+	schema *apiextensions.JSONSchemaProps
+	cel    *crdvalidation.CELSchemaContext
+	// path leads to the place in an object, and keys to the place in the schema.
+	path string
+	keys []string
+}
+
+// ruleNodes yields the places that have rules, in a fixed order.
+func ruleNodes(root *apiextensions.JSONSchemaProps) iter.Seq[node] {
+	return func(yield func(node) bool) {
+		node{schema: root, cel: crdvalidation.RootCELContext(root)}.walk(yield)
+	}
+}
+
+func (n node) walk(yield func(node) bool) bool {
+	descend := func(schema *apiextensions.JSONSchemaProps, cel *crdvalidation.CELSchemaContext, step string, keys ...string) bool {
+		return node{schema, cel, n.path + step, slices.Concat(n.keys, keys)}.walk(yield)
+	}
+	if len(n.schema.XValidations) > 0 && !yield(n) {
+		return false
+	}
+	for _, name := range slices.Sorted(maps.Keys(n.schema.Properties)) {
+		property, step := n.schema.Properties[name], "."+name
+		if strings.ContainsAny(name, ".[") {
+			step = fmt.Sprintf("[%q]", name)
+		}
+		if !descend(&property, n.cel.ChildPropertyContext(&property, name), step, "properties", name) {
+			return false
+		}
+	}
+	if items := n.schema.Items; items != nil && items.Schema != nil {
+		return descend(items.Schema, n.cel.ChildItemsContext(items.Schema), "[*]", "items")
+	}
+	if values := n.schema.AdditionalProperties; values != nil && values.Schema != nil {
+		return descend(values.Schema, n.cel.ChildAdditionalPropertiesContext(values.Schema), "[*]", "additionalProperties")
+	}
+	return true
+}
+
+func (n node) rule(crd, version string, index int) schemaRule {
+	r, path := n.schema.XValidations[index], strings.TrimPrefix(n.path, ".")
+	if path == "" {
+		path = "."
+	}
+	return schemaRule{
+		Rule: Rule{
+			ID: fmt.Sprintf("%s/%s/%s#%d", crd, version, path, index), Source: crd, Version: version, Path: path,
+			FieldPath: r.FieldPath, Expression: r.Rule, Message: r.Message, MessageExpression: r.MessageExpression,
+		},
+		reason: ptr.Deref(r.Reason, apiextensions.FieldValueInvalid),
+	}
+}
+
+// Neutralize returns the objects with one rule replaced by `true`, for mutation tests. Every rule keeps
+// its ID. The object that holds the rule is a copy, and the others are shared.
+func Neutralize(objects []*unstructured.Unstructured, ruleID string) ([]*unstructured.Unstructured, error) {
+	for i, object := range slices.Backward(objects) {
+		var neutralize func(*unstructured.Unstructured, string) (bool, error)
+		switch kind := object.GroupVersionKind().GroupKind(); {
+		case kind == crdKind && strings.HasPrefix(ruleID, object.GetName()+"/"):
+			neutralize = neutralizeRule
+		case kind == policyKind && strings.HasPrefix(ruleID, object.GetName()+"#"):
+			neutralize = neutralizeValidation
+		default:
+			continue
+		}
+		mutant, err := clone(object)
+		if err != nil {
+			return nil, err
+		}
+		found, err := neutralize(mutant, ruleID)
+		if err != nil {
+			return nil, err
+		}
+		if found {
+			return slices.Replace(slices.Clone(objects), i, i+1, mutant), nil
+		}
+	}
+	return nil, fmt.Errorf("no rule has the ID %q", ruleID)
+}
+
+func neutralizeValidation(policy *unstructured.Unstructured, id string) (bool, error) {
+	validations := listAt(policy.Object, "spec", "validations")
+	for i := range validations {
+		if validationID(policy.GetName(), i) == id {
+			validations[i] = map[string]any{"expression": "true"}
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+func neutralizeRule(object *unstructured.Unstructured, id string) (bool, error) {
+	data, err := json.Marshal(object.Object)
+	if err != nil {
+		return false, err
+	}
+	d, err := decodeCRD(data)
+	if err != nil {
+		return false, err
+	}
+	for v, version := range d.Spec.Versions {
+		props, err := internalSchema(&version)
+		if err != nil {
+			return false, err
+		}
+		for n := range ruleNodes(props) {
+			for i := range n.schema.XValidations {
+				if n.rule(d.Name, version.Name, i).ID == id {
+					keys := slices.Concat([]string{"schema", "openAPIV3Schema"}, n.keys, []string{"x-kubernetes-validations"})
+					// The whole entry goes: optionalOldSelf is not allowed on a rule that ignores oldSelf.
+					listAt(listAt(object.Object, "spec", "versions")[v], keys...)[i] = map[string]any{"rule": "true"}
+					return true, nil
+				}
+			}
+		}
+	}
+	return false, nil
+}
+
+// listAt returns the list itself, so that setting an item changes the object.
+func listAt(object any, keys ...string) []any {
+	for _, key := range keys {
+		fields, _ := object.(map[string]any)
+		object = fields[key]
+	}
+	list, _ := object.([]any)
+	return list
+}

@@ -1,0 +1,87 @@
+package admit
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"github.com/optjob/optjob/crds"
+	"github.com/optjob/optjob/policies"
+)
+
+// Embedded returns the CRD, policies and bindings of kustomize/default.
+func Embedded() ([]*unstructured.Unstructured, error) {
+	return embedded(".")
+}
+
+// EmbeddedQuota returns the CRD, policy and binding that the quota component adds to Embedded.
+func EmbeddedQuota() ([]*unstructured.Unstructured, error) {
+	return embedded("quota")
+}
+
+func embedded(folder string) ([]*unstructured.Unstructured, error) {
+	definitions, crdErr := readFolder(crds.Files, folder)
+	rest, policyErr := readFolder(policies.Files, folder)
+	return append(definitions, rest...), errors.Join(crdErr, policyErr)
+}
+
+// Render returns what `kustomize build` prints for a directory.
+func Render(kustomizeDir string) ([]*unstructured.Unstructured, error) {
+	resources, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), kustomizeDir)
+	if err != nil {
+		return nil, fmt.Errorf("rendering %s: %w", kustomizeDir, err)
+	}
+	data, err := resources.AsYaml()
+	if err != nil {
+		return nil, fmt.Errorf("rendering %s: %w", kustomizeDir, err)
+	}
+	return parse(data)
+}
+
+// readFolder reads the manifests directly, since kustomize would slow every start.
+func readFolder(files fs.FS, folder string) ([]*unstructured.Unstructured, error) {
+	names, err := fs.Glob(files, path.Join(folder, "*.yaml"))
+	if err != nil {
+		return nil, err
+	}
+	var objects []*unstructured.Unstructured
+	for _, name := range names {
+		if path.Base(name) == "kustomization.yaml" {
+			continue
+		}
+		data, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, err
+		}
+		parsed, err := parse(data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		objects = append(objects, parsed...)
+	}
+	return objects, nil
+}
+
+func parse(data []byte) ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
+	decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(data))
+	for {
+		var object *unstructured.Unstructured
+		if err := decoder.Decode(&object); errors.Is(err, io.EOF) {
+			return objects, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if object != nil {
+			objects = append(objects, object)
+		}
+	}
+}
