@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+
+	"github.com/optjob/optjob/hack/kubectl-optjob/check"
+)
+
+func newCheckCommand(streams genericiooptions.IOStreams) *cobra.Command {
+	options := check.Options{Stdin: streams.In}
+	formats := strings.Join(slices.Sorted(maps.Keys(check.Formats)), ", ")
+	var output string
+	var filenames []string
+	cmd := &cobra.Command{
+		Use:   "check [FILE|DIR|-]...",
+		Short: "Give the API server's verdict on manifests, without a cluster",
+		Long: `Check runs manifests through the API server's own admission code, and says where each mistake is.
+It needs no cluster. Directories are searched for .yaml, .yml and .json files, and other kinds are skipped.
+
+The exit code is 0 if everything is admitted, 1 if something is refused, and 2 if something could not be checked.`,
+		Example: `  kubectl optjob check job.yaml searches/
+  kubectl optjob check -k overlays/prod --policies platform/optjob -o github
+  kubectl get optjob bert -o yaml | kubectl optjob check --old - bert.yaml`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			write, ok := check.Formats[output]
+			if !ok {
+				return fmt.Errorf("unknown output format %q; use one of %s", output, formats)
+			}
+			options.Paths = slices.Concat(filenames, args)
+			report, err := check.Run(cmd.Context(), options)
+			if err != nil {
+				return err
+			}
+			if err := write(streams.Out, report); err != nil {
+				return err
+			}
+			switch {
+			case report.Summary.Errored > 0:
+				return errors.New("some of the input could not be checked")
+			case report.Failed():
+				return errFailed
+			}
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&filenames, "filename", "f", nil, "check this `FILE` or directory, as an argument does")
+	flags.StringArrayVarP(&options.Overlays, "kustomize", "k", nil, "check what the kustomization in `DIR` renders")
+	flags.StringVar(&options.Policies, "policies", "", "use the CRDs and policies that the kustomization in `DIR` renders, not the built-in ones")
+	flags.StringArrayVar(&options.Old, "old", nil, "check an update of the objects in this `FILE` or directory, matched by kind, namespace and name")
+	flags.StringVarP(&options.Namespace, "namespace", "n", "", "the `NAMESPACE` of objects that name none (default \"default\")")
+	flags.StringVarP(&output, "output", "o", "text", "the `FORMAT` of the report: "+formats)
+	flags.BoolVar(&options.Strict, "strict", false, "exit with 1 on warnings too")
+	return cmd
+}

@@ -1,0 +1,77 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/optjob/optjob/policies/admit"
+	"github.com/optjob/optjob/policies/admit/manifest"
+)
+
+// install sets up the CRDs and policies, and takes their parameters from the overlay and the input.
+func (c *checker) install(ctx context.Context, overlay string, input []*manifest.Document) (err error) {
+	var objects []*unstructured.Unstructured
+	for _, document := range input {
+		if object := document.Object(); object != nil {
+			objects = append(objects, object)
+		}
+	}
+	installed, err := definitions(overlay, objects)
+	if err != nil {
+		return fmt.Errorf("loading the CRDs and policies: %w", err)
+	}
+	c.kinds = kindsOf(installed)
+
+	consulted := consultedKinds(installed)
+	for i, object := range installed {
+		if consulted[object.GroupVersionKind().GroupKind()] {
+			installed[i] = c.place(object)
+		}
+	}
+	if c.chain, err = admit.New(installed...); err != nil {
+		return fmt.Errorf("installing the CRDs and policies: %w", err)
+	}
+
+	// The input is applied after the overlay, so its parameters win. One that is refused is never stored.
+	var parameters []*unstructured.Unstructured
+	for _, object := range objects {
+		if kind := object.GroupVersionKind(); consulted[kind.GroupKind()] {
+			if object = c.place(object); c.chain.Admit(ctx, admit.Request{Object: object}).Verdict == admit.Admitted {
+				parameters = append(parameters, object)
+			}
+		}
+	}
+	if len(parameters) > 0 {
+		if c.chain, err = admit.New(slices.Concat(installed, parameters)...); err != nil {
+			return fmt.Errorf("installing the parameters: %w", err)
+		}
+	}
+	return nil
+}
+
+func definitions(overlay string, input []*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {
+	if overlay != "" {
+		return admit.Render(overlay)
+	}
+	objects, err := admit.Embedded()
+	// Whoever writes an OptimizationPolicy has the quota component. The check is faster without it.
+	if err != nil || !slices.ContainsFunc(input, func(object *unstructured.Unstructured) bool { return resembles(object, policyKind) }) {
+		return objects, err
+	}
+	quota, err := admit.EmbeddedQuota()
+	return slices.Concat(objects, quota), err
+}
+
+func consultedKinds(installed []*unstructured.Unstructured) map[schema.GroupKind]bool {
+	consulted := map[schema.GroupKind]bool{namespaceKind: true}
+	for _, object := range installed {
+		if kind, ok, _ := unstructured.NestedStringMap(object.Object, "spec", "paramKind"); ok && object.GetKind() == "ValidatingAdmissionPolicy" {
+			consulted[schema.FromAPIVersionAndKind(kind["apiVersion"], kind["kind"]).GroupKind()] = true
+		}
+	}
+	return consulted
+}

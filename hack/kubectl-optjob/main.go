@@ -1,0 +1,57 @@
+// Kubectl-optjob works with OptimizationJobs and their manifests. It runs alone, or from PATH as `kubectl optjob`.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+)
+
+// errFailed is what a command returns once it has done its work and printed a bad outcome, such as a refused
+// manifest or a failed case. The exit code is then 1, and nothing more is printed.
+// Any other error means that the work could not be done: it is printed, and the exit code is 2.
+var errFailed = errors.New("failed")
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}))
+}
+
+// run returns the exit code.
+func run(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {
+	root := newRootCommand(streams)
+	root.SetArgs(args)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFailed):
+		return 1
+	default:
+		fmt.Fprintln(streams.ErrOut, "error:", err)
+		return 2
+	}
+}
+
+func newRootCommand(streams genericiooptions.IOStreams) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "kubectl-optjob",
+		Short:         "Work with OptimizationJobs and their manifests",
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl optjob"},
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.ErrOut)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		newCheckCommand(streams),
+		newTestCommand(streams),
+	)
+	return root
+}
