@@ -826,7 +826,6 @@ spec:
                                                     anyOf:
                                                     - type: integer
                                                     - type: string
-                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                     x-kubernetes-int-or-string: true
                                                   resource:
                                                     type: string
@@ -1244,7 +1243,6 @@ spec:
                                             anyOf:
                                             - type: integer
                                             - type: string
-                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                             x-kubernetes-int-or-string: true
                                           type: object
                                         requests:
@@ -1252,7 +1250,6 @@ spec:
                                             anyOf:
                                             - type: integer
                                             - type: string
-                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                             x-kubernetes-int-or-string: true
                                           type: object
                                       type: object
@@ -1600,7 +1597,6 @@ spec:
                                                     anyOf:
                                                     - type: integer
                                                     - type: string
-                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                     x-kubernetes-int-or-string: true
                                                   resource:
                                                     type: string
@@ -2018,7 +2014,6 @@ spec:
                                             anyOf:
                                             - type: integer
                                             - type: string
-                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                             x-kubernetes-int-or-string: true
                                           type: object
                                         requests:
@@ -2026,7 +2021,6 @@ spec:
                                             anyOf:
                                             - type: integer
                                             - type: string
-                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                             x-kubernetes-int-or-string: true
                                           type: object
                                       type: object
@@ -2410,7 +2404,6 @@ spec:
                                                     anyOf:
                                                     - type: integer
                                                     - type: string
-                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                     x-kubernetes-int-or-string: true
                                                   resource:
                                                     type: string
@@ -2828,7 +2821,6 @@ spec:
                                             anyOf:
                                             - type: integer
                                             - type: string
-                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                             x-kubernetes-int-or-string: true
                                           type: object
                                         requests:
@@ -2836,7 +2828,6 @@ spec:
                                             anyOf:
                                             - type: integer
                                             - type: string
-                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                             x-kubernetes-int-or-string: true
                                           type: object
                                       type: object
@@ -3106,7 +3097,6 @@ spec:
                                   anyOf:
                                   - type: integer
                                   - type: string
-                                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                   x-kubernetes-int-or-string: true
                                 type: object
                               preemptionPolicy:
@@ -3163,7 +3153,6 @@ spec:
                                       anyOf:
                                       - type: integer
                                       - type: string
-                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                       x-kubernetes-int-or-string: true
                                     type: object
                                   requests:
@@ -3171,7 +3160,6 @@ spec:
                                       anyOf:
                                       - type: integer
                                       - type: string
-                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                       x-kubernetes-int-or-string: true
                                     type: object
                                 type: object
@@ -3547,7 +3535,6 @@ spec:
                                                     anyOf:
                                                     - type: integer
                                                     - type: string
-                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                     x-kubernetes-int-or-string: true
                                                   resource:
                                                     type: string
@@ -3575,7 +3562,6 @@ spec:
                                           anyOf:
                                           - type: integer
                                           - type: string
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                           x-kubernetes-int-or-string: true
                                       type: object
                                     ephemeral:
@@ -3645,7 +3631,6 @@ spec:
                                                         anyOf:
                                                         - type: integer
                                                         - type: string
-                                                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                         x-kubernetes-int-or-string: true
                                                       type: object
                                                     requests:
@@ -3653,7 +3638,6 @@ spec:
                                                         anyOf:
                                                         - type: integer
                                                         - type: string
-                                                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                         x-kubernetes-int-or-string: true
                                                       type: object
                                                   type: object
@@ -3989,7 +3973,6 @@ spec:
                                                               anyOf:
                                                               - type: integer
                                                               - type: string
-                                                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                               x-kubernetes-int-or-string: true
                                                             resource:
                                                               type: string
@@ -4273,6 +4256,58 @@ spec:
                     completions to 1 or more, or leave them out
                   rule: self.spec.?parallelism.orValue(1) > 0 && self.spec.?completions.orValue(1)
                     > 0
+                - fieldPath: .spec
+                  message: backoffLimit, backoffLimitPerIndex and maxFailedIndexes
+                    cannot be negative; use 0 or more
+                  rule: self.spec.?backoffLimit.orValue(0) >= 0 && self.spec.?backoffLimitPerIndex.orValue(0)
+                    >= 0 && self.spec.?maxFailedIndexes.orValue(0) >= 0
+                - fieldPath: .spec.activeDeadlineSeconds
+                  message: every trial would fail at once; set activeDeadlineSeconds
+                    to 1 or more, or leave it out
+                  rule: self.spec.?activeDeadlineSeconds.orValue(1) > 0
+                - fieldPath: .spec.completionMode
+                  message: set completionMode to Indexed or NonIndexed
+                  rule: self.spec.?completionMode.orValue('Indexed') in ['Indexed',
+                    'NonIndexed']
+                - fieldPath: .spec.parallelism
+                  message: an Indexed Job with parallelism needs completions too,
+                    and runs at most 100000 pods at once; set both to the number of
+                    pods
+                  rule: '!(self.spec.?completionMode.orValue('''') == ''Indexed'')
+                    || !has(self.spec.parallelism) || has(self.spec.completions) &&
+                    self.spec.parallelism <= 100000'
+                - fieldPath: .spec.completionMode
+                  message: backoffLimitPerIndex and successPolicy need indexes; set
+                    completionMode to Indexed, or remove them
+                  rule: (self.spec.?completionMode.orValue('') == 'Indexed') || !has(self.spec.backoffLimitPerIndex)
+                    && !has(self.spec.successPolicy)
+                - fieldPath: .spec.maxFailedIndexes
+                  message: maxFailedIndexes needs backoffLimitPerIndex, and cannot
+                    exceed completions; correct it, or leave it out
+                  rule: '!has(self.spec.maxFailedIndexes) || has(self.spec.backoffLimitPerIndex)
+                    && self.spec.maxFailedIndexes <= self.spec.?completions.orValue(1)'
+                - fieldPath: .spec.completions
+                  message: with backoffLimitPerIndex and over 100000 completions,
+                    set maxFailedIndexes and parallelism to 10000 or less
+                  rule: '!has(self.spec.backoffLimitPerIndex) || self.spec.?completions.orValue(1)
+                    <= 100000 || self.spec.?maxFailedIndexes.orValue(10001) <= 10000
+                    && self.spec.?parallelism.orValue(1) <= 10000'
+                - fieldPath: .spec.podFailurePolicy
+                  message: podFailurePolicy needs restartPolicy Never, and has at
+                    most 20 rules; remove restartPolicy or the policy
+                  rule: '!has(self.spec.podFailurePolicy) || self.spec.template.?spec.restartPolicy.orValue(''Never'')
+                    != ''OnFailure'' && size(self.spec.podFailurePolicy.rules) <=
+                    20'
+                - fieldPath: .spec.successPolicy.rules
+                  message: give successPolicy 1 to 20 rules, or leave it out
+                  rule: '!has(self.spec.successPolicy) || size(self.spec.successPolicy.rules)
+                    > 0 && size(self.spec.successPolicy.rules) <= 20'
+                - fieldPath: .spec.podReplacementPolicy
+                  message: set podReplacementPolicy to Failed, or to TerminatingOrFailed
+                    without a podFailurePolicy
+                  rule: self.spec.?podReplacementPolicy.orValue('Failed') == 'Failed'
+                    || self.spec.podReplacementPolicy == 'TerminatingOrFailed' &&
+                    !has(self.spec.podFailurePolicy)
               managedBy:
                 description: |-
                   managedBy names the controller that runs this job. The built-in one leaves
@@ -4990,7 +5025,6 @@ spec:
                                               anyOf:
                                               - type: integer
                                               - type: string
-                                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                               x-kubernetes-int-or-string: true
                                             resource:
                                               type: string
@@ -5094,7 +5128,6 @@ spec:
                                               anyOf:
                                               - type: integer
                                               - type: string
-                                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                               x-kubernetes-int-or-string: true
                                             resource:
                                               type: string
@@ -5745,7 +5778,6 @@ spec:
                                                                                     anyOf:
                                                                                     - type: integer
                                                                                     - type: string
-                                                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                                                     x-kubernetes-int-or-string: true
                                                                                   resource:
                                                                                     type: string
@@ -5800,7 +5832,6 @@ spec:
                                                                             anyOf:
                                                                             - type: integer
                                                                             - type: string
-                                                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                                             x-kubernetes-int-or-string: true
                                                                           type: object
                                                                         requests:
@@ -5808,7 +5839,6 @@ spec:
                                                                             anyOf:
                                                                             - type: integer
                                                                             - type: string
-                                                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                                             x-kubernetes-int-or-string: true
                                                                           type: object
                                                                       type: object
@@ -5996,7 +6026,6 @@ spec:
                                                                                     anyOf:
                                                                                     - type: integer
                                                                                     - type: string
-                                                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                                                     x-kubernetes-int-or-string: true
                                                                                   resource:
                                                                                     type: string
@@ -6051,7 +6080,6 @@ spec:
                                                                             anyOf:
                                                                             - type: integer
                                                                             - type: string
-                                                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                                             x-kubernetes-int-or-string: true
                                                                           type: object
                                                                         requests:
@@ -6059,7 +6087,6 @@ spec:
                                                                             anyOf:
                                                                             - type: integer
                                                                             - type: string
-                                                                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                                             x-kubernetes-int-or-string: true
                                                                           type: object
                                                                       type: object
@@ -6198,7 +6225,6 @@ spec:
                                                               schedulerName:
                                                                 maxLength: 253
                                                                 minLength: 1
-                                                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                                                                 type: string
                                                               schedulingGates:
                                                                 items:
@@ -6499,7 +6525,6 @@ spec:
                                                                                     anyOf:
                                                                                     - type: integer
                                                                                     - type: string
-                                                                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                                                     x-kubernetes-int-or-string: true
                                                                                   resource:
                                                                                     type: string
@@ -6527,7 +6552,6 @@ spec:
                                                                           anyOf:
                                                                           - type: integer
                                                                           - type: string
-                                                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                                           x-kubernetes-int-or-string: true
                                                                       type: object
                                                                     ephemeral:
@@ -6597,7 +6621,6 @@ spec:
                                                                                         anyOf:
                                                                                         - type: integer
                                                                                         - type: string
-                                                                                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                                                         x-kubernetes-int-or-string: true
                                                                                       type: object
                                                                                     requests:
@@ -6605,7 +6628,6 @@ spec:
                                                                                         anyOf:
                                                                                         - type: integer
                                                                                         - type: string
-                                                                                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                                                         x-kubernetes-int-or-string: true
                                                                                       type: object
                                                                                   type: object
@@ -6941,7 +6963,6 @@ spec:
                                                                                               anyOf:
                                                                                               - type: integer
                                                                                               - type: string
-                                                                                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                                                                               x-kubernetes-int-or-string: true
                                                                                             resource:
                                                                                               type: string
@@ -7303,7 +7324,6 @@ spec:
                                           anyOf:
                                           - type: integer
                                           - type: string
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                           x-kubernetes-int-or-string: true
                                         resource:
                                           type: string
@@ -7353,7 +7373,6 @@ spec:
                                 name:
                                   maxLength: 63
                                   minLength: 1
-                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                                   type: string
                                 resourceClaimTemplateName:
                                   maxLength: 253
@@ -7389,7 +7408,6 @@ spec:
                                   anyOf:
                                   - type: integer
                                   - type: string
-                                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                   x-kubernetes-int-or-string: true
                                 type: object
                               requests:
@@ -7397,7 +7415,6 @@ spec:
                                   anyOf:
                                   - type: integer
                                   - type: string
-                                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                   x-kubernetes-int-or-string: true
                                 type: object
                             type: object
@@ -7420,6 +7437,25 @@ spec:
                   message: a trial without nodes reports nothing; set numNodes to
                     1 or more
                   rule: self.spec.?trainer.numNodes.orValue(1) > 0
+                - fieldPath: .spec.runtimeRef
+                  message: Trainer knows no such kind of runtime; set kind to ClusterTrainingRuntime
+                    or TrainingRuntime, and leave apiGroup out
+                  rule: self.spec.runtimeRef.apiGroup == 'trainer.kubeflow.org' &&
+                    self.spec.runtimeRef.kind in ['ClusterTrainingRuntime', 'TrainingRuntime']
+                - fieldPath: .spec.runtimeRef.name
+                  message: no runtime can have this name; use lowercase letters, digits,
+                    '-' and '.', as kubectl get clustertrainingruntimes shows them
+                  rule: self.spec.runtimeRef.name.matches(r'^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
+                - fieldPath: .spec.runtimePatches
+                  message: each manager must be a path under a domain; write it like
+                    example.com/team
+                  rule: '!has(self.spec.runtimePatches) || self.spec.runtimePatches.all(p,
+                    p.manager.matches(r''^[^/]+/[-\w/.~%!$&\x27()*+,;=:]+$'') && p.manager.find(''^[^/]*'').matches(r''^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$''))'
+                - fieldPath: .spec.trainer.resourceClaimsPerNode
+                  message: a claim's name is not valid; use lowercase letters, digits
+                    and '-', with a letter or digit at each end
+                  rule: '!has(self.spec.trainer) || !has(self.spec.trainer.resourceClaimsPerNode)
+                    || self.spec.trainer.resourceClaimsPerNode.all(c, c.name.matches(''^[a-z0-9]([-a-z0-9]*[a-z0-9])?$''))'
             required:
             - objectives
             - parameters

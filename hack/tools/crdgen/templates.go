@@ -25,6 +25,9 @@ func trimTemplates(root *apiextensionsv1.JSONSchemaProps) {
 		}
 		// With these descriptions the CRD is twice the 256 KiB that client-side apply can annotate.
 		schema.Description = ""
+		// A pattern that fails shows the user its regular expression. The rules in template_types.go
+		// and the trial-template policy check these fields, and say what to write.
+		schema.Pattern = ""
 		// The whole template is immutable, so rules for single fields would only repeat that.
 		schema.XValidations = slices.DeleteFunc(schema.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
 			return strings.Contains(rule.Rule, "oldSelf")
