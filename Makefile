@@ -10,15 +10,23 @@ help: ## List the targets.
 .PHONY: build
 build: ## Build the programs into bin/.
 	go build -o bin/optjob-controller ./controller
-	go build -o bin/ ./hack/localcluster
+	go build -o bin/ ./hack/localcluster ./hack/kubectl-optjob
 
 .PHONY: demo
 demo: build ## Run a real search on a throwaway local API server.
 	@hack/demo.sh
 
 .PHONY: test
-test: ## Run the unit and integration tests.
+test: ## Run the unit, golden and integration tests.
 	assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets go test -timeout 30m ./...
+
+.PHONY: mutate
+mutate: ## Replace each admission rule with true in turn; some golden case must fail.
+	go test -timeout 30m ./test/golden -run TestMutants -mutate
+
+.PHONY: bench
+bench: ## Run the benchmarks that need an API server.
+	assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets go test -timeout 60m ./test/bench -run '^$$' -bench . -benchtime 1x
 
 .PHONY: lint
 lint: $(TOOLS)/golangci-lint ## Run golangci-lint and go vet on all code, tests too.

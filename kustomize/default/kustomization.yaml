@@ -5,6 +5,7 @@ labels:
   - pairs: {app.kubernetes.io/name: optjob}
 resources:
   - ../../crds
+  - ../../policies
   - namespace.yaml
   - role.yaml
   - service-account.yaml
