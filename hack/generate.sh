@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rewrites every generated file from the Go types. `make generate` builds the tools and calls this.
+# Rewrites every generated file from the Go types and the policies. `make generate` builds the tools and calls this.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 PATH=$PWD/bin/tools:$PATH
@@ -9,6 +9,7 @@ common=(--go-header-file /dev/null)
 
 controller-gen object paths=./api/v1alpha1
 crdgen
+go run ./hack/rulesdoc
 controller-gen rbac:roleName=optjob-controller paths=./controller/reconciler output:rbac:dir=kustomize/default
 
 rm -rf api/client

@@ -36,13 +36,16 @@ type Chain struct {
 // It ignores other kinds, and of two objects with one name the later wins. It fails on a CRD, policy or
 // binding that the server would not install.
 func New(objects ...*unstructured.Unstructured) (*Chain, error) {
-	crds, crdErr := loadAll(objects, crdKind, newCRD)
-	policies, policyErr := loadAll(objects, policyKind, newPolicy)
-	bindings, bindingErr := loadAll(objects, bindingKind, newBinding)
+	c := &Chain{}
+	var crdErr, policyErr, bindingErr error
+	var group sync.WaitGroup
+	group.Go(func() { c.crds, crdErr = loadAll(objects, crdKind, newCRD) })
+	c.policies, policyErr = loadAll(objects, policyKind, newPolicy)
+	c.bindings, bindingErr = loadAll(objects, bindingKind, newBinding)
+	group.Wait()
 	if err := errors.Join(crdErr, policyErr, bindingErr); err != nil {
 		return nil, err
 	}
-	c := &Chain{crds: crds, policies: policies, bindings: bindings}
 	var err error
 	if c.consulted, err = c.store(objects, defaultNamespace); err != nil {
 		return nil, err

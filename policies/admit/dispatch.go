@@ -66,7 +66,7 @@ func (c *Chain) dispatch(ctx context.Context, req Request, w write, result *Resu
 			hook := validating.PolicyHook{
 				Policy:    p.ValidatingAdmissionPolicy,
 				Bindings:  []*validating.PolicyBinding{binding},
-				Evaluator: recorder{Validator: p.validator, policy: p, actions: binding.Spec.ValidationActions, result: result, costs: costs},
+				Evaluator: recorder{Validator: p.validator(), policy: p, actions: binding.Spec.ValidationActions, result: result, costs: costs},
 			}
 			if gvk, ok := p.parameterKind(); ok {
 				hook.ParamInformer, hook.ParamScope, hook.ConfigurationError = world.parameters(c.kind(gvk))

@@ -24,9 +24,11 @@ type policy struct {
 	*admissionv1.ValidatingAdmissionPolicy
 	// failsOpen is true if the policy was written with the failure policy Ignore.
 	failsOpen   bool
-	validator   validating.Validator
 	compiler    *cel.CompositedCompiler
 	validations []cel.ExpressionAccessor
+
+	matcher                       matchconditions.Matcher
+	checks, annotations, messages cel.ConditionEvaluator
 }
 
 func newPolicy(data []byte) (*policy, error) {
@@ -72,13 +74,12 @@ func (p *policy) compile() (err error) {
 	}
 
 	// Match conditions come first because they may not use variables.
-	var matcher matchconditions.Matcher
 	if len(p.Spec.MatchConditions) > 0 {
 		var conditions []cel.ExpressionAccessor
 		for _, c := range p.Spec.MatchConditions {
 			conditions = append(conditions, (*matchconditions.MatchCondition)(&c))
 		}
-		matcher = matchconditions.NewMatcher(compile("matchConditions", conditions, p.declarations()), p.Spec.FailurePolicy, "policy", "validate", p.Name)
+		p.matcher = matchconditions.NewMatcher(compile("matchConditions", conditions, p.declarations()), p.Spec.FailurePolicy, "policy", "validate", p.Name)
 	}
 	for _, v := range p.Spec.Variables {
 		variable := &validating.Variable{Name: v.Name, Expression: v.Expression}
@@ -97,12 +98,9 @@ func (p *policy) compile() (err error) {
 	for _, a := range p.Spec.AuditAnnotations {
 		annotations = append(annotations, &validating.AuditAnnotationCondition{Key: a.Key, ValueExpression: a.ValueExpression})
 	}
-	p.validator = validating.NewValidator(
-		compile("validations", p.validations, p.declarations()),
-		matcher,
-		compile("auditAnnotations", annotations, p.declarations()),
-		compile("validations: messageExpression", messages, cel.OptionalVariableDeclarations{HasParams: p.Spec.ParamKind != nil}),
-		p.Spec.FailurePolicy, nil)
+	p.checks = compile("validations", p.validations, p.declarations())
+	p.annotations = compile("auditAnnotations", annotations, p.declarations())
+	p.messages = compile("validations: messageExpression", messages, cel.OptionalVariableDeclarations{HasParams: p.Spec.ParamKind != nil})
 	return errors.Join(errs...)
 }
 

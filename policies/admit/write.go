@@ -18,6 +18,7 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/storage/names"
 	"k8s.io/apiserver/pkg/warning"
+	"k8s.io/klog/v2"
 	"k8s.io/utils/ptr"
 )
 
@@ -168,6 +169,8 @@ func (w write) identify() {
 func (w write) validate(ctx context.Context, subresource string, result *Result) {
 	v := w.kind.version
 	ctx = warning.WithWarningRecorder(request.WithNamespace(ctx, w.object.GetNamespace()), warnings{v, result})
+	// The server's code logs some errors besides returning them.
+	ctx = klog.NewContext(ctx, klog.Logger{})
 	var (
 		kept field.ErrorList
 		err  error

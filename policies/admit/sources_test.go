@@ -1,0 +1,69 @@
+package admit_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/optjob/optjob/policies/admit"
+)
+
+func TestEmbeddedIsWhatKustomizeRenders(t *testing.T) {
+	for dir, embedded := range map[string]func() (objects, error){
+		"../../kustomize/default":          admit.Embedded,
+		"../../kustomize/components/quota": admit.EmbeddedQuota,
+	} {
+		t.Run(dir, func(t *testing.T) {
+			specs := func(all objects) map[string]any {
+				byName := map[string]any{}
+				for _, o := range all {
+					if o.GetKind() == "CustomResourceDefinition" || strings.HasPrefix(o.GetKind(), "ValidatingAdmissionPolicy") {
+						byName[o.GetKind()+" "+o.GetName()] = o.Object["spec"]
+					}
+				}
+				return byName
+			}
+			ours := must(embedded())
+			must(admit.New(ours...))
+			// Kustomize adds line breaks to folded text.
+			words := cmp.Comparer(func(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) })
+			same(t, specs(ours), specs(must(admit.Render(dir))), words)
+		})
+	}
+}
+
+func TestRenderNamesTheDirectory(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := admit.Render(dir); err == nil || !strings.Contains(err.Error(), dir) {
+		t.Errorf("got %v, want an error that names %s", err, dir)
+	}
+}
+
+func BenchmarkAdmit(b *testing.B) {
+	chain := must(admit.New(must(admit.Embedded())...))
+	request := admit.Request{Object: object(string(must(os.ReadFile("../../test/golden/cases/bases/job.yaml"))))}
+	if result := chain.Admit(b.Context(), request); result.Verdict != admit.Admitted {
+		b.Fatalf("%+v", result)
+	}
+	for b.Loop() {
+		chain.Admit(b.Context(), request)
+	}
+}
+
+func BenchmarkMutant(b *testing.B) {
+	all := must(admit.Embedded())
+	rules := must(admit.New(all...)).Rules()
+	request := admit.Request{Object: object(string(must(os.ReadFile("../../test/golden/cases/bases/job.yaml"))))}
+	for i := 0; b.Loop(); i++ {
+		must(admit.New(must(admit.Neutralize(all, rules[i%len(rules)].ID))...)).Admit(b.Context(), request)
+	}
+}
+
+func BenchmarkEmbedded(b *testing.B) {
+	for b.Loop() {
+		must(admit.Embedded())
+	}
+}
