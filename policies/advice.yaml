@@ -90,6 +90,7 @@ spec:
       expression: >-
         size(variables.conditional) > 32 ? [] :
         variables.conditional.filter(p, !variables.conditional.exists(parent, parent.name == p.when.parameter))
+          .map(p, {'when': dyn(p.when), 'size': dyn(variables.sizes[variables.names.indexOf(p.name)])})
     # CEL has no product either. The first 11 factors above 1 give it exactly, or reach 2048, which is above any budget.
     - name: ones
       expression: "[1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0]"
@@ -100,8 +101,7 @@ spec:
             size(children) == 0
               ? variables.sizes[variables.names.indexOf(p.name)]
               : p.searchSpace.categorical.choices
-                  .map(choice, children.filter(child, choice in child.when.values)
-                    .map(child, variables.sizes[variables.names.indexOf(child.name)]).filter(n, n > 1.0) + variables.ones)
+                  .map(choice, children.map(child, child.size > 1.0 && choice in child.when.values, double(child.size)) + variables.ones)
                   .map(f, f[0] * f[1] * f[2] * f[3] * f[4] * f[5] * f[6] * f[7] * f[8] * f[9] * f[10])
                   .sum())[0])
     - name: points
@@ -133,7 +133,7 @@ spec:
       expression: >-
         variables.containers.map(c, size(c.spec.?command.orValue([])) + size(c.spec.?args.orValue([])) +
           size(c.spec.?env.orValue([]))).sum() > 2000 ? [] :
-        variables.containers.map(c, {'container': dyn(c), 'text': dyn(
+        variables.containers.map(c, {'path': c.path, 'text': dyn(
           ([''] + c.spec.?command.orValue([]) + c.spec.?args.orValue([]) +
             c.spec.?env.orValue([]).map(e, e.?value.orValue('')) + ['']).join('\x00'))})
     - name: searchable
@@ -142,20 +142,21 @@ spec:
         variables.texts.filter(t, t.text.contains('KUBEFLOW_TRAINER_OPT_'))
     - name: reads
       expression: >-
-        variables.searchable.map(t, {'container': t.container, 'found': dyn(
+        variables.searchable.map(t, {'path': t.path, 'found': dyn(
           t.text.findAll(r'\$\{?KUBEFLOW_TRAINER_OPT_\w+|environ\[.KUBEFLOW_TRAINER_OPT_\w+.\]'))})
     - name: unknownReads
       expression: >-
-        variables.reads.map(r, size(r.found)).sum() > 400 ? [] :
-        variables.reads.map(r, [r.container.spec.?env.orValue([]).map(e, e.name)].map(own,
-          {'path': r.container.path, 'names': dyn(r.found.map(text, text.find(r'KUBEFLOW\w+'))
-            .filter(name, !(name.substring(21) in variables.names) && !(name in own)))})[0])
+        variables.reads.map(r, size(r.found)).sum() > 2000 ? [] :
+        variables.reads.map(r, {'path': r.path, 'names': dyn(
+          r.found.map(text, text.find(r'KUBEFLOW\w+').replace('KUBEFLOW_TRAINER_OPT_', '', 1))
+            .filter(name, !(name in variables.names)))})
         .filter(r, size(r.names) > 0)
     # A whole argument or value such as --lr=$NAME. After -c it is a script, which a shell does expand.
     - name: unexpanded
       expression: >-
-        variables.searchable.map(t, {'path': t.container.path, 'word': dyn(
-          t.text.replace('-c\x00$', '').find(r'\x00([-\w.]+=)?\$\{?KUBEFLOW_TRAINER_OPT_\w+\}?\x00'))})
+        variables.searchable.map(t, {'path': t.path, 'word': dyn(
+          t.text.findAll(r'(\x00-[a-z]*c)?\x00([-\w.]+=)?\$\{?KUBEFLOW_TRAINER_OPT_\w+\}?\x00')
+            .filter(word, !word.matches(r'^\x00-[a-z]*c\x00'))[?0].orValue(''))})
         .filter(t, t.word != '')
   validations:
     - expression: variables.edited || size(variables.backwards) == 0
@@ -211,8 +212,8 @@ spec:
       message: "spec: the template reads a KUBEFLOW_TRAINER_OPT_ variable that names no parameter; correct the name"
       messageExpression: >-
         variables.unknownReads.map(r,
-          '%s%s: %s names no parameter, so it is never set; %s'.format([variables.templatePath, r.path, r.names[0],
-            variables.names.filter(name, name.lowerAscii() == r.names[0].substring(21).lowerAscii())
+          '%s%s: KUBEFLOW_TRAINER_OPT_%s names no parameter, so it is never set; %s'.format([variables.templatePath, r.path, r.names[0],
+            variables.names.filter(name, name.lowerAscii() == r.names[0].lowerAscii())
               .map(name, 'write KUBEFLOW_TRAINER_OPT_' + name)[?0].orValue('correct the name, or add the parameter')]))[?0].orValue('')
     - expression: variables.edited || size(variables.unexpanded) == 0
       message: "spec: only a shell expands $NAME; write $(NAME) in command, args and env"

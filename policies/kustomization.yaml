@@ -4,3 +4,4 @@ resources:
   - advice.yaml
   - crd-guard.yaml
   - requester.yaml
+  - trial-template.yaml

@@ -72,19 +72,13 @@ spec:
         variables.patches.map(patch, patch.map(p, {'job': p.job, 'containers': dyn(
           (p.pod.?initContainers.orValue([]) + p.pod.?containers.orValue([])).filter(c, has(c.resources)))})
           .filter(p, size(p.containers) > 0))
-    - name: imageVolumes
-      expression: variables.pod.?volumes.orValue([]).filter(v, v.?image.reference.hasValue())
-    - name: patchedImages
-      expression: >-
-        variables.patches.map(patch, patch.map(p,
-          p.pod.?volumes.orValue([]).map(v, v.?image.reference.hasValue(), v.image.reference)).filter(images, size(images) > 0))
     # Beyond this the checks below would run out of cost budget.
     - name: countable
       expression: >-
-        (size(variables.maxResources) == 0 ||
-          variables.patchedContainers.map(patch, patch.map(p, size(p.containers)).sum()).sum() <= 256) &&
-        (!has(params.spec.allowedImagePrefixes) ||
-          size(variables.imageVolumes) + variables.patchedImages.map(patch, patch.map(images, size(images)).sum()).sum() <= 128)
+        (size(variables.maxResources) == 0 || variables.patches.map(patch, patch.map(p,
+          size(p.pod.?initContainers.orValue([])) + size(p.pod.?containers.orValue([]))).sum()).sum() <= 256) &&
+        (!has(params.spec.allowedImagePrefixes) || size(variables.pod.?volumes.orValue([])) +
+          variables.patches.map(patch, patch.map(p, size(p.pod.?volumes.orValue([]))).sum()).sum() <= 256)
 
     # Resources. Quantities cannot be multiplied, so they become doubles.
     - name: initContainers
@@ -138,10 +132,11 @@ spec:
               ['.spec.template.spec.containers[' + string(c.name) + '].image', string(c.image)]) +
             variables.initContainers.map(c, has(c.image),
               ['.spec.template.spec.initContainers[' + string(c.name) + '].image', string(c.image)]) +
-            variables.imageVolumes.map(v,
+            variables.pod.?volumes.orValue([]).map(v, v.?image.reference.hasValue(),
               ['.spec.template.spec.volumes[' + string(v.name) + '].image.reference', string(v.image.reference)])
           : [['.spec.trainer.image', string(variables.trainer.?image.orValue(''))]] +
-            variables.patchedImages.map(patch, patch.map(images, images.join(' ')).join(' ')).join(' ').split(' ')
+            variables.patches.map(patch, patch.map(p, has(p.pod.volumes),
+              p.pod.volumes.map(v, v.?image.reference.orValue('')).join(' ')).join(' ')).join(' ').split(' ')
               .map(image, image != '', ['.spec.runtimePatches', image])
     # A prefix ends where a part of the name ends: before a slash, a tag or a digest, but not before a port.
     - name: foreignImages
@@ -162,7 +157,7 @@ spec:
       reason: Forbidden
       message: "spec.parallelTrials: an OptimizationPolicy allows fewer trials at once; lower parallelTrials to its maxParallelTrials"
       messageExpression: >-
-        'spec.parallelTrials: %s allows %d trials at once, not %d; lower parallelTrials'
+        'spec.parallelTrials: %s limits parallelTrials to %d, not %d; lower it'
           .format([variables.policy, params.spec.?maxParallelTrials.orValue(0), variables.parallelTrials])
     - expression: "!variables.scaling || size(variables.maxResources) == 0"
       reason: Forbidden
@@ -172,9 +167,9 @@ spec:
           .format([variables.policy, request.name, request.namespace, variables.parallelTrials])
     - expression: variables.scaling || variables.countable
       reason: Forbidden
-      message: "spec: the template is too large to check against an OptimizationPolicy; use at most 128 image volumes and 256 patches of resources"
+      message: "spec: the template is too large to check against an OptimizationPolicy; use at most 256 volumes and 256 patched containers"
       messageExpression: >-
-        '%s: the template is too large to check against %s; use at most 128 image volumes and 256 patches of resources'
+        '%s: the template is too large to check against %s; use at most 256 volumes and 256 patched containers'
           .format([variables.templatePath, variables.policy])
     - expression: size(variables.shortages) == 0
       reason: Forbidden

@@ -16,6 +16,8 @@ import (
 func ForKind(kind schema.GroupVersionKind) interface{} {
 	switch kind {
 	// Group=trainer.kubeflow.org, Version=v1alpha1
+	case v1alpha1.SchemeGroupVersion.WithKind("AllowedRuntime"):
+		return &apiv1alpha1.AllowedRuntimeApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("CategoricalSpace"):
 		return &apiv1alpha1.CategoricalSpaceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("DiscreteSpace"):
@@ -40,6 +42,10 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.OptimizationJobSpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("OptimizationJobStatus"):
 		return &apiv1alpha1.OptimizationJobStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("OptimizationPolicy"):
+		return &apiv1alpha1.OptimizationPolicyApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("OptimizationPolicySpec"):
+		return &apiv1alpha1.OptimizationPolicySpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Parameter"):
 		return &apiv1alpha1.ParameterApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ParameterAssignment"):

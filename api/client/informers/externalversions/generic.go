@@ -39,6 +39,8 @@ func (f *sharedInformerFactory) ForResource(resource schema.GroupVersionResource
 	// Group=trainer.kubeflow.org, Version=v1alpha1
 	case v1alpha1.SchemeGroupVersion.WithResource("optimizationjobs"):
 		return &genericInformer{resource: resource.GroupResource(), informer: f.Trainer().V1alpha1().OptimizationJobs().Informer()}, nil
+	case v1alpha1.SchemeGroupVersion.WithResource("optimizationpolicies"):
+		return &genericInformer{resource: resource.GroupResource(), informer: f.Trainer().V1alpha1().OptimizationPolicies().Informer()}, nil
 
 	}
 

@@ -9,3 +9,11 @@ type OptimizationJobListerExpansion interface{}
 // OptimizationJobNamespaceListerExpansion allows custom methods to be added to
 // OptimizationJobNamespaceLister.
 type OptimizationJobNamespaceListerExpansion interface{}
+
+// OptimizationPolicyListerExpansion allows custom methods to be added to
+// OptimizationPolicyLister.
+type OptimizationPolicyListerExpansion interface{}
+
+// OptimizationPolicyNamespaceListerExpansion allows custom methods to be added to
+// OptimizationPolicyNamespaceLister.
+type OptimizationPolicyNamespaceListerExpansion interface{}

@@ -10,6 +10,8 @@ import (
 type Interface interface {
 	// OptimizationJobs returns a OptimizationJobInformer.
 	OptimizationJobs() TypedOptimizationJobInformer
+	// OptimizationPolicies returns a OptimizationPolicyInformer.
+	OptimizationPolicies() TypedOptimizationPolicyInformer
 }
 
 type version struct {
@@ -26,4 +28,9 @@ func New(f internalinterfaces.SharedInformerFactory, namespace string, tweakList
 // OptimizationJobs returns a TypedOptimizationJobInformer.
 func (v *version) OptimizationJobs() TypedOptimizationJobInformer {
 	return &optimizationJobInformer{factory: v.factory, namespace: v.namespace, tweakListOptions: v.tweakListOptions}
+}
+
+// OptimizationPolicies returns a TypedOptimizationPolicyInformer.
+func (v *version) OptimizationPolicies() TypedOptimizationPolicyInformer {
+	return &optimizationPolicyInformer{factory: v.factory, namespace: v.namespace, tweakListOptions: v.tweakListOptions}
 }

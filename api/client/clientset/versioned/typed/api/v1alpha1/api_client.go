@@ -13,6 +13,7 @@ import (
 type TrainerV1alpha1Interface interface {
 	RESTClient() rest.Interface
 	OptimizationJobsGetter
+	OptimizationPoliciesGetter
 }
 
 // TrainerV1alpha1Client is used to interact with features provided by the trainer.kubeflow.org group.
@@ -22,6 +23,10 @@ type TrainerV1alpha1Client struct {
 
 func (c *TrainerV1alpha1Client) OptimizationJobs(namespace string) OptimizationJobInterface {
 	return newOptimizationJobs(c, namespace)
+}
+
+func (c *TrainerV1alpha1Client) OptimizationPolicies(namespace string) OptimizationPolicyInterface {
+	return newOptimizationPolicies(c, namespace)
 }
 
 // NewForConfig creates a new TrainerV1alpha1Client for the given config.

@@ -16,6 +16,10 @@ func (c *FakeTrainerV1alpha1) OptimizationJobs(namespace string) v1alpha1.Optimi
 	return newFakeOptimizationJobs(c, namespace)
 }
 
+func (c *FakeTrainerV1alpha1) OptimizationPolicies(namespace string) v1alpha1.OptimizationPolicyInterface {
+	return newFakeOptimizationPolicies(c, namespace)
+}
+
 // RESTClient returns a RESTClient that is used to communicate
 // with API server by this client implementation.
 func (c *FakeTrainerV1alpha1) RESTClient() rest.Interface {

@@ -1,0 +1,373 @@
+name: a grid smaller than the budget
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {discrete: {values: ["1", "2", "3"]}}}
+    numTrials: 10
+    searchAlgorithm: {grid: {}}
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after 6 of the 10 trials"
+---
+name: random search runs out too
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {discrete: {values: ["1", "2", "3"]}}}
+    numTrials: 7
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after 6 of the 7 trials"
+---
+name: a grid as large as the budget
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {discrete: {values: ["1", "2", "3"]}}}
+    numTrials: 6
+    searchAlgorithm: {grid: {}}
+expect: {verdict: admit}
+---
+name: a grid larger than the budget
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {discrete: {values: ["1", "2", "3"]}}}
+    numTrials: 5
+    searchAlgorithm: {grid: {}}
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "the grid has 6 points and the search stops after the first 5; raise numTrials to 6"
+---
+name: random search need not try every point
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {discrete: {values: ["1", "2", "3"]}}}
+    numTrials: 5
+expect: {verdict: admit}
+---
+name: one continuous parameter makes the space endless
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {discrete: {values: ["1", "2", "3"]}}}
+      - {name: x, searchSpace: {uniform: {min: "0", max: "1"}}}
+    numTrials: 100
+expect: {verdict: admit}
+---
+name: 0.1 to 0.7 by 0.1 is 7 values
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: x, searchSpace: {uniform: {min: "0.1", max: "0.7", step: "0.1"}}}
+    numTrials: 20
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after 7 of"
+---
+name: 0 to 0.3 by 0.1 is 4 values
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: x, searchSpace: {uniform: {min: "0", max: "0.3", step: "0.1"}}}
+    numTrials: 20
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after 4 of"
+---
+name: 0 to 1 by 0.3 is 4 values
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: x, searchSpace: {uniform: {min: "0", max: "1", step: "0.3"}}}
+    numTrials: 20
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after 4 of"
+---
+name: -1e-3 to 1e-3 by 5e-4 is 5 values
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: x, searchSpace: {uniform: {min: "-1e-3", max: "1e-3", step: "5e-4"}}}
+    numTrials: 20
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after 5 of"
+---
+name: 1000.1 to 1000.7 by 0.1 is 7 values
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: x, searchSpace: {uniform: {min: "1000.1", max: "1000.7", step: "0.1"}}}
+    numTrials: 20
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after 7 of"
+---
+name: 0 to 0.6999999 by 0.1 is 7 values
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: x, searchSpace: {uniform: {min: "0", max: "0.6999999", step: "0.1"}}}
+    numTrials: 20
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after 7 of"
+---
+name: a count that rounding could change is a lower bound
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: x, searchSpace: {uniform: {min: "0", max: "0.69999999999999999999", step: "0.1"}}}
+    numTrials: 4
+    searchAlgorithm: {grid: {}}
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "the grid has at least 7 points"
+---
+name: a lower bound does not show that a space runs out
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: x, searchSpace: {uniform: {min: "0", max: "0.70000000000000000001", step: "0.1"}}}
+    numTrials: 8
+    searchAlgorithm: {grid: {}}
+expect: {verdict: admit}
+---
+name: integer ranges count both ends
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: x, searchSpace: {uniform: {min: "1", max: "4", type: Int}}}
+      - {name: z, searchSpace: {uniform: {min: "0", max: "10", step: "5", type: Int}}}
+      - {name: w, searchSpace: {logUniform: {min: "1", max: "4", type: Int}}}
+    searchAlgorithm: {grid: {}}
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "the grid has 48 points"
+---
+name: conditional parameters count only in their branches
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: opt, searchSpace: {categorical: {choices: [adam, sgd, lion]}}}
+      - {name: momentum, searchSpace: {uniform: {min: "0.5", max: "0.9", step: "0.1"}}, when: {parameter: opt, values: [sgd]}}
+      - {name: decay, searchSpace: {categorical: {choices: [none, cosine]}}, when: {parameter: opt, values: [sgd, adam]}}
+      - {name: size, searchSpace: {categorical: {choices: [small, large]}}}
+    numTrials: 30
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after 26 of the 30 trials"
+---
+name: a tree as large as the budget
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: opt, searchSpace: {categorical: {choices: [adam, sgd, lion]}}}
+      - {name: momentum, searchSpace: {uniform: {min: "0.5", max: "0.9", step: "0.1"}}, when: {parameter: opt, values: [sgd]}}
+      - {name: decay, searchSpace: {categorical: {choices: [none, cosine]}}, when: {parameter: opt, values: [sgd, adam]}}
+      - {name: size, searchSpace: {categorical: {choices: [small, large]}}}
+    numTrials: 26
+    searchAlgorithm: {grid: {}}
+expect: {verdict: admit}
+---
+name: a deeper tree has a lower bound
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: opt, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: decay, searchSpace: {categorical: {choices: [none, cosine]}}, when: {parameter: opt, values: [sgd]}}
+      - {name: floor, searchSpace: {categorical: {choices: [low, high]}}, when: {parameter: decay, values: [cosine]}}
+    numTrials: 2
+    searchAlgorithm: {grid: {}}
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "the grid has at least 3 points"
+---
+name: a deeper tree as large as the budget
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: opt, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: decay, searchSpace: {categorical: {choices: [none, cosine]}}, when: {parameter: opt, values: [sgd]}}
+      - {name: floor, searchSpace: {categorical: {choices: [low, high]}}, when: {parameter: decay, values: [cosine]}}
+    numTrials: 4
+    searchAlgorithm: {grid: {}}
+expect: {verdict: admit}
+---
+name: eleven factors are multiplied exactly
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: p0, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p1, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p2, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p3, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p4, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p5, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p6, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p7, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p8, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p9, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p10, searchSpace: {categorical: {choices: [a, b]}}}
+    searchAlgorithm: {grid: {}}
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "the grid has 2048 points and the search stops after the first 4; give the parameters fewer values"
+---
+name: twelve factors give a lower bound
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: p0, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p1, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p2, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p3, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p4, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p5, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p6, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p7, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p8, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p9, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p10, searchSpace: {categorical: {choices: [a, b]}}}
+      - {name: p11, searchSpace: {categorical: {choices: [a, b]}}}
+    searchAlgorithm: {grid: {}}
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "the grid has at least 2048 points"
+---
+name: the widest ranges do not overflow the count
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: x, searchSpace: {uniform: {min: "-9007199254740992", max: "9007199254740992", type: Int}}}
+      - {name: z, searchSpace: {uniform: {min: "-9e307", max: "9e307", step: "1e300"}}}
+    searchAlgorithm: {grid: {}}
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "at least 1000000000000000 points"
+---
+name: raising numTrials beyond the space
+base: job
+old:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {discrete: {values: ["1", "2", "3"]}}}
+    numTrials: 6
+patch: {spec: {numTrials: 8}}
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after 6 of the 8 trials"
+---
+name: lowering numTrials cuts off a grid
+base: job
+old:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {discrete: {values: ["1", "2", "3"]}}}
+    numTrials: 6
+    searchAlgorithm: {grid: {}}
+patch: {spec: {numTrials: 5}}
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "the grid has 6 points"
+---
+name: lowering a budget that was short already
+base: job
+old:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {discrete: {values: ["1", "2", "3"]}}}
+    numTrials: 5
+    searchAlgorithm: {grid: {}}
+patch: {spec: {numTrials: 4}}
+expect: {verdict: admit}
+---
+name: lowering a budget that stays too large
+base: job
+old:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {discrete: {values: ["1", "2", "3"]}}}
+    numTrials: 10
+patch: {spec: {numTrials: 8}}
+expect: {verdict: admit}
+---
+name: suspending repeats no advice
+base: job
+old:
+  spec:
+    parameters:
+      - {name: a, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: b, searchSpace: {discrete: {values: ["1", "2", "3"]}}}
+    numTrials: 10
+patch: {spec: {suspend: true}}
+expect: {verdict: admit}
+---
+name: raising numTrials repeats no advice on what is immutable
+base: job
+old:
+  spec:
+    parameters:
+      - {name: x, searchSpace: {uniform: {min: "1e-5", max: "1"}}}
+      - {name: z, searchSpace: {normal: {mean: "0", stdDev: "1", min: "1"}}}
+      - {name: w, searchSpace: {logNormal: {mean: "1", stdDev: "1", max: "0.1"}}}
+    objectives: [{metric: accuracy}]
+    jobTemplate:
+      spec:
+        suspend: true
+        template: {spec: {containers: [{name: train, image: "trainer:1", args: [$KUBEFLOW_TRAINER_OPT_lr]}]}}
+patch: {spec: {numTrials: 8}}
+expect: {verdict: admit}
