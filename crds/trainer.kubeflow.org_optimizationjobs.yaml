@@ -7863,7 +7863,7 @@ spec:
                   rule: size(self + oldSelf) == size(self)
                 - message: records must stay in the order of their index; append new
                     ones at the end
-                  rule: self.map(t, t.index).isSorted()
+                  rule: size(oldSelf) == 0 || self.map(t, t.index).isSorted()
             type: object
             x-kubernetes-validations:
             - fieldPath: .seed

@@ -2,6 +2,9 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+// The rule on the order of trials mentions oldSelf because a reordered map list counts as unchanged,
+// and on an unchanged value the server only warns about a rule that does not.
+
 // OptimizationJobStatus is the history of a search, and what follows from it.
 //
 // +kubebuilder:validation:XValidation:rule=`!has(oldSelf.seed) || [self.?seed] == [oldSelf.?seed]`,fieldPath=".seed",message="the seed of a search that has started cannot change; create a new job for another seed"
@@ -38,7 +41,7 @@ type OptimizationJobStatus struct {
 	// +listMapKey=trainJobName
 	// +kubebuilder:validation:MaxItems=1000
 	// +kubebuilder:validation:XValidation:rule=`size(self + oldSelf) == size(self)`,message="no record can be removed from the history; create a new job to start over"
-	// +kubebuilder:validation:XValidation:rule=`self.map(t, t.index).isSorted()`,message="records must stay in the order of their index; append new ones at the end"
+	// +kubebuilder:validation:XValidation:rule=`size(oldSelf) == 0 || self.map(t, t.index).isSorted()`,message="records must stay in the order of their index; append new ones at the end"
 	// +optional
 	Trials []Trial `json:"trials,omitempty"`
 

@@ -1,0 +1,99 @@
+package golden_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
+	"sigs.k8s.io/yaml"
+
+	"github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/policies/admit"
+)
+
+// A rule can install and still run out of budget, so these are as large as each limit allows.
+var _ = DescribeTable("The largest legal job", func(trials int, parameters []v1alpha1.Parameter) {
+	text, err := json.Marshal(parameters)
+	Expect(err).NotTo(HaveOccurred())
+	job := &unstructured.Unstructured{}
+	Expect(yaml.Unmarshal(fmt.Appendf(nil, `{apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationJob, metadata: {generateName: largest-},
+		spec: {objectives: [{metric: val_loss}], metrics: {additional: [accuracy]}, numTrials: %d, parameters: %s,
+		trainJobTemplate: {spec: {runtimeRef: {name: torch-distributed}}}}}`, trials, text), job)).To(Succeed())
+	offline := chain.Admit(ctx, admit.Request{Object: job})
+	Expect(append(offline.Errors, offline.Denials...)).To(BeEmpty())
+
+	jobs := dynamic.NewForConfigOrDie(controlPlane.Config).Resource(v1alpha1.GroupVersion.WithResource("optimizationjobs")).Namespace(metav1.NamespaceDefault)
+	stored, err := jobs.Create(ctx, job, metav1.CreateOptions{})
+	Expect(err).NotTo(HaveOccurred())
+
+	// The second write runs the rules that compare every record with its old self.
+	for _, state := range []v1alpha1.TrialState{v1alpha1.TrialRunning, v1alpha1.TrialEarlyStopped} {
+		stored.Object["status"] = map[string]any{"trials": widestHistory(trials, parameters, state)}
+		stored, err = jobs.UpdateStatus(ctx, stored, metav1.UpdateOptions{})
+		Expect(err).NotTo(HaveOccurred())
+	}
+	// The server drops managedFields from an object that does not fit otherwise. A history must not be the cause.
+	if trials > 1 {
+		Expect(stored.GetManagedFields()).NotTo(BeEmpty())
+	}
+	Expect(jobs.Delete(ctx, stored.GetName(), metav1.DeleteOptions{})).To(Succeed())
+},
+	Entry("with 1000 trials of 10 parameters has room for its history", 1000, repeat(10, 16, continuous)),
+	Entry("with the most trials that admission allows 100 parameters has room for its history", 125, repeat(100, 64, continuous)),
+	Entry("with 100 lists of 100 numbers is within budget", 1, repeat(100, 64, func(int) v1alpha1.Parameter {
+		return v1alpha1.Parameter{SearchSpace: v1alpha1.SearchSpace{Discrete: &v1alpha1.DiscreteSpace{Values: texts(100, 24, "0")}}}
+	})),
+	Entry("with a chain of 100 conditions over 100 choices is within budget", 1, repeat(100, 64, func(i int) v1alpha1.Parameter {
+		choices := texts(100, 56, "c")
+		parameter := v1alpha1.Parameter{SearchSpace: v1alpha1.SearchSpace{Categorical: &v1alpha1.CategoricalSpace{Choices: choices}}}
+		if i > 0 {
+			parameter.When = &v1alpha1.ParameterCondition{Parameter: texts(100, 64, "p")[i-1], Values: choices[36:]}
+		}
+		return parameter
+	})),
+)
+
+func continuous(int) v1alpha1.Parameter {
+	return v1alpha1.Parameter{SearchSpace: v1alpha1.SearchSpace{Uniform: &v1alpha1.UniformSpace{Min: "-1", Max: "1"}}}
+}
+
+// texts returns distinct strings of one length.
+func texts(count, length int, filler string) []string {
+	list := make([]string, count)
+	for i := range list {
+		list[i] = fmt.Sprintf("%s%03d", strings.Repeat(filler, length-3), i)
+	}
+	return list
+}
+
+func repeat(count, nameLength int, parameter func(int) v1alpha1.Parameter) []v1alpha1.Parameter {
+	var parameters []v1alpha1.Parameter
+	for i, name := range texts(count, nameLength, "p") {
+		parameters = append(parameters, parameter(i))
+		parameters[i].Name = name
+	}
+	return parameters
+}
+
+func widestHistory(trials int, parameters []v1alpha1.Parameter, state v1alpha1.TrialState) []v1alpha1.Trial {
+	const widest = "-1.2345678901234567e-308"
+	var values []v1alpha1.ParameterAssignment
+	for _, parameter := range parameters {
+		values = append(values, v1alpha1.ParameterAssignment{Name: parameter.Name, Value: widest})
+	}
+	var history []v1alpha1.Trial
+	now := new(metav1.Now())
+	for i, name := range texts(trials, 33, "t") {
+		history = append(history, v1alpha1.Trial{
+			TrainJobName: name, Index: int32(i), CompletionIndex: new(int32(i)), State: state, Reason: v1alpha1.ReasonTooManyFailedTrials,
+			Parameters: values, Metrics: []v1alpha1.Metric{{Name: "val_loss", Value: widest}, {Name: "accuracy", Value: widest}},
+			CreationTime: now, StartTime: now, CompletionTime: now, GPUSeconds: 9_999_999_999,
+		})
+	}
+	return history
+}
