@@ -29,7 +29,7 @@ type Chain struct {
 	policies []*policy
 	bindings []*admissionv1.ValidatingAdmissionPolicyBinding
 	// consulted holds the Namespaces and parameters.
-	consulted []*unstructured.Unstructured
+	consulted cluster
 }
 
 // New builds a chain from CRDs, policies, bindings, and the parameters and Namespaces that those consult.

@@ -51,7 +51,7 @@ func (c *Chain) dispatch(ctx context.Context, req Request, w write, result *Resu
 		result.fail(err)
 		return
 	}
-	world := cluster(slices.Concat(c.consulted, transient))
+	world := slices.Concat(c.consulted, transient)
 	if req.Authorizer == nil {
 		req.Authorizer = allowAll
 	}
