@@ -215,8 +215,9 @@ spec:
                   && quantity(string(r.divisor)).asApproximateFloat() in variables.divisors[r.resource.endsWith('cpu')]) ?
                 '%s.env[%s].valueFrom.resourceFieldRef.divisor: use 1 or 1m for cpu, and one unit such as 1Mi for bytes'.format([c.path, e.name]) :
               '')[0] :
-            e.valueFrom.exists(k, k != 'fileKeyRef' && (e.valueFrom[k].name == '' || !e.valueFrom[k].key.matches(r'^[-.\w]+$'))) ?
-              '%s.env[%s].valueFrom: give a name, and a key of letters, digits, "-", "_" and "."'.format([c.path, e.name]) : '')
+            e.valueFrom.exists(k, k != 'fileKeyRef' && !(e.valueFrom[k].name.matches('^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$')
+                && e.valueFrom[k].key.matches(r'^\.?[-\w][-.\w]*$'))) ?
+              '%s.env[%s].valueFrom: give a name in lowercase, and a key of letters, digits, "-", "_" and "."'.format([c.path, e.name]) : '')
           + c.spec.?envFrom.orValue([]).map(s,
             has(s.configMapRef) == has(s.secretRef) || s.?configMapRef.or(s.?secretRef).value().name == '',
             c.path + '.envFrom: give each entry either a configMapRef or a secretRef, with a name')
@@ -256,6 +257,9 @@ spec:
             (name.startsWith('hugepages-') ? !isQuantity(name.substring(10)) :
               !name.contains('/') || name.startsWith('requests.') || format.qualifiedName().validate(name).hasValue()) ?
               '%s.%s[%s]: no such resource; use cpu, memory, ephemeral-storage, hugepages-2Mi or a full name such as nvidia.com/gpu'.format([r.path, k, name]) :
+            name.startsWith('hugepages-') && [quantity(q).asApproximateFloat() / quantity(name.substring(10)).asApproximateFloat()]
+                .all(pages, !(pages < 1e15) || double(int(pages)) != pages) ?
+              '%s.%s[%s]: %s is not a whole number of pages; round it'.format([r.path, k, name, q]) :
             name.contains('/') && !name.contains('kubernetes.io/')
                 && [quantity(q).asApproximateFloat()].all(n, n < 1e15 && int(n * 1000.0 + 0.5) % 1000 != 0) ?
               '%s.%s[%s]: this resource cannot be divided; use a whole number instead of %s'.format([r.path, k, name, q]) :
@@ -264,7 +268,7 @@ spec:
       expression: |-
         variables.quantityFault != '' ? '' :
         ([''] + variables.resources.map(l, ([''] + l.map(r, has(r.spec.requests), ([''] + r.spec.requests.map(name,
-          [r.spec.?limits[?name].optMap(limit, quantity(string(r.spec.requests[name])).compareTo(quantity(string(limit))))].map(order,
+          [r.spec.?limits[?name].optMap(limit, quantity(string(r.spec.requests[name])).compareTo(quantity(string(dyn(limit)))))].map(order,
             (name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) && order.orValue(1) != 0 ?
               '%s.requests[%s]: this resource needs a limit that equals its request; set it under limits only'.format([r.path, name]) :
             order.orValue(0) > 0 ?
@@ -289,12 +293,21 @@ spec:
           c.init && c.spec.?restartPolicy.orValue('') != 'Always'
               && ['lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe'].exists(k, k in c.spec) ?
             c.path + ': an init container has no probes or lifecycle hooks; remove them, or set restartPolicy: Always for a sidecar' :
+          c.spec.?resources.limits.orValue({}).exists(name, name.startsWith('hugepages-'))
+              && !c.spec.resources.exists(k, 'cpu' in c.spec.resources[k] || 'memory' in c.spec.resources[k]) ?
+            c.path + '.resources: huge pages need cpu or memory beside them; add one' :
           c.spec.?resources.claims.orValue([]).exists(claim, !c.pod.spec.?resourceClaims.orValue([]).exists(own, own.name == claim.name)) ?
             c.path + ".resources.claims: each name must be in the pod's resourceClaims; add it there" :
+          has(c.spec.securityContext) && [c.spec.securityContext].exists(s, ['runAsUser', 'runAsGroup'].exists(k, k in s && s[k] < 0)
+              || s.?privileged.orValue(false) && !s.?allowPrivilegeEscalation.orValue(true)) ?
+            c.path + '.securityContext: use IDs of 0 or more, and do not combine privileged with allowPrivilegeEscalation: false' :
           !has(c.spec.livenessProbe) && !has(c.spec.readinessProbe) && !has(c.spec.startupProbe) ? '' :
           ['livenessProbe', 'readinessProbe', 'startupProbe'].map(k, k in c.spec,
             !['exec', 'httpGet', 'tcpSocket', 'grpc'].exists_one(handler, handler in c.spec[k]) ?
               '%s.%s: set exactly one of exec, httpGet, tcpSocket and grpc'.format([c.path, k]) :
+            [c.spec[k].?httpGet.port.or(c.spec[k].?tcpSocket.port).or(c.spec[k].?grpc.port).orValue(dyn(1))].exists(port,
+                type(port) == int ? port < 1 || port > 65535 : !port.matches('^[-a-z0-9]*[a-z][-a-z0-9]*$')) ?
+              "%s.%s: set port to a number from 1 to 65535, without quotes, or to a port's name".format([c.path, k]) :
             c.spec[k].exists(f, type(c.spec[k][f]) == int && c.spec[k][f] < 0) ?
               '%s.%s: seconds and thresholds cannot be negative; use 0 or more'.format([c.path, k]) :
             k != 'readinessProbe' && c.spec[k].?successThreshold.orValue(1) > 1 ?
@@ -342,6 +355,7 @@ spec:
           p.whole && (v.?persistentVolumeClaim.claimName.or(v.?configMap.name).or(v.?hostPath.path).orValue('set') == ''
               || has(v.secret) && v.secret.?secretName.orValue('') == '') ?
             ': say what to mount, with claimName, name, secretName or path' :
+          has(v.hostPath) && '..' in v.hostPath.path.split('/') ? '.hostPath.path: write the path without ".."' :
           ([v.?emptyDir.sizeLimit.orValue(0)] + ['requests', 'limits'].map(k, v.?ephemeral.volumeClaimTemplate.spec.resources[?k].orValue({})))
             .exists(x, (type(x) == map ? x.map(name, x[name]) : [x]).exists(q, !isQuantity(string(q)) || string(q).startsWith('-'))) ?
             ': a size is not a quantity of 0 or more; write it like 10Gi' :
@@ -365,6 +379,7 @@ spec:
               || v == 'None' && size(p.spec.?dnsConfig.nameservers.orValue([])) > 0) ?
             'use ClusterFirst, ClusterFirstWithHostNet or Default, or None with dnsConfig.nameservers' :
           k == 'preemptionPolicy' && !(v in ['PreemptLowerPriority', 'Never']) ? 'use PreemptLowerPriority or Never' :
+          k == 'securityContext' && ['runAsUser', 'runAsGroup', 'fsGroup'].exists(id, id in v && v[id] < 0) ? 'use IDs of 0 or more' :
           k == 'os' && !(v.name in ['linux', 'windows']) ? 'set name to linux or windows' :
           k == 'resourceClaims' && v.exists(c, size(c) > 2 || p.whole && size(c) < 2 || format.dns1123Label().validate(c.name).hasValue()) ?
             'give each a name of lowercase letters, digits and "-", and one of resourceClaimName and resourceClaimTemplateName' :

@@ -1,0 +1,348 @@
+# $(...) references and placeholders.
+name: references work in command, args and env
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/command, value: [train, "$(KUBEFLOW_TRAINER_OPT_lr)"]}
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["$(OPTJOB_TRIAL_NAME)/$(OPTJOB_TRIAL_INDEX)"]}
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/env, value: [{name: LR, value: "$(KUBEFLOW_TRAINER_OPT_lr)"}]}
+expect: {verdict: admit}
+---
+name: references work in an init container
+base: job
+patch:
+  - op: add
+    path: /spec/jobTemplate/spec/template/spec/initContainers
+    value: [{name: fetch, image: busybox, args: ["$(KUBEFLOW_TRAINER_OPT_lr)"]}]
+expect: {verdict: admit}
+---
+name: references work in a trainer
+base: trainjob
+patch:
+  - {op: add, path: /spec/trainJobTemplate/spec/trainer/args, value: ["--lr=$(KUBEFLOW_TRAINER_OPT_lr)"]}
+  - {op: add, path: /spec/trainJobTemplate/spec/trainer/env, value: [{name: RUN, value: "$(OPTJOB_TRIAL_NAME)"}]}
+expect: {verdict: admit}
+---
+name: a reference works in subPathExpr
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/volumes, value: [{name: out}]}
+  - op: add
+    path: /spec/jobTemplate/spec/template/spec/containers/0/volumeMounts
+    value: [{name: out, mountPath: /out, subPathExpr: "$(OPTJOB_TRIAL_NAME)"}]
+expect: {verdict: admit}
+---
+name: a reference works in the subPathExpr of the trainer's patch
+base: trainjob
+patch:
+  - op: add
+    path: /spec/trainJobTemplate/spec/runtimePatches
+    value:
+      - manager: example.com/team
+        trainingRuntimeSpec:
+          template:
+            spec:
+              replicatedJobs:
+                - name: node
+                  template: {spec: {template: {spec: {containers: [{name: node, volumeMounts: [{name: out, mountPath: /out, subPathExpr: "$(OPTJOB_TRIAL_NAME)"}]}]}}}}
+expect: {verdict: admit}
+---
+name: an escaped reference is text
+base: job
+patch:
+  - op: add
+    path: /spec/jobTemplate/spec/template/spec/containers/0/args
+    value: ["$$(KUBEFLOW_TRAINER_OPT_other)", "$$(lr)", "$$$(OPTJOB_TRIAL_NAME)"]
+expect: {verdict: admit}
+---
+name: shell syntax is left alone
+base: job
+patch:
+  - op: add
+    path: /spec/jobTemplate/spec/template/spec/containers/0/args
+    value: ["n=$(nproc) $((n + 1)) ${lr} $(echo ${KUBEFLOW_TRAINER_OPT_lr}) $(OPTJOB_DEBUG=1 env) $$"]
+expect: {verdict: admit}
+---
+name: a reference may stand in an escaped command substitution
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["$$(echo $(KUBEFLOW_TRAINER_OPT_lr))"]}
+expect: {verdict: admit}
+---
+name: an open parenthesis does not reach into the next argument
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["$(", "$(KUBEFLOW_TRAINER_OPT_lr)"]}
+expect: {verdict: admit}
+---
+name: the template's own variables may be named
+base: job
+patch:
+  - op: add
+    path: /spec/jobTemplate/spec/template/spec/containers/0/env
+    value: [{name: lr, value: "$(KUBEFLOW_TRAINER_OPT_lr)"}, {name: OPTJOB_TEAM, value: a}]
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["$(lr)", "$(OPTJOB_TEAM)"]}
+expect: {verdict: admit}
+---
+name: envFrom may supply a variable with a parameter's name
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/envFrom, value: [{configMapRef: {name: settings}}]}
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["$(lr)"]}
+expect: {verdict: admit}
+---
+name: a conditional parameter with otherwise may be named
+base: job
+patch:
+  - {op: add, path: /spec/parameters/-, value: {name: opt, searchSpace: {categorical: {choices: [adam, sgd]}}}}
+  - op: add
+    path: /spec/parameters/-
+    value: {name: momentum, searchSpace: {discrete: {values: ["0.8", "0.9"]}}, when: {parameter: opt, values: [sgd], otherwise: ""}}
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["$(KUBEFLOW_TRAINER_OPT_momentum)"]}
+expect: {verdict: admit}
+---
+name: a conditional parameter without otherwise may not be named
+base: job
+patch:
+  - {op: add, path: /spec/parameters/-, value: {name: opt, searchSpace: {categorical: {choices: [adam, sgd]}}}}
+  - op: add
+    path: /spec/parameters/-
+    value: {name: momentum, searchSpace: {discrete: {values: ["0.8", "0.9"]}}, when: {parameter: opt, values: [sgd]}}
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["$(KUBEFLOW_TRAINER_OPT_momentum)"]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].args
+  message: "give the parameter when.otherwise"
+---
+name: a mistyped reference in command
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/command, value: ["$(KUBEFLOW_TRAINER_OPT_LR)"]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].command
+  message: "$(KUBEFLOW_TRAINER_OPT_LR) names no variable"
+---
+name: a mistyped reference in a trainer's command
+base: trainjob
+patch:
+  - {op: add, path: /spec/trainJobTemplate/spec/trainer/command, value: ["$(OPTJOB_TRIAL)"]}
+expect:
+  verdict: deny
+  field: spec.trainJobTemplate.spec.trainer.command
+  message: "$(OPTJOB_TRIAL) names no variable"
+---
+name: a Katib placeholder in command
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/command, value: ["${trialParameters.lr}"]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].command
+  message: "${trialParameters.name}"
+---
+name: a mistyped reference in args
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["--lr=$(KUBEFLOW_TRAINER_OPT_LR)"]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].args
+  message: "$(KUBEFLOW_TRAINER_OPT_LR) names no variable"
+---
+name: a mistyped reference in a trainer's args
+base: trainjob
+patch:
+  - {op: add, path: /spec/trainJobTemplate/spec/trainer/args, value: ["--lr=$(OPTJOB_TRIAL)"]}
+expect:
+  verdict: deny
+  field: spec.trainJobTemplate.spec.trainer.args
+  message: "$(OPTJOB_TRIAL) names no variable"
+---
+name: a Katib placeholder in args
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["--lr=${trialParameters.lr}"]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].args
+  message: "${trialParameters.name}"
+---
+name: a mistyped reference in env
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/env, value: [{name: LR, value: "$(KUBEFLOW_TRAINER_OPT_LR)"}]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].env
+  message: "$(KUBEFLOW_TRAINER_OPT_LR) names no variable"
+---
+name: a mistyped reference in a trainer's env
+base: trainjob
+patch:
+  - {op: add, path: /spec/trainJobTemplate/spec/trainer/env, value: [{name: LR, value: "$(OPTJOB_TRIAL)"}]}
+expect:
+  verdict: deny
+  field: spec.trainJobTemplate.spec.trainer.env
+  message: "$(OPTJOB_TRIAL) names no variable"
+---
+name: a Katib placeholder in env
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/env, value: [{name: LR, value: "${trialParameters.lr}"}]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].env
+  message: "${trialParameters.name}"
+---
+name: a mistyped reference in an init container
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/initContainers, value: [{name: fetch, image: busybox, args: ["$(OPTJOB_NAME)"]}]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.initContainers[fetch].args
+  message: "$(OPTJOB_NAME)"
+---
+name: a mistyped reference after an escaped dollar
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["$$$(KUBEFLOW_TRAINER_OPT_x)"]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].args
+  message: "names no variable"
+---
+name: a reference that is not closed
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["$(KUBEFLOW_TRAINER_OPT_lr"]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].args
+  message: "names no variable"
+---
+name: a reference inside a command substitution
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["$(python scale.py --lr=$(KUBEFLOW_TRAINER_OPT_lr))"]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].args
+  message: "$(KUBEFLOW_TRAINER_OPT_lr) is not expanded inside another"
+---
+name: a parameter's bare name
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["--lr=$(lr)"]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].args
+  message: "write $(KUBEFLOW_TRAINER_OPT_lr)"
+---
+name: a reference in an image
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/image, value: "trainer:$(KUBEFLOW_TRAINER_OPT_lr)"}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].image
+  message: "is not expanded in this field"
+---
+name: a reference in workingDir
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/workingDir, value: "/runs/$(OPTJOB_TRIAL_NAME)"}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].workingDir
+  message: "is not expanded in this field"
+---
+name: a reference in a label
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/metadata, value: {labels: {lr: "$(KUBEFLOW_TRAINER_OPT_lr)"}}}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.metadata.labels[lr]
+  message: "nothing expands a reference"
+---
+name: a reference in subPath
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/volumes, value: [{name: out}]}
+  - op: add
+    path: /spec/jobTemplate/spec/template/spec/containers/0/volumeMounts
+    value: [{name: out, mountPath: /out, subPath: "$(OPTJOB_TRIAL_NAME)"}]
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].volumeMounts[out]
+  message: "subPathExpr"
+---
+name: a reference in a volume
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/volumes, value: [{name: out, hostPath: {path: "/runs/$(OPTJOB_TRIAL_NAME)"}}]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.volumes[out]
+  message: "nothing is expanded in a volume"
+---
+name: a reference in an initializer's env
+base: trainjob
+patch:
+  - {op: add, path: /spec/trainJobTemplate/spec/initializer, value: {dataset: {env: [{name: LR, value: "$(KUBEFLOW_TRAINER_OPT_lr)"}]}}}
+expect:
+  verdict: deny
+  field: spec.trainJobTemplate.spec.initializer.dataset.env
+  message: "is not set here"
+---
+name: a reference in storageUri
+base: trainjob
+patch:
+  - {op: add, path: /spec/trainJobTemplate/spec/initializer, value: {model: {storageUri: "hf://acme/$(KUBEFLOW_TRAINER_OPT_lr)"}}}
+expect:
+  verdict: deny
+  field: spec.trainJobTemplate.spec.initializer.model.storageUri
+  message: "is not set here"
+---
+name: a reference in another container's patch
+base: trainjob
+patch:
+  - op: add
+    path: /spec/trainJobTemplate/spec/runtimePatches
+    value:
+      - manager: example.com/team
+        trainingRuntimeSpec:
+          template:
+            spec:
+              replicatedJobs:
+                - name: node
+                  template: {spec: {template: {spec: {containers: [{name: proxy, env: [{name: LR, value: "$(KUBEFLOW_TRAINER_OPT_lr)"}]}]}}}}
+expect:
+  verdict: deny
+  field: spec.trainJobTemplate.spec.runtimePatches[example.com/team].trainingRuntimeSpec.template.spec.replicatedJobs[node].template.spec.template.spec.containers[proxy].env
+  message: "is not set here"
+---
+name: Katib's placeholder for the trial's name
+base: trainjob
+patch:
+  - {op: add, path: /spec/trainJobTemplate/spec/trainer/args, value: ["${trialSpec.Name}"]}
+expect:
+  verdict: deny
+  field: spec.trainJobTemplate.spec.trainer.args
+  message: "write $(OPTJOB_TRIAL_NAME)"
+---
+name: a NUL in an argument
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["a\0b"]}
+expect:
+  verdict: deny
+  field: spec.jobTemplate.spec.template.spec.containers[train].args
+  message: "NUL"
+---
+name: the escape for a NUL is text
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ['a\x00b']}
+expect: {verdict: admit}
