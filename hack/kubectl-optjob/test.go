@@ -53,11 +53,11 @@ Exits 0 if no case failed, 1 if one did, and 2 if the cases could not be run.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.policies, "policies", "", "Use the CRDs and policies of this kustomize `directory` instead of the built-in ones")
-	flags.BoolVar(&o.cluster, "cluster", false, "Ask the cluster, by dry run")
+	flags.StringVar(&o.policies, "policies", "", "use the CRDs and policies that the kustomization in `DIR` renders, not the built-in ones")
+	flags.BoolVar(&o.cluster, "cluster", false, "ask the cluster, by dry run")
 	flags.BoolVar(&o.throwawayNamespaces, "throwaway-namespaces", false,
-		"With --cluster, also run the cases that need stored objects, in namespaces that are then deleted")
-	flags.BoolVarP(&o.verbose, "verbose", "v", false, "List every case, and every rule that no case trips")
+		"with --cluster, also run the cases that need stored objects, in namespaces that are then deleted")
+	flags.BoolVarP(&o.verbose, "verbose", "v", false, "list every case, and every rule that no case trips")
 	o.connection.AddFlags(flags)
 	return cmd
 }

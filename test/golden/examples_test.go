@@ -33,9 +33,9 @@ var _ = It("admits every example without a warning", func() {
 			ours.Write(data)
 		}
 		// kubectl also fails if the example holds nothing of ours.
-		kubectl := controlPlane.Kubectl(ctx, "create", "--dry-run=server", "--warnings-as-errors", "--filename=-")
-		kubectl.Stdin = &ours
-		out, err := kubectl.CombinedOutput()
+		create := controlPlane.Kubectl(ctx, "create", "--dry-run=server", "--warnings-as-errors", "--filename=-")
+		create.Stdin = &ours
+		out, err := create.CombinedOutput()
 		Expect(err).NotTo(HaveOccurred(), "%s: %s", overlay, out)
 	}
 })

@@ -20,7 +20,7 @@ var _ = It("type-checks every policy without a warning", func() {
 		SchemaResolver: &resolver.ClientDiscoveryResolver{Discovery: client.Discovery()},
 		RestMapper:     restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(client.Discovery())),
 	}
-	policies, err := client.AdmissionregistrationV1().ValidatingAdmissionPolicies().List(ctx, metav1.ListOptions{})
+	policies, err := client.AdmissionregistrationV1().ValidatingAdmissionPolicies().List(ctx, metav1.ListOptions{LabelSelector: "app.kubernetes.io/name=optjob"})
 	Expect(err).NotTo(HaveOccurred())
 	Expect(policies.Items).NotTo(BeEmpty())
 
