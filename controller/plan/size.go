@@ -28,8 +28,6 @@ func (p *pass) measureRoom() room {
 		r.growth += metricBytes + encodedSize(name) - len(`""`)
 	}
 	job := *p.Job
-	// These can be as large as the spec, and the server drops them sooner than fail a write.
-	job.ManagedFields = nil
 	job.Status = api.OptimizationJobStatus{Trials: p.Status.Trials}
 	r.left = maxObjectBytes - encodedSize(&job) - r.growth*len(p.unfinished())
 	return r
