@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -33,6 +35,7 @@ The exit code is 0 if everything is admitted, 1 if something is refused, and 2 i
 			if !ok {
 				return fmt.Errorf("unknown output format %q; use one of %s", output, formats)
 			}
+			collectGarbageLess()
 			options.Paths = slices.Concat(filenames, args)
 			report, err := check.Run(cmd.Context(), options)
 			if err != nil {
@@ -59,4 +62,13 @@ The exit code is 0 if everything is admitted, 1 if something is refused, and 2 i
 	flags.StringVarP(&output, "output", "o", "text", "the `FORMAT` of the report: "+formats)
 	flags.BoolVar(&options.Strict, "strict", false, "exit with 1 on warnings too")
 	return cmd
+}
+
+// collectGarbageLess trades memory for time, unless the user has chosen otherwise. The server's CEL code makes
+// megabytes of garbage for each object, and collecting it at Go's usual pace takes a third of a run.
+func collectGarbageLess() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(600)
+		debug.SetMemoryLimit(1 << 30)
+	}
 }

@@ -196,6 +196,10 @@ func (c *checker) check(ctx context.Context, document *manifest.Document) *Resul
 func (c *checker) record(result *Result, document *manifest.Document, outcome admit.Result) {
 	result.Verdict = map[admit.Verdict]Verdict{admit.Admitted: Admitted, admit.Denied: Refused, admit.Errored: Errored}[outcome.Verdict]
 	for _, finding := range slices.Concat(outcome.Errors, outcome.Denials) {
+		// This is no mistake of its own, and has no line.
+		if finding.Field == "" && len(outcome.Denials) > 1 && strings.Contains(finding.Message, "some validation rules were not checked") {
+			continue
+		}
 		result.Findings = append(result.Findings, c.explain(document, Error, finding))
 	}
 	for _, finding := range outcome.Warnings {
@@ -212,13 +216,17 @@ func (c *checker) record(result *Result, document *manifest.Document, outcome ad
 
 // explain adds the line and the hint to a finding of the server.
 func (c *checker) explain(document *manifest.Document, severity Severity, found admit.Finding) Finding {
-	message := strings.TrimPrefix(found.Message, found.Field+": ")
+	// A finding shows its field once.
+	message := strings.Replace(strings.TrimPrefix(found.Message, found.Field+": "), ": "+found.Field+" in body ", ": ", 1)
 	if message == fmt.Sprintf("unknown field %q", found.Field) {
 		message = "unknown field"
 	}
 	path, hint := parameterAtFault(document.Object(), found.Field, message)
 	if path == "metadata" {
 		path = unquotedMetadata(document.Object())
+	} else if path == "" && strings.HasPrefix(message, "metadata.name ") {
+		// A rule cannot blame a field of metadata, except in its message.
+		path = "metadata.name"
 	}
 	field := document.Find(path)
 	if hint == "" && found.Rule == "" && severity == Error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -98,6 +99,8 @@ func resembles(object *unstructured.Unstructured, meant schema.GroupVersionKind)
 			kind = at[string](object.Object, key)
 		}
 	}
+	// An input method can leave letters in their full-width forms.
+	kind = norm.NFKC.String(kind)
 	group, _, _ := strings.Cut(object.GetAPIVersion(), "/")
 	switch {
 	case kind == "":

@@ -78,7 +78,7 @@ func references(spec map[string]any, below string) (found []reference) {
 				enter(item, fmt.Sprintf("[%d]", i), "["+at[string](item, "name")+"]")
 			}
 		case string:
-			if strings.HasSuffix(path, ".when.parameter") || strings.HasPrefix(path, "spec.startingPoints") && strings.HasSuffix(path, ".name") {
+			if strings.HasSuffix(path, ".when.parameter") {
 				found = append(found, reference{path, value, value})
 			}
 			for _, match := range variable.FindAllStringSubmatch(value, -1) {

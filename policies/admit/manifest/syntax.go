@@ -23,6 +23,18 @@ var (
 	noticedLate = regexp.MustCompile(`^found unexpected end of stream|^could not find expected ':'|^did not find expected ','`)
 )
 
+// slips are what pasting from a page or another editor leaves behind. Tabs are common inside a block of
+// text, and so count only on the line of the error.
+var slips = []struct {
+	pattern *regexp.Regexp
+	fix     string
+}{
+	{regexp.MustCompile("(?m)^```"), "remove the Markdown fence"},
+	{regexp.MustCompile(`(?m)^/[/*]`), "neither YAML nor JSON has such comments"},
+	{regexp.MustCompile(`(?m)^ *(?:- )?(?:[\w./-]+:|-)?\x{A0}`), "replace the no-break space with a plain one"},
+	{regexp.MustCompile(`(?m)^ *\t.*\n\z`), "indent with spaces, not tabs"},
+}
+
 // explain gives the error of kubectl's YAML library its true line, and a cause that says what to change.
 func (p piece) explain(err error, d *Document) *Error {
 	line, cause := p.parseError(err)
@@ -64,9 +76,13 @@ func (p piece) explain(err error, d *Document) *Error {
 	}
 	// An error at the end of the text belongs to its last line.
 	line = min(max(line, d.Line), p.at(len(p.text)-1).Line)
-	text := slices.Collect(bytes.Lines(p.text))[line-p.Line]
-	if indent := text[:len(text)-len(bytes.TrimLeft(text, " \t"))]; bytes.ContainsRune(indent, '\t') {
-		cause += "; indent with spaces, not tabs"
+	// What the parser stumbles on is at or before the line where it gives up.
+	upToLine := bytes.Join(slices.Collect(bytes.Lines(p.text))[:line-p.Line+1], nil)
+	for _, slip := range slips {
+		if span := slip.pattern.FindIndex(upToLine); span != nil {
+			line, cause = p.at(span[0]).Line, cause+"; "+slip.fix
+			break
+		}
 	}
 	return &Error{Position{p.File, line}, fmt.Errorf("invalid YAML: %s", cause)}
 }

@@ -1,0 +1,157 @@
+// Package bench_test measures the built programs against a real API server. Targets are ratios within one run.
+package bench_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"testing"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+
+	"github.com/optjob/optjob/hack/localcluster/controlplane"
+)
+
+const (
+	jobHead = `apiVersion: trainer.kubeflow.org/v1alpha1
+kind: OptimizationJob
+metadata: {name: tune-%d}
+spec:
+  objectives: [{metric: val_loss, direction: Minimize}]
+  parameters:
+    - {name: lr, searchSpace: {logUniform: {min: "1e-5", max: "0.1"}}}
+    - {name: optimizer, searchSpace: {categorical: {choices: [adam, sgd]}}}
+    - {name: dropout, searchSpace: {uniform: {min: "0", max: "0.5", step: "0.1"}}}
+  numTrials: %d
+  parallelTrials: 4
+`
+	trainJobTemplate = `  trainJobTemplate:
+    spec:
+      runtimeRef: {name: torch-distributed}
+      trainer:
+        command: [python, train.py, "--lr=$(KUBEFLOW_TRAINER_OPT_lr)"]
+        resourcesPerNode: {limits: {nvidia.com/gpu: 1}}
+`
+	jobTemplate = `  jobTemplate:
+    spec:
+      template:
+        spec:
+          containers:
+            - name: train
+              image: trainer:1
+              command: [python, train.py, "--lr=$(KUBEFLOW_TRAINER_OPT_lr)"]
+              resources: {limits: {cpu: 2, memory: 4Gi}}
+`
+)
+
+// BenchmarkCheck holds check to being 5 times faster than a dry run, and to growing no faster than its input.
+func BenchmarkCheck(b *testing.B) {
+	const few, many = 1_000, 10_000
+	ctx := b.Context()
+	log.SetLogger(zap.New(zap.WriteTo(io.Discard)))
+	program := filepath.Join(b.TempDir(), "kubectl-optjob")
+	measure(b, exec.CommandContext(ctx, "go", "build", "-o", program, "../../hack/kubectl-optjob"), "", 0)
+	cluster, err := controlplane.Start(ctx, controlplane.Options{})
+	must(b, err)
+	b.Cleanup(func() { must(b, cluster.Stop()) })
+	must(b, cluster.Install(ctx, "../../crds"))
+	must(b, cluster.Install(ctx, "../../policies"))
+
+	dirs := map[int]string{2: manifests(b, 2), few: manifests(b, few), many: manifests(b, many)}
+	check := func(n int) cost {
+		return measure(b, exec.CommandContext(ctx, program, "check", "--strict", dirs[n]), fmt.Sprintf("%d admitted, 0 refused\n", n), 1)
+	}
+	dryRun := func(n int) cost {
+		before := serverCPU(b, cluster)
+		c := measure(b, cluster.Kubectl(ctx, "apply", "--server-side", "--dry-run=server", "-f", dirs[n]), "(server dry run)", n)
+		c.cpu += serverCPU(b, cluster) - before
+		return c
+	}
+	// The first request compiles the rules and fills kubectl's cache, which a cluster in use has behind it.
+	dryRun(2)
+	check(2)
+
+	var server, small, large cost
+	for b.Loop() {
+		server.add(dryRun(few))
+		small.add(check(few))
+		large.add(check(many))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(small.wall.Seconds()/float64(b.N), "check-s")
+	b.ReportMetric(server.wall.Seconds()/float64(b.N), "dryrun-s")
+	b.ReportMetric(server.cpu.Seconds()/small.cpu.Seconds(), "dryrun/check-cpu")
+	b.ReportMetric(large.cpu.Seconds()/small.cpu.Seconds(), "10k/1k-cpu")
+	speedup, growth := server.wall.Seconds()/small.wall.Seconds(), large.wall.Seconds()/small.wall.Seconds()
+	b.ReportMetric(speedup, "dryrun/check")
+	b.ReportMetric(growth, "10k/1k")
+	// A failed benchmark prints no metrics.
+	b.Logf("dry run %v; check %v; ten times the input %v", server, small, large)
+	if speedup < 5 {
+		b.Errorf("check is %.1f times faster than the dry run, want at least 5", speedup)
+	}
+	if growth > 12 {
+		b.Errorf("ten times the input takes %.1f times as long, want about 10", growth)
+	}
+}
+
+type cost struct{ wall, cpu time.Duration }
+
+func (c *cost) add(more cost) { c.wall, c.cpu = c.wall+more.wall, c.cpu+more.cpu }
+
+func (c cost) String() string {
+	return fmt.Sprintf("%.2f s (%.2f s of CPU)", c.wall.Seconds(), c.cpu.Seconds())
+}
+
+// measure runs a command, whose output must hold proof n times to show that it did all the work.
+func measure(b *testing.B, cmd *exec.Cmd, proof string, n int) cost {
+	b.Helper()
+	start := time.Now()
+	out, err := cmd.CombinedOutput()
+	wall := time.Since(start)
+	if err != nil || n > 0 && bytes.Count(out, []byte(proof)) != n {
+		b.Fatalf("%s: %v\n%.2000s", cmd, err, out)
+	}
+	return cost{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
+}
+
+var cpuSeconds = regexp.MustCompile(`(?m)^process_cpu_seconds_total (\S+)`)
+
+// serverCPU is the processor time that the API server has used so far.
+func serverCPU(b *testing.B, cluster *controlplane.ControlPlane) time.Duration {
+	b.Helper()
+	metrics, err := cluster.Kubectl(b.Context(), "get", "--raw", "/metrics").Output()
+	must(b, err)
+	match := cpuSeconds.FindSubmatch(metrics)
+	if match == nil {
+		b.Fatal("the API server does not report its processor time")
+	}
+	seconds, err := strconv.ParseFloat(string(match[1]), 64)
+	must(b, err)
+	return time.Duration(seconds * float64(time.Second))
+}
+
+// manifests writes n files, each with a job of its own.
+func manifests(b *testing.B, n int) (dir string) {
+	b.Helper()
+	dir = b.TempDir()
+	for i := range n {
+		text := fmt.Sprintf(jobHead, i, 20+i%200) + []string{trainJobTemplate, jobTemplate}[i%2]
+		must(b, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%05d.yaml", i)), []byte(text), 0o644))
+	}
+	return dir
+}
+
+func must(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
