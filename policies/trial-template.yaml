@@ -476,23 +476,24 @@ spec:
     - expression: variables.limitFault == ''
       messageExpression: variables.limitFault
       message: "spec: a request cannot exceed its limit, and for a GPU must equal it; change one of them"
-    - expression: variables.containerFault == ''
-      messageExpression: variables.containerFault
+    # Most TrainJobs patch no pod, and starting a long expression takes time even if it finds nothing to do.
+    - expression: size(variables.pods) == 0 || variables.containerFault == ''
+      messageExpression: "size(variables.pods) == 0 ? '' : variables.containerFault"
       message: "spec: a container needs a valid name of its own, an image, and valid policies and probes; correct it"
-    - expression: variables.portFault == ''
-      messageExpression: variables.portFault
+    - expression: size(variables.pods) == 0 || variables.portFault == ''
+      messageExpression: "size(variables.pods) == 0 ? '' : variables.portFault"
       message: "spec: a port needs a valid number, protocol and name; correct it"
-    - expression: variables.mountFault == ''
-      messageExpression: variables.mountFault
+    - expression: size(variables.pods) == 0 || variables.mountFault == ''
+      messageExpression: "size(variables.pods) == 0 ? '' : variables.mountFault"
       message: "spec: a mount needs a volume of the pod and valid paths; correct it"
-    - expression: variables.volumeFault == ''
-      messageExpression: variables.volumeFault
+    - expression: size(variables.pods) == 0 || variables.volumeFault == ''
+      messageExpression: "size(variables.pods) == 0 ? '' : variables.volumeFault"
       message: "spec: a volume needs a valid name, one complete source and valid sizes; correct it"
-    - expression: variables.podFault == ''
-      messageExpression: variables.podFault
+    - expression: size(variables.pods) == 0 || variables.podFault == ''
+      messageExpression: "size(variables.pods) == 0 ? '' : variables.podFault"
       message: "spec: a pod's names, policies, node affinity and tolerations must be valid; correct them"
-    - expression: variables.jobFault == ''
-      messageExpression: variables.jobFault
+    - expression: size(variables.pods) == 0 || variables.jobFault == ''
+      messageExpression: "size(variables.pods) == 0 ? '' : variables.jobFault"
       message: "spec.jobTemplate.spec: managedBy and the rules of podFailurePolicy and successPolicy must be valid; correct them"
 ---
 apiVersion: admissionregistration.k8s.io/v1

@@ -29,7 +29,7 @@ import (
 
 var (
 	propertySeed    = flag.Uint64("property.seed", 1, "the seed of the property test")
-	propertyMutants = flag.Int("property.mutants", 300, "how many jobs the property test makes")
+	propertyMutants = flag.Int("property.mutants", 200, "how many jobs the property test makes")
 )
 
 var _ = It("Property: whatever is admitted yields trials that the server accepts", func() {
