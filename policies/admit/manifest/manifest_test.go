@@ -263,7 +263,7 @@ func TestRead(t *testing.T) {
 		got = append(got, fmt.Sprint(d.Position, " ", d.InDirectory))
 	}
 	for _, err := range errs {
-		got = append(got, err.Position.String())
+		got = append(got, err.String())
 	}
 	expect(t, got, []string{"named.txt:1 false", "d/a/x.json:1 true", "d/b.yml:1 true", "<stdin>:2 false", "d/c.yaml:1", "missing"})
 }
@@ -294,7 +294,7 @@ func TestKustomize(t *testing.T) {
 		field := thing.Find(path)
 		expect(t, fmt.Sprintf("%s %s %d", field.Position, field.Text, field.RenderedLine), want)
 	}
-	if _, errs := manifest.Kustomize("broken"); len(errs) == 0 || errs[0].Position.String() != "broken/thing.yaml:3" {
+	if _, errs := manifest.Kustomize("broken"); len(errs) == 0 || errs[0].String() != "broken/thing.yaml:3" {
 		t.Errorf("got %v", errs.Err())
 	}
 }
