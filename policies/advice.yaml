@@ -3,6 +3,8 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: optjob-advice
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
 spec:
   # Advice that cannot be given is no reason to stop anyone.
   failurePolicy: Ignore
@@ -226,6 +228,8 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: optjob-advice
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
 spec:
   policyName: optjob-advice
   validationActions: [Warn]

@@ -8,6 +8,8 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: optjob-trial-template
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -500,6 +502,8 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: optjob-trial-template
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
 spec:
   policyName: optjob-trial-template
   validationActions: [Deny]

@@ -26,6 +26,9 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +genclient:method=GetScale,verb=get,subresource=scale,result=k8s.io/api/autoscaling/v1.Scale
 // +genclient:method=UpdateScale,verb=update,subresource=scale,input=k8s.io/api/autoscaling/v1.Scale,result=k8s.io/api/autoscaling/v1.Scale
 // +kubebuilder:object:root=true
+// +kubebuilder:metadata:annotations="argocd.argoproj.io/sync-wave=-2"
+// +kubebuilder:metadata:annotations="argocd.argoproj.io/sync-options=Prune=false,Delete=false"
+// +kubebuilder:metadata:annotations="helm.sh/resource-policy=keep"
 // +kubebuilder:resource:shortName=optjob
 // +kubebuilder:subresource:status
 // +kubebuilder:subresource:scale:specpath=.spec.parallelTrials,statuspath=.status.active,selectorpath=.status.selector

@@ -15,6 +15,9 @@ import (
 //
 // +genclient
 // +kubebuilder:object:root=true
+// +kubebuilder:metadata:annotations="argocd.argoproj.io/sync-wave=-2"
+// +kubebuilder:metadata:annotations="argocd.argoproj.io/sync-options=Prune=false,Delete=false"
+// +kubebuilder:metadata:annotations="helm.sh/resource-policy=keep"
 // +kubebuilder:printcolumn:name="Max Trials",type=integer,JSONPath=`.spec.maxTrials`
 // +kubebuilder:printcolumn:name="Max Parallel",type=integer,JSONPath=`.spec.maxParallelTrials`
 // +kubebuilder:printcolumn:name="Max Resources",type=string,JSONPath=`.spec.maxResources`

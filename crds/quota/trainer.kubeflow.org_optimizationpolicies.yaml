@@ -3,6 +3,10 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-2"
+    helm.sh/resource-policy: keep
   name: optimizationpolicies.trainer.kubeflow.org
 spec:
   group: trainer.kubeflow.org

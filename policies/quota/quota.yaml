@@ -3,6 +3,8 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: optjob-quota
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
 spec:
   failurePolicy: Fail
   paramKind:
@@ -207,6 +209,8 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: optjob-quota
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
 spec:
   policyName: optjob-quota
   validationActions: [Deny]
