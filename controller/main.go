@@ -6,33 +6,51 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
-	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 
 	"github.com/optjob/optjob/controller/reconciler"
 )
 
 func main() {
-	options := ctrl.Options{LeaderElectionID: reconciler.Name, LeaderElectionReleaseOnCancel: true, Metrics: metricsserver.Options{}}
+	options := ctrl.Options{LeaderElectionID: reconciler.Name, LeaderElectionReleaseOnCancel: true}
 	flag.BoolVar(&options.LeaderElection, "leader-elect", false, "Work only while holding a lease, so that several replicas can run.")
 	flag.StringVar(&options.LeaderElectionNamespace, "leader-election-namespace", "", "The namespace of the lease. Unset means the pod's own.")
 	flag.StringVar(&options.Metrics.BindAddress, "metrics-bind-address", "0", "The address that serves metrics, or 0 for none.")
 	flag.StringVar(&options.HealthProbeBindAddress, "health-probe-bind-address", ":8081", "The address that serves /healthz and /readyz, or 0 for none.")
+	flag.BoolVar(&options.Metrics.SecureServing, "metrics-secure", true, "Serve metrics over HTTPS, to clients that may get /metrics.")
+	flag.StringVar(&options.Metrics.CertDir, "metrics-cert-path", "", "A folder with tls.crt and tls.key for metrics. Unset means a self-signed certificate.")
+	var namespaces []string
+	flag.Func("namespaces", "The namespaces to work in, separated by commas. Unset means all.", func(list string) error {
+		for name := range strings.SplitSeq(list, ",") {
+			name = strings.TrimSpace(name)
+			if len(validation.IsDNS1123Label(name)) > 0 {
+				return fmt.Errorf("%q is not the name of a namespace", name)
+			}
+			namespaces = append(namespaces, name)
+		}
+		return nil
+	})
 	var logging zap.Options
 	logging.BindFlags(flag.CommandLine)
 	flag.Parse()
 	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&logging)))
 
-	if err := run(options); err != nil {
+	if err := run(options, namespaces); err != nil {
 		fmt.Fprintln(os.Stderr, reconciler.Name+":", err)
 		os.Exit(1)
 	}
 }
 
-func run(options ctrl.Options) error {
+func run(options ctrl.Options, namespaces []string) error {
+	if options.Metrics.SecureServing {
+		options.Metrics.FilterProvider = filters.WithAuthenticationAndAuthorization
+	}
 	config, err := ctrl.GetConfig()
 	if err != nil {
 		return err
@@ -40,7 +58,7 @@ func run(options ctrl.Options) error {
 	if options.Scheme, err = reconciler.NewScheme(); err != nil {
 		return err
 	}
-	if options.Cache, err = reconciler.CacheOptions(); err != nil {
+	if options.Cache, err = reconciler.CacheOptions(namespaces); err != nil {
 		return err
 	}
 	mgr, err := ctrl.NewManager(config, options)

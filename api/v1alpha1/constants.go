@@ -91,6 +91,8 @@ const (
 const (
 	// ReasonReopened means that the limit that had ended the job was raised.
 	ReasonReopened = "Reopened"
+	// ReasonAdopted means that TrainJobs made by Trainer's own controller became the first trials.
+	ReasonAdopted = "Adopted"
 	// ReasonLogUnreadable means that reading a trial's log failed and will be tried again.
 	ReasonLogUnreadable = "LogUnreadable"
 )

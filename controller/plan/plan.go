@@ -101,6 +101,10 @@ func newPass(in Input) *pass {
 
 func (p *pass) finish() Plan {
 	p.summarize()
+	return p.seal()
+}
+
+func (p *pass) seal() Plan {
 	if p.Changed = !equality.Semantic.DeepEqual(p.Status, p.Job.Status); p.Changed {
 		p.noteProgress()
 	}

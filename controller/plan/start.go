@@ -72,16 +72,16 @@ func (p *pass) addRecords(count int) error {
 	if count <= 0 {
 		return nil
 	}
-	sampler, seed := samplerFor(p.Job)
+	algorithm := AlgorithmOf(p.Job)
 	study, err := p.study()
 	if err != nil {
 		return err
 	}
-	study.Seed = uint64(ptr.Deref(seed, 0))
+	study.Seed = uint64(ptr.Deref(algorithm.seed, 0))
 	room := p.measureRoom()
 
 	for range count {
-		point, err := sampler.Suggest(study)
+		point, err := algorithm.sampler.Suggest(study)
 		if errors.Is(err, search.ErrExhausted) {
 			return nil
 		} else if err != nil {
@@ -95,7 +95,7 @@ func (p *pass) addRecords(count int) error {
 		if p.full = !room.take(trial); p.full {
 			return nil
 		}
-		p.Status.Seed = seed
+		p.Status.Seed = algorithm.seed
 		p.Status.Trials = append(p.Status.Trials, trial)
 		p.Create = append(p.Create, trial)
 		study.History = append(study.History, search.Trial{Point: point, State: search.Running})

@@ -1,31 +1,14 @@
 package plan
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"hash/crc32"
 
 	"k8s.io/utils/ptr"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/search"
 )
-
-// samplerFor returns the job's sampler, and its seed if it takes one.
-func samplerFor(job *api.OptimizationJob) (search.Sampler, *int64) {
-	seed := func(chosen *int64) *int64 {
-		return cmp.Or(job.Status.Seed, chosen, new(int64(crc32.ChecksumIEEE([]byte(job.UID)))))
-	}
-	switch algorithm := ptr.Deref(job.Spec.SearchAlgorithm, api.SearchAlgorithm{}); {
-	case algorithm.Grid != nil:
-		return search.Grid{}, nil
-	case algorithm.Random != nil:
-		return search.Random{}, seed(algorithm.Random.Seed)
-	default:
-		return search.Random{}, seed(nil)
-	}
-}
 
 // study puts the job and its history in the terms of package search.
 func (p *pass) study() (search.Study, error) {

@@ -12,10 +12,7 @@ import (
 // summarize derives the rest of the status from the records.
 func (p *pass) summarize() {
 	status := &p.Status
-	status.ObservedGeneration = p.Job.Generation
-	for i := range status.Conditions {
-		status.Conditions[i].ObservedGeneration = p.Job.Generation
-	}
+	p.observeGeneration()
 	status.Selector = api.LabelOptimizationJob + "=" + p.Job.Name
 	status.Active = p.count(api.TrialRunning)
 	status.Succeeded = p.count(api.TrialSucceeded)
@@ -32,6 +29,13 @@ func (p *pass) summarize() {
 
 	if best := p.best(); best != nil {
 		status.Result = &api.Result{TrainJobName: best.TrainJobName, Parameters: best.Parameters, Metrics: best.Metrics}
+	}
+}
+
+func (p *pass) observeGeneration() {
+	p.Status.ObservedGeneration = p.Job.Generation
+	for i := range p.Status.Conditions {
+		p.Status.Conditions[i].ObservedGeneration = p.Job.Generation
 	}
 }
 

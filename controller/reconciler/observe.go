@@ -29,11 +29,7 @@ type observation struct {
 	lookAgainAfter time.Duration
 }
 
-func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind workload.Kind) (*observation, error) {
-	cached, err := r.Children.List(ctx, job, kind)
-	if err != nil && !meta.IsNoMatchError(err) {
-		return nil, &trouble{api.ReasonTrialCreationFailed, fmt.Errorf("cannot watch %s objects: %w", kind.GroupVersionKind().Kind, err)}
-	}
+func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, cached []client.Object) (*observation, error) {
 	seen := &observation{objects: map[string]client.Object{}, states: map[string]observed.Child{}}
 	for _, child := range cached {
 		seen.objects[child.GetName()] = child

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/clock"
 	"k8s.io/utils/ptr"
@@ -28,12 +29,13 @@ const retrySoon = 10 * time.Millisecond
 // Reconciler runs the passes. What it keeps in memory only saves work, or improves a Best value.
 type Reconciler struct {
 	// Client reads from and writes to the API server, with no cache.
-	Client   client.Client
-	Children ChildCache
-	Logs     *LogReads
-	Pushes   *Pushes
-	Events   events.EventRecorder
-	Clock    clock.PassiveClock
+	Client    client.Client
+	Children  ChildCache
+	Logs      *LogReads
+	Pushes    *Pushes
+	Events    events.EventRecorder
+	Clock     clock.PassiveClock
+	Telemetry *Telemetry
 }
 
 // ChildCache lists a job's children, possibly as they were a while ago. The caller must not change them.
@@ -45,10 +47,12 @@ type ChildCache interface {
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	// The job is read live: children may only be created from its current version.
 	job := &api.OptimizationJob{}
-	if err := r.Client.Get(ctx, request.NamespacedName, job); err != nil {
-		return reconcile.Result{}, client.IgnoreNotFound(err)
+	err := r.Client.Get(ctx, request.NamespacedName, job)
+	if client.IgnoreNotFound(err) != nil {
+		return reconcile.Result{}, err
 	}
-	if job.DeletionTimestamp != nil || ptr.Deref(job.Spec.ManagedBy, api.ControllerName) != api.ControllerName {
+	if err != nil || job.DeletionTimestamp != nil || ptr.Deref(job.Spec.ManagedBy, api.ControllerName) != api.ControllerName {
+		r.Telemetry.jobIs(request.NamespacedName, "")
 		return reconcile.Result{}, nil
 	}
 
@@ -56,6 +60,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if trouble, ok := errors.AsType[*trouble](err); ok {
 		err = r.report(ctx, job, trouble)
 	}
+	r.Telemetry.jobIs(request.NamespacedName, job.Status.State)
 	switch {
 	case apierrors.IsConflict(err):
 		log.FromContext(ctx).V(1).Info("The job changed during the pass", "error", err)
@@ -73,22 +78,27 @@ func (r *Reconciler) pass(ctx context.Context, job *api.OptimizationJob) (time.D
 		// Admission requires a template, so the installed CRD is hiding it.
 		return 0, errIncompatibleCRD
 	}
-	seen, err := r.observe(ctx, job, kind)
+	if plan.FinishedByTrainer(job) {
+		return 0, r.commit(ctx, job, plan.Acknowledge(job))
+	}
+	cached, err := r.Children.List(ctx, job, kind)
+	// A kind that is not installed has no children. Creating one will show the trouble.
+	if err != nil && !meta.IsNoMatchError(err) {
+		return 0, &trouble{api.ReasonTrialCreationFailed, fmt.Errorf("cannot watch %s objects: %w", kind.GroupVersionKind().Kind, err)}
+	}
+	if err := r.adopt(ctx, job, kind, cached); err != nil {
+		return 0, err
+	}
+	seen, err := r.observe(ctx, job, kind, cached)
 	if err != nil {
 		return 0, err
 	}
 
-	next := plan.Next(plan.Input{Job: job, Children: seen.states, GPUs: kind.GPUs(), Now: r.Clock.Now()})
-	if next.Changed && len(job.Status.Trials) == 0 {
-		if err := r.checkCRD(ctx, job); err != nil {
-			return 0, err
-		}
-	}
-	if err := r.save(ctx, job, next); err != nil {
+	now := r.Clock.Now()
+	next := plan.Next(plan.Input{Job: job, Children: seen.states, GPUs: kind.GPUs(), Now: now})
+	r.Telemetry.suggested(plan.AlgorithmOf(job).Name, len(next.Status.Trials)-len(job.Status.Trials), r.Clock.Since(now))
+	if err := r.commit(ctx, job, next); err != nil {
 		return 0, err
-	}
-	if len(job.Status.Trials) < len(next.Status.Trials) {
-		return 0, errIncompatibleCRD
 	}
 	r.forgetFinished(job, seen)
 

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -43,10 +44,19 @@ func NewScheme() (*runtime.Scheme, error) {
 	return scheme, errors.Join(api.AddToScheme(scheme), workload.AddToScheme(scheme), corev1.AddToScheme(scheme))
 }
 
-// CacheOptions limits the cache to the metadata of jobs and to the state of the children that carry the job label.
-func CacheOptions() (cache.Options, error) {
+// CacheOptions limits the cache to the metadata of jobs and to the state of the children that carry
+// the job label, in the given namespaces or, without any, in all.
+func CacheOptions(namespaces []string) (cache.Options, error) {
+	var only map[string]cache.Config
+	if len(namespaces) > 0 {
+		only = map[string]cache.Config{}
+		for _, namespace := range namespaces {
+			only[namespace] = cache.Config{}
+		}
+	}
 	labelled, err := labels.Parse(api.LabelOptimizationJob)
 	return cache.Options{
+		DefaultNamespaces:    only,
 		DefaultLabelSelector: labelled,
 		DefaultTransform:     workload.Trim,
 		ByObject:             map[client.Object]cache.ByObject{&api.OptimizationJob{}: {Label: labels.Everything()}},
@@ -65,14 +75,19 @@ func Setup(mgr manager.Manager) error {
 	if err != nil {
 		return err
 	}
+	telemetry, err := NewTelemetry(metrics.Registry)
+	if err != nil {
+		return err
+	}
 	children := &watches{cache: mgr.GetCache(), live: live, watching: map[schema.GroupVersionKind]bool{}}
 	r := &Reconciler{
-		Client:   live,
-		Children: children,
-		Logs:     &LogReads{Source: podLogs{reader: live, pods: core}, Clock: clock.RealClock{}},
-		Pushes:   &Pushes{},
-		Events:   mgr.GetEventRecorder(Name),
-		Clock:    clock.RealClock{},
+		Client:    live,
+		Children:  children,
+		Logs:      &LogReads{Source: podLogs{reader: live, pods: core}, Clock: clock.RealClock{}},
+		Pushes:    &Pushes{},
+		Events:    mgr.GetEventRecorder(Name),
+		Clock:     clock.RealClock{},
+		Telemetry: telemetry,
 	}
 
 	// Watching only metadata keeps histories out of memory, and one job that does not decode from stopping the rest.

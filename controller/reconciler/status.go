@@ -27,6 +27,22 @@ func (t *trouble) Error() string { return t.cause.Error() }
 var errIncompatibleCRD = &trouble{api.ReasonIncompatibleCRD, errors.New(
 	"the installed OptimizationJob CRD would drop status.trials, so no trial is started; install optjob's CRD")}
 
+// commit saves a plan, unless the installed CRD would not keep the history.
+func (r *Reconciler) commit(ctx context.Context, job *api.OptimizationJob, next plan.Plan) error {
+	if next.Changed && len(job.Status.Trials) == 0 {
+		if err := r.checkCRD(ctx, job); err != nil {
+			return err
+		}
+	}
+	if err := r.save(ctx, job, next); err != nil {
+		return err
+	}
+	if len(job.Status.Trials) < len(next.Status.Trials) {
+		return errIncompatibleCRD
+	}
+	return nil
+}
+
 // save writes the planned status, provided that the job has not changed since it was read, and updates job to match.
 func (r *Reconciler) save(ctx context.Context, job *api.OptimizationJob, next plan.Plan) error {
 	if !next.Changed {
@@ -36,6 +52,7 @@ func (r *Reconciler) save(ctx context.Context, job *api.OptimizationJob, next pl
 	if err != nil {
 		return err
 	}
+	r.Telemetry.saved(job.Status.Trials, saved.Status.Trials)
 	*job = *saved
 	for _, event := range next.Events {
 		r.emit(job, event)

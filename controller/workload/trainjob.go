@@ -79,6 +79,25 @@ func Pushed(child client.Object) observed.Metrics {
 	return metrics
 }
 
+// TrainersTrial describes a child that Trainer's own controller made. It returns false for any other, and for nil.
+func TrainersTrial(job *api.OptimizationJob, object client.Object) (api.Trial, bool) {
+	child, ok := object.(*trainer.TrainJob)
+	if !ok || child.Spec.Trainer == nil {
+		return api.Trial{}, false
+	}
+	env := map[string]string{}
+	for _, variable := range child.Spec.Trainer.Env {
+		env[variable.Name] = variable.Value
+	}
+	trial := api.Trial{TrainJobName: child.Name, CreationTime: &child.CreationTimestamp}
+	for _, parameter := range job.Spec.Parameters {
+		if value := env[api.EnvParameterPrefix+parameter.Name]; value != "" {
+			trial.Parameters = append(trial.Parameters, api.ParameterAssignment{Name: parameter.Name, Value: value})
+		}
+	}
+	return trial, env[api.EnvTrialName] == ""
+}
+
 // Reporter selects rank 0. An MPI runtime runs the command in a launcher, and its nodes print nothing.
 func (k trainJob) Reporter(name string) Reporter {
 	// The requirement is made of valid constants, so it cannot fail.
