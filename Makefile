@@ -1,4 +1,5 @@
 export GOTOOLCHAIN := go1.27.3
+export CGO_ENABLED := 0
 
 TOOLS := bin/tools
 GENERATORS := $(addprefix $(TOOLS)/,controller-gen applyconfiguration-gen client-gen lister-gen informer-gen crdgen)
@@ -16,9 +17,31 @@ build: ## Build the programs into bin/.
 demo: build ## Run a real search on a throwaway local API server.
 	@hack/demo.sh
 
+.PHONY: image
+image: ## Build the controller's image for PLATFORMS: pushed to IMG, or else a tarball in dist/.
+	hack/dist-image.sh
+
+.PHONY: deploy
+deploy: ## Install or upgrade on the current cluster, with IMG as the image.
+	hack/deploy.sh
+
+.PHONY: undeploy
+undeploy: ## Uninstall from the current cluster. Stops if there are jobs, unless DELETE_JOBS=true.
+	hack/deploy-remove.sh
+
+.PHONY: dist
+dist: export PLUGIN_PLATFORMS ?= linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64
+dist: export GOFLAGS ?= -trimpath
+dist: ## Write install.yaml for IMG, the plugin for PLUGIN_PLATFORMS and checksums to dist/.
+	hack/dist.sh
+
 .PHONY: test
 test: ## Run the unit, golden and integration tests.
 	assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets go test -timeout 30m ./...
+
+.PHONY: e2e
+e2e: ## Run the end-to-end tests on a real node, beside the real Trainer.
+	hack/e2e.sh
 
 .PHONY: mutate
 mutate: ## Replace each admission rule with true in turn; some golden case must fail.
