@@ -1,6 +1,6 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-namespace: optjob-system
+# Each object names its own namespace: kustomize would put one set here on the cluster-scoped policies too.
 labels:
   - pairs: {app.kubernetes.io/name: optjob}
 resources:
@@ -9,4 +9,6 @@ resources:
   - namespace.yaml
   - role.yaml
   - service-account.yaml
+  - user-roles.yaml
   - deployment.yaml
+  - metrics.yaml

@@ -4,3 +4,4 @@ metadata:
   name: optjob-system
   labels:
     pod-security.kubernetes.io/enforce: restricted
+    pod-security.kubernetes.io/warn: restricted

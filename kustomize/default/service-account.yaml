@@ -2,6 +2,7 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   name: optjob-controller
+  namespace: optjob-system
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -9,12 +10,13 @@ metadata:
   name: optjob-controller
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: optjob-controller}
 subjects:
-  - {kind: ServiceAccount, name: optjob-controller}
+  - {kind: ServiceAccount, name: optjob-controller, namespace: optjob-system}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: optjob-leader-election
+  namespace: optjob-system
 rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
@@ -31,6 +33,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: optjob-leader-election
+  namespace: optjob-system
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: optjob-leader-election}
 subjects:
-  - {kind: ServiceAccount, name: optjob-controller}
+  - {kind: ServiceAccount, name: optjob-controller, namespace: optjob-system}

@@ -1,0 +1,15 @@
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: optjob
+  namespace: optjob-system
+  labels: {app.kubernetes.io/name: optjob}
+spec:
+  selector:
+    matchLabels: {app.kubernetes.io/name: optjob}
+  endpoints:
+    - port: https
+      scheme: https
+      bearerTokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token
+      # The controller signs its own certificate each time it starts.
+      tlsConfig: {insecureSkipVerify: true}
