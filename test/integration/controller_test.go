@@ -34,11 +34,23 @@ func startController(cp *controlplane.ControlPlane) *controller {
 	return c
 }
 
-func (c *controller) start() {
+func (c *controller) start(flags ...string) {
 	GinkgoHelper()
 	c.cmd = exec.CommandContext(ctx, controllerBinary, "--kubeconfig", c.kubeconfig, "--metrics-bind-address=0", "--health-probe-bind-address=0")
+	c.cmd.Args = append(c.cmd.Args, flags...)
 	c.cmd.Stdout, c.cmd.Stderr = c.log, c.log
 	Expect(c.cmd.Start()).To(Succeed())
+}
+
+// restartWith runs the controller with more flags until the spec ends.
+func (c *controller) restartWith(flags ...string) {
+	GinkgoHelper()
+	c.kill()
+	c.start(flags...)
+	DeferCleanup(func() {
+		c.kill()
+		c.start()
+	})
 }
 
 // kill gives the process no chance to tidy up, and fails if it had already ended by itself.
