@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Builds the images and runs test/e2e, on a throwaway real node or, with E2E_CLUSTER=current and IMG, on the
+# cluster of the current kubeconfig. Arguments go to the suite. See docs/local-cluster.md.
+set -euo pipefail
+unset CDPATH
+cd "$(dirname "$0")/.."
+out=$PWD/bin/e2e
+kubectl=${KUBECTL:-kubectl}
+
+die() {
+  echo "e2e: $*" >&2
+  exit 1
+}
+
+# The suite uninstalls all that it installs, so none of it may be there already.
+refuse_used_cluster() {
+  local found
+  found=$("$kubectl" get --ignore-not-found --output name \
+    crd/{optimizationjobs,trainjobs}.trainer.kubeflow.org crd/jobsets.jobset.x-k8s.io \
+    namespace/{optjob-system,optjob-e2e,kubeflow-system})
+  [ -z "$found" ] || die "the suite would remove what this cluster already has; use an empty one:"$'\n'"$found"
+}
+
+case ${E2E_CLUSTER:-realnode} in
+  realnode)
+    hack/realnode/run.sh --check
+    image=optjob-controller:dev
+    arch=$(go env GOHOSTARCH)
+    ;;
+  current)
+    image=${IMG:-}
+    [[ $image =~ ^[^@]+/[^/@]+:[^/@]+$ ]] ||
+      die "E2E_CLUSTER=current needs IMG=REGISTRY/REPOSITORY:TAG, which you can push to and the cluster can pull from"
+    refuse_used_cluster
+    arch=$("$kubectl" get nodes --output 'jsonpath={.items[0].status.nodeInfo.architecture}')
+    ;;
+  *) die "E2E_CLUSTER is realnode (the default) or current, not $E2E_CLUSTER" ;;
+esac
+
+# pack NAME MODULE PACKAGE ENTRYPOINT makes the image $image-NAME.
+pack() {
+  local destination=(--output "$out/$1.tar")
+  [ "${E2E_CLUSTER:-}" != current ] || destination=(--push)
+  GOOS=linux GOARCH=$arch go build -C "$2" -ldflags='-s -w' -o "$out/$1" "$3"
+  "$out/image" --tag "$image-$1" --platform "linux/$arch" --entrypoint "$4" "${destination[@]}" "$out/$1"
+}
+
+module() {
+  go list -C test/e2e/peers -m -f '{{.Dir}}' "$1"
+}
+
+export CGO_ENABLED=0
+go build -o "$out/image" ./hack/image
+pack trial . ./test/e2e/trial /trial
+pack trainer test/e2e/peers github.com/kubeflow/trainer/v2/cmd/trainer-controller-manager /manager
+pack jobset test/e2e/peers sigs.k8s.io/jobset /manager
+go test -c -o "$out/suite" ./test/e2e
+suite=("$out/suite" -ginkgo.v -image "$image"
+  -trainer "$(module github.com/kubeflow/trainer/v2)" -jobset "$(module sigs.k8s.io/jobset)" "$@")
+
+if [ "${E2E_CLUSTER:-}" = current ]; then
+  PLATFORMS=linux/$arch hack/dist-image.sh
+  exec "${suite[@]}"
+fi
+IMG='' PLATFORMS=linux/$arch hack/dist-image.sh
+rm -rf "$out/logs"
+REALNODE_LOGS=$out/logs exec hack/realnode/run.sh --image dist/optjob-controller.tar \
+  --image "$out/trial.tar" --image "$out/trainer.tar" --image "$out/jobset.tar" "${suite[@]}"

@@ -1,0 +1,4 @@
+resources:
+  - ../gate-on
+components:
+  - ../component

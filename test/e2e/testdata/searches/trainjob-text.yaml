@@ -1,0 +1,26 @@
+apiVersion: trainer.kubeflow.org/v1alpha1
+kind: OptimizationJob
+metadata:
+  name: trainjob-text
+spec:
+  objectives:
+    - {metric: loss, direction: Minimize}
+  searchAlgorithm:
+    grid: {}
+  parameters:
+    - name: text
+      searchSpace:
+        categorical:
+          choices:
+            - |-
+              it's "$5"  $$ $(OPTJOB_TRIAL_NAME) $(x) \n $
+            - plain
+  numTrials: 2
+  parallelTrials: 2
+  trainJobTemplate:
+    spec:
+      runtimeRef: {name: torch-distributed}
+      trainer:
+        image: IMAGE-trial
+        command: [/trial]
+        args: ["$(KUBEFLOW_TRAINER_OPT_text)"]
