@@ -136,7 +136,9 @@ func (c *cluster) switchOver(side string) {
 	Expect(c.run("kubectl get deployment,service -o name -l trainer.kubeflow.org/optimization-job")).To(Equal("service/dashboard\n"))
 
 	c.run(block("optjob-" + side))
-	Eventually(func() (string, error) { return c.try("kubectl delete crd --dry-run=server " + crdName + " 2>&1 || true") }, patience).
+	Eventually(func() (string, error) {
+		return c.try("kubectl delete crd --dry-run=server " + crdName + " 2>&1 || true")
+	}, patience).
 		Should(ContainSubstring("optjob-crd-guard"))
 	c.store("ours.yaml")
 	c.expectOptjob()
