@@ -43,6 +43,8 @@ type jobRun struct {
 	active    map[int]*podRun
 	succeeded map[int]bool
 	failed    int32
+	// doomed is set once a pod has met a FailJob rule.
+	doomed bool
 	// written is the status on the server, which the cache may not have seen yet.
 	written batchv1.JobStatus
 }
@@ -99,8 +101,8 @@ func (c *jobController) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 // advance starts and stops pods, and sets the conditions and times in status. It returns the time left until
 // the deadline, if one is running.
 func (c *jobController) advance(ctx context.Context, job *batchv1.Job, run *jobRun, status *batchv1.JobStatus) (time.Duration, error) {
-	run.reap()
 	spec := &job.Spec
+	run.reap(spec.PodFailurePolicy)
 	completions := int(ptr.Deref(spec.Completions, *spec.Parallelism))
 	if *spec.Suspend {
 		// The deadline starts afresh on resuming, and the server lets startTime change only now.
@@ -125,6 +127,8 @@ func (c *jobController) advance(ctx context.Context, job *batchv1.Job, run *jobR
 		return c.deletePods(ctx, run)
 	}
 	switch {
+	case run.doomed:
+		return 0, fail(batchv1.JobReasonPodFailurePolicy, "A pod met a FailJob rule of podFailurePolicy")
 	case run.failed > *spec.BackoffLimit:
 		return 0, fail(batchv1.JobReasonBackoffLimitExceeded, "More pods failed than backoffLimit allows")
 	case spec.ActiveDeadlineSeconds != nil && timeLeft <= 0:
@@ -170,13 +174,17 @@ func (c *jobController) deletePods(ctx context.Context, run *jobRun) error {
 }
 
 // reap takes the pods that have ended out of active.
-func (r *jobRun) reap() {
+func (r *jobRun) reap(policy *batchv1.PodFailurePolicy) {
 	for i, p := range r.active {
 		switch p.outcome() {
 		case corev1.PodSucceeded:
 			r.succeeded[i] = true
 		case corev1.PodFailed:
-			r.failed++
+			action := failureAction(policy, &p.pod.Status)
+			r.doomed = r.doomed || action == batchv1.PodFailurePolicyActionFailJob
+			if action != batchv1.PodFailurePolicyActionIgnore {
+				r.failed++
+			}
 		default:
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,6 +33,8 @@ type podRun struct {
 	cancel  context.CancelFunc
 	// done is closed once the processes have ended and the final status is written.
 	done chan struct{}
+	// evicted is set before the processes of an evicted pod are killed.
+	evicted atomic.Bool
 	// containers holds the init containers first.
 	containers []*containerRun
 	// mu guards the containers' states.
@@ -77,6 +80,9 @@ func (k *kubelet) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result,
 		return ctrl.Result{}, err
 	}
 	if p := k.pods.get(req.NamespacedName); p != nil {
+		p.evicted.Store(slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+			return c.Type == corev1.DisruptionTarget && c.Status == corev1.ConditionTrue
+		}))
 		p.kill()
 		if err := os.RemoveAll(p.dir); err != nil {
 			return ctrl.Result{}, err
@@ -193,6 +199,9 @@ func (p *podRun) report(phase corev1.PodPhase) {
 	status.Phase, status.HostIP, status.PodIP = phase, loopback, loopback
 	status.InitContainerStatuses, status.ContainerStatuses = statuses[:inits], statuses[inits:]
 	status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: conditionStatus(phase == corev1.PodRunning), LastTransitionTime: metav1.Now()}}
+	if p.evicted.Load() {
+		status.Conditions = append(status.Conditions, corev1.PodCondition{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()})
+	}
 
 	k := p.kubelet
 	err := replaceStatus(k.life, k.client, &corev1.Pod{ObjectMeta: *p.pod.ObjectMeta.DeepCopy()}, status)
