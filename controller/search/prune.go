@@ -1,0 +1,69 @@
+package search
+
+import (
+	"math"
+	"slices"
+)
+
+// MaxRungs is the number of steps at which trials are compared.
+const MaxRungs = 8
+
+// Pruner stops trials that do worse than others at the same step. A trial reaches a rung with its first
+// value at or after that step, and is judged then, once.
+type Pruner interface {
+	// Rungs returns the steps, in rising order.
+	Rungs() []float64
+	// Prune judges a value against those that other trials had at the same rung. Lower is better, and NaN is worst.
+	Prune(value float64, others []float64) bool
+}
+
+// ASHA is asynchronous successive halving: a trial goes on only if it is in the best 1/ReductionFactor so far.
+type ASHA struct{ MinSteps, ReductionFactor int }
+
+// Rungs are ReductionFactor times apart.
+func (a ASHA) Rungs() []float64 { return geometricRungs(a.MinSteps, a.ReductionFactor) }
+
+// Prune always keeps the best value, and values that tie with one that is kept.
+func (a ASHA) Prune(value float64, others []float64) bool {
+	kept := max(1, (len(others)+1)/a.ReductionFactor)
+	return len(others) > 0 && nanAsWorst(value) > sortedValues(others)[kept-1]
+}
+
+// Median stops a trial that is worse than the median of at least MinTrials others.
+type Median struct{ MinSteps, MinTrials int }
+
+// Rungs double.
+func (m Median) Rungs() []float64 { return geometricRungs(m.MinSteps, 2) }
+
+// Prune keeps a value that equals the median.
+func (m Median) Prune(value float64, others []float64) bool {
+	if len(others) < max(1, m.MinTrials) {
+		return false
+	}
+	sorted := sortedValues(others)
+	return nanAsWorst(value) > sorted[(len(sorted)-1)/2]/2+sorted[len(sorted)/2]/2
+}
+
+func geometricRungs(first, factor int) []float64 {
+	steps := []float64{float64(first)}
+	for len(steps) < MaxRungs {
+		steps = append(steps, steps[len(steps)-1]*float64(factor))
+	}
+	return steps
+}
+
+func sortedValues(values []float64) []float64 {
+	sorted := make([]float64, len(values))
+	for i, value := range values {
+		sorted[i] = nanAsWorst(value)
+	}
+	slices.Sort(sorted)
+	return sorted
+}
+
+func nanAsWorst(value float64) float64 {
+	if math.IsNaN(value) {
+		return math.Inf(1)
+	}
+	return value
+}
