@@ -4377,7 +4377,9 @@ spec:
                 minimum: 1
                 type: integer
               objectives:
-                description: objectives names the metric that ranks the trials.
+                description: |-
+                  objectives name the metrics that rank the trials. The first picks
+                  status.result; with several, status.paretoFront lists the trade-offs.
                 items:
                   description: Objective is a metric to minimize or maximize.
                   properties:
@@ -4389,8 +4391,9 @@ spec:
                       - Minimize
                       type: string
                     goal:
-                      description: goal ends the search as soon as a trial succeeds
-                        with this value or a better one.
+                      description: |-
+                        goal ends the search as soon as a trial succeeds with this value or a better
+                        one, and meets the goals of the other objectives too.
                       maxLength: 64
                       minLength: 1
                       type: string
@@ -4419,7 +4422,7 @@ spec:
                       - Best
                       type: string
                   type: object
-                maxItems: 1
+                maxItems: 4
                 minItems: 1
                 type: array
                 x-kubernetes-list-map-keys:
@@ -4888,6 +4891,62 @@ spec:
                 - message: the order of parameters and of their values is immutable;
                     restore it
                   rule: (self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])
+              pruneAlgorithm:
+                description: pruneAlgorithm stops running trials that do worse than
+                  others. Unset, none is stopped.
+                properties:
+                  asha:
+                    description: asha, asynchronous successive halving, lets only
+                      the best few go on at each rung.
+                    properties:
+                      minSteps:
+                        default: 1
+                        description: minSteps is the step of the first rung. No trial
+                          is stopped before it.
+                        format: int32
+                        minimum: 1
+                        type: integer
+                      reductionFactor:
+                        default: 3
+                        description: reductionFactor n lets the best one in n trials
+                          go on, to a rung at n times the step.
+                        format: int32
+                        maximum: 100
+                        minimum: 2
+                        type: integer
+                    type: object
+                  median:
+                    description: median stops a trial that is worse than the median
+                      of the others. Each rung is twice the last.
+                    properties:
+                      minSteps:
+                        default: 1
+                        description: minSteps is the step of the first rung. No trial
+                          is stopped before it.
+                        format: int32
+                        minimum: 1
+                        type: integer
+                      minTrials:
+                        default: 3
+                        description: minTrials is how many other trials must have
+                          reached a rung before one is stopped there.
+                        format: int32
+                        maximum: 1000
+                        minimum: 1
+                        type: integer
+                    type: object
+                  stepMetric:
+                    description: |-
+                      stepMetric names a reported metric, such as epoch, that says how far a trial
+                      has come. Unset, the step is a TrainJob's progressPercentage if it pushes
+                      one, and otherwise the number of times that the objective has been reported.
+                    maxLength: 64
+                    minLength: 1
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: 'set exactly one of median and asha, as in asha: {}'
+                  rule: has(self.median) != has(self.asha)
               retainTrials:
                 default: All
                 description: |-
@@ -4902,9 +4961,77 @@ spec:
                 description: searchAlgorithm chooses the point that each trial tries.
                   Unset means random.
                 properties:
+                  bayesian:
+                    description: bayesian fits a Gaussian process and tries the point
+                      of highest expected improvement.
+                    properties:
+                      seed:
+                        description: seed makes the search repeatable. Unset, it is
+                          derived from the job's UID.
+                        format: int64
+                        maximum: 4294967295
+                        minimum: 0
+                        type: integer
+                      startupTrials:
+                        description: |-
+                          startupTrials is how many evenly spread points come before the model is
+                          used. Unset, it follows the budget and the number of parameters.
+                        format: int32
+                        maximum: 1000
+                        minimum: 1
+                        type: integer
+                    type: object
+                  cmaes:
+                    description: cmaes, an evolution strategy, moves and reshapes
+                      a normal distribution towards the best points.
+                    properties:
+                      populationSize:
+                        description: populationSize is how many results make one update.
+                          Unset, it follows the number of parameters.
+                        format: int32
+                        maximum: 1000
+                        minimum: 2
+                        type: integer
+                      seed:
+                        description: seed makes the search repeatable. Unset, it is
+                          derived from the job's UID.
+                        format: int64
+                        maximum: 4294967295
+                        minimum: 0
+                        type: integer
+                    type: object
                   grid:
                     description: grid tries every combination in order, the last parameter
                       changing fastest.
+                    type: object
+                  hyperband:
+                    description: hyperband tries many points with little of a resource,
+                      such as epochs, and reruns the best with more.
+                    properties:
+                      reductionFactor:
+                        default: 3
+                        description: reductionFactor n reruns the best one in n trials
+                          with n times the resource.
+                        format: int32
+                        maximum: 100
+                        minimum: 2
+                        type: integer
+                      resourceParameter:
+                        description: |-
+                          resourceParameter names the parameter that is a trial's budget. It is not
+                          searched: its range gives the least and the most that a trial gets.
+                        maxLength: 64
+                        minLength: 1
+                        type: string
+                      seed:
+                        description: seed makes the search repeatable. Unset, it is
+                          derived from the job's UID.
+                        format: int64
+                        maximum: 4294967295
+                        minimum: 0
+                        type: integer
+                    required:
+                    - resourceParameter
                     type: object
                   random:
                     description: random draws each point independently of the results
@@ -4918,10 +5045,85 @@ spec:
                         minimum: 0
                         type: integer
                     type: object
+                  sobol:
+                    description: sobol spreads the points more evenly than random
+                      does, and ignores results too.
+                    properties:
+                      seed:
+                        description: seed makes the search repeatable. Unset, it is
+                          derived from the job's UID.
+                        format: int64
+                        maximum: 4294967295
+                        minimum: 0
+                        type: integer
+                    type: object
+                  tpe:
+                    description: tpe, the tree-structured Parzen estimator, tries
+                      points that resemble the best so far.
+                    properties:
+                      seed:
+                        description: seed makes the search repeatable. Unset, it is
+                          derived from the job's UID.
+                        format: int64
+                        maximum: 4294967295
+                        minimum: 0
+                        type: integer
+                      startupTrials:
+                        description: |-
+                          startupTrials is how many evenly spread points come before the model is
+                          used. Unset, it follows the budget and the number of parameters.
+                        format: int32
+                        maximum: 1000
+                        minimum: 1
+                        type: integer
+                    type: object
                 type: object
                 x-kubernetes-validations:
-                - message: 'set exactly one of random and grid, as in random: {}'
-                  rule: '[has(self.random), has(self.grid)].exists_one(set, set)'
+                - message: 'set exactly one of random, grid, sobol, tpe, bayesian,
+                    cmaes and hyperband, as in random: {}'
+                  rule: '[has(self.random), has(self.grid), has(self.sobol), has(self.tpe),
+                    has(self.bayesian), has(self.cmaes), has(self.hyperband)].exists_one(set,
+                    set)'
+              startingPoints:
+                description: startingPoints are tried first, in order, and count towards
+                  numTrials.
+                items:
+                  description: StartingPoint is a point to try before the algorithm
+                    chooses any.
+                  properties:
+                    parameters:
+                      description: parameters has a value for every parameter that
+                        exists at this point.
+                      items:
+                        description: ParameterAssignment is the value of one parameter.
+                        properties:
+                          name:
+                            description: name is the parameter's name.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                          value:
+                            description: value is the text that the parameter's variable
+                              holds.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        - value
+                        type: object
+                      maxItems: 100
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                  required:
+                  - parameters
+                  type: object
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: atomic
               suspend:
                 default: false
                 description: |-
@@ -7637,14 +7839,24 @@ spec:
                 format: int64
                 minimum: 0
                 type: integer
+              paretoFront:
+                description: |-
+                  paretoFront names, when there are several objectives, the succeeded trials
+                  that no other matches in all of them and beats in one.
+                items:
+                  maxLength: 63
+                  type: string
+                maxItems: 1000
+                type: array
+                x-kubernetes-list-type: atomic
               progress:
                 description: progress is the number of finished trials over the budget,
                   as in "12/60".
                 maxLength: 16
                 type: string
               result:
-                description: result is the best succeeded trial so far. Ties go to
-                  the earlier trial.
+                description: result is the best succeeded trial so far, by the first
+                  objective. Ties go to the earlier trial.
                 properties:
                   metrics:
                     description: metrics are the trial's objectives, then its additional
@@ -7822,6 +8034,16 @@ spec:
                         was stopped.
                       maxLength: 64
                       type: string
+                    rungs:
+                      description: |-
+                        rungs holds the objective at each of the pruner's rungs that the trial has
+                        reached, or NaN where it was not a finite number.
+                      items:
+                        maxLength: 24
+                        type: string
+                      maxItems: 8
+                      type: array
+                      x-kubernetes-list-type: atomic
                     startTime:
                       description: startTime is when the child last started. It is
                         unset while the child waits in a queue.

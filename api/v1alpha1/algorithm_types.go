@@ -1,7 +1,7 @@
 package v1alpha1
 
 // SearchAlgorithm selects one algorithm. None of them tries a point twice.
-// +kubebuilder:validation:XValidation:rule=`[has(self.random), has(self.grid)].exists_one(set, set)`,message="set exactly one of random and grid, as in random: {}"
+// +kubebuilder:validation:XValidation:rule=`[has(self.random), has(self.grid), has(self.sobol), has(self.tpe), has(self.bayesian), has(self.cmaes), has(self.hyperband)].exists_one(set, set)`,message="set exactly one of random, grid, sobol, tpe, bayesian, cmaes and hyperband, as in random: {}"
 type SearchAlgorithm struct {
 	// random draws each point independently of the results so far.
 	// +optional
@@ -10,6 +10,26 @@ type SearchAlgorithm struct {
 	// grid tries every combination in order, the last parameter changing fastest.
 	// +optional
 	Grid *GridAlgorithm `json:"grid,omitempty"`
+
+	// sobol spreads the points more evenly than random does, and ignores results too.
+	// +optional
+	Sobol *SobolAlgorithm `json:"sobol,omitempty"`
+
+	// tpe, the tree-structured Parzen estimator, tries points that resemble the best so far.
+	// +optional
+	TPE *TPEAlgorithm `json:"tpe,omitempty"`
+
+	// bayesian fits a Gaussian process and tries the point of highest expected improvement.
+	// +optional
+	Bayesian *BayesianAlgorithm `json:"bayesian,omitempty"`
+
+	// cmaes, an evolution strategy, moves and reshapes a normal distribution towards the best points.
+	// +optional
+	CMAES *CMAESAlgorithm `json:"cmaes,omitempty"`
+
+	// hyperband tries many points with little of a resource, such as epochs, and reruns the best with more.
+	// +optional
+	Hyperband *HyperbandAlgorithm `json:"hyperband,omitempty"`
 }
 
 // RandomAlgorithm configures random search.
@@ -23,3 +43,93 @@ type RandomAlgorithm struct {
 
 // GridAlgorithm configures grid search.
 type GridAlgorithm struct{}
+
+// SobolAlgorithm configures search by a scrambled Sobol sequence.
+type SobolAlgorithm struct {
+	// seed makes the search repeatable. Unset, it is derived from the job's UID.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=4294967295
+	// +optional
+	Seed *int64 `json:"seed,omitempty"`
+}
+
+// TPEAlgorithm configures the tree-structured Parzen estimator.
+type TPEAlgorithm struct {
+	// seed makes the search repeatable. Unset, it is derived from the job's UID.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=4294967295
+	// +optional
+	Seed *int64 `json:"seed,omitempty"`
+
+	// startupTrials is how many evenly spread points come before the model is
+	// used. Unset, it follows the budget and the number of parameters.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	StartupTrials int32 `json:"startupTrials,omitempty"`
+}
+
+// BayesianAlgorithm configures search by a Gaussian process.
+type BayesianAlgorithm struct {
+	// seed makes the search repeatable. Unset, it is derived from the job's UID.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=4294967295
+	// +optional
+	Seed *int64 `json:"seed,omitempty"`
+
+	// startupTrials is how many evenly spread points come before the model is
+	// used. Unset, it follows the budget and the number of parameters.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	StartupTrials int32 `json:"startupTrials,omitempty"`
+}
+
+// CMAESAlgorithm configures the covariance matrix adaptation evolution strategy.
+type CMAESAlgorithm struct {
+	// seed makes the search repeatable. Unset, it is derived from the job's UID.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=4294967295
+	// +optional
+	Seed *int64 `json:"seed,omitempty"`
+
+	// populationSize is how many results make one update. Unset, it follows the number of parameters.
+	// +kubebuilder:validation:Minimum=2
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	PopulationSize int32 `json:"populationSize,omitempty"`
+}
+
+// HyperbandAlgorithm configures Hyperband.
+type HyperbandAlgorithm struct {
+	// seed makes the search repeatable. Unset, it is derived from the job's UID.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=4294967295
+	// +optional
+	Seed *int64 `json:"seed,omitempty"`
+
+	// resourceParameter names the parameter that is a trial's budget. It is not
+	// searched: its range gives the least and the most that a trial gets.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	// +required
+	ResourceParameter string `json:"resourceParameter,omitempty"`
+
+	// reductionFactor n reruns the best one in n trials with n times the resource.
+	// +kubebuilder:default=3
+	// +kubebuilder:validation:Minimum=2
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	ReductionFactor int32 `json:"reductionFactor,omitempty"`
+}
+
+// StartingPoint is a point to try before the algorithm chooses any.
+type StartingPoint struct {
+	// parameters has a value for every parameter that exists at this point.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=100
+	// +required
+	Parameters []ParameterAssignment `json:"parameters,omitempty"`
+}

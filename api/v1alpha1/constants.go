@@ -87,6 +87,9 @@ const (
 	ReasonMetricInvalid = "MetricInvalid"
 )
 
+// ReasonPruned is the reason of a trial that spec.pruneAlgorithm stopped.
+const ReasonPruned = "Pruned"
+
 // Reasons that only Events have. Events also use the reasons above.
 const (
 	// ReasonReopened means that the limit that had ended the job was raised.

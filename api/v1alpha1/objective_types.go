@@ -17,7 +17,8 @@ type Objective struct {
 	// +optional
 	Direction ObjectiveDirection `json:"direction,omitempty"`
 
-	// goal ends the search as soon as a trial succeeds with this value or a better one.
+	// goal ends the search as soon as a trial succeeds with this value or a better
+	// one, and meets the goals of the other objectives too.
 	// +optional
 	Goal Double `json:"goal,omitempty"`
 

@@ -92,17 +92,22 @@ type OptimizationJobList struct {
 // +kubebuilder:validation:XValidation:rule=`[self.?trainJobTemplate] == [oldSelf.?trainJobTemplate]`,fieldPath=".trainJobTemplate",message="trainJobTemplate is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?jobTemplate] == [oldSelf.?jobTemplate]`,fieldPath=".jobTemplate",message="jobTemplate is immutable; create a new job to change it"
 type OptimizationJobSpec struct {
-	// objectives names the metric that ranks the trials.
+	// objectives name the metrics that rank the trials. The first picks
+	// status.result; with several, status.paretoFront lists the trade-offs.
 	// +listType=map
 	// +listMapKey=metric
 	// +kubebuilder:validation:MinItems=1
-	// +kubebuilder:validation:MaxItems=1
+	// +kubebuilder:validation:MaxItems=4
 	// +required
 	Objectives []Objective `json:"objectives,omitempty"`
 
 	// searchAlgorithm chooses the point that each trial tries. Unset means random.
 	// +optional
 	SearchAlgorithm *SearchAlgorithm `json:"searchAlgorithm,omitempty"`
+
+	// pruneAlgorithm stops running trials that do worse than others. Unset, none is stopped.
+	// +optional
+	PruneAlgorithm *PruneAlgorithm `json:"pruneAlgorithm,omitempty"`
 
 	// parameters are the hyperparameters to search over. A trial finds each in
 	// the variable KUBEFLOW_TRAINER_OPT_<name>.
@@ -114,6 +119,12 @@ type OptimizationJobSpec struct {
 	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of parameters and of their values is immutable; restore it"
 	// +required
 	Parameters []Parameter `json:"parameters,omitempty"`
+
+	// startingPoints are tried first, in order, and count towards numTrials.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=20
+	// +optional
+	StartingPoints []StartingPoint `json:"startingPoints,omitempty"`
 
 	// numTrials is the budget: every record in status.trials counts, failed ones
 	// too. Mutable. Raising it reopens a job that has used it up; at or below the
@@ -191,7 +202,7 @@ type RetentionPolicy string
 const (
 	// RetainAll keeps every child that succeeded or failed.
 	RetainAll RetentionPolicy = "All"
-	// RetainBest keeps the child that status.result names.
+	// RetainBest keeps the children that status.result and status.paretoFront name.
 	RetainBest RetentionPolicy = "Best"
 	// RetainNone deletes each child once its result is recorded.
 	RetainNone RetentionPolicy = "None"

@@ -31,9 +31,17 @@ type OptimizationJobStatus struct {
 	// +optional
 	Progress string `json:"progress,omitempty"`
 
-	// result is the best succeeded trial so far. Ties go to the earlier trial.
+	// result is the best succeeded trial so far, by the first objective. Ties go to the earlier trial.
 	// +optional
 	Result *Result `json:"result,omitempty"`
+
+	// paretoFront names, when there are several objectives, the succeeded trials
+	// that no other matches in all of them and beats in one.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=1000
+	// +kubebuilder:validation:items:MaxLength=63
+	// +optional
+	ParetoFront []string `json:"paretoFront,omitempty"`
 
 	// trials is the history, in the order of index. A record is saved before its
 	// child is created, is never removed, and never changes once it is finished.
@@ -170,6 +178,14 @@ type Trial struct {
 	// +kubebuilder:validation:MaxItems=8
 	// +optional
 	Metrics []Metric `json:"metrics,omitempty"`
+
+	// rungs holds the objective at each of the pruner's rungs that the trial has
+	// reached, or NaN where it was not a finite number.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=8
+	// +kubebuilder:validation:items:MaxLength=24
+	// +optional
+	Rungs []string `json:"rungs,omitempty"`
 
 	// state is Pending (no child seen yet), Running, Succeeded, Failed or EarlyStopped.
 	// +required

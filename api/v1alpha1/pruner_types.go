@@ -1,0 +1,55 @@
+package v1alpha1
+
+// PruneAlgorithm selects one way to stop running trials that do worse than
+// others did at the same step. Trials are compared at eight steps, the rungs.
+//
+// +kubebuilder:validation:XValidation:rule=`has(self.median) != has(self.asha)`,message="set exactly one of median and asha, as in asha: {}"
+type PruneAlgorithm struct {
+	// stepMetric names a reported metric, such as epoch, that says how far a trial
+	// has come. Unset, the step is a TrainJob's progressPercentage if it pushes
+	// one, and otherwise the number of times that the objective has been reported.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	StepMetric string `json:"stepMetric,omitempty"`
+
+	// median stops a trial that is worse than the median of the others. Each rung is twice the last.
+	// +optional
+	Median *MedianPruner `json:"median,omitempty"`
+
+	// asha, asynchronous successive halving, lets only the best few go on at each rung.
+	// +optional
+	ASHA *ASHAPruner `json:"asha,omitempty"`
+}
+
+// MedianPruner configures the median rule.
+type MedianPruner struct {
+	// minSteps is the step of the first rung. No trial is stopped before it.
+	// +kubebuilder:default=1
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	MinSteps int32 `json:"minSteps,omitempty"`
+
+	// minTrials is how many other trials must have reached a rung before one is stopped there.
+	// +kubebuilder:default=3
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	MinTrials int32 `json:"minTrials,omitempty"`
+}
+
+// ASHAPruner configures asynchronous successive halving.
+type ASHAPruner struct {
+	// minSteps is the step of the first rung. No trial is stopped before it.
+	// +kubebuilder:default=1
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	MinSteps int32 `json:"minSteps,omitempty"`
+
+	// reductionFactor n lets the best one in n trials go on, to a rung at n times the step.
+	// +kubebuilder:default=3
+	// +kubebuilder:validation:Minimum=2
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	ReductionFactor int32 `json:"reductionFactor,omitempty"`
+}
