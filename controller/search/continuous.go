@@ -12,18 +12,21 @@ const (
 	doubleDigits = 17
 )
 
-// inverseCDF maps [0, 1] to a distribution's values. Rounding may take it a little outside the bounds.
-type inverseCDF func(u float64) float64
+// distribution maps values to [0, 1] and back. Rounding may take either a little outside its bounds.
+type distribution struct {
+	cdf     func(x float64) float64
+	inverse func(u float64) float64
+}
 
 // continuous holds every double from lo to hi. Draws are rounded to a few significant digits, for people to read.
 type continuous struct {
-	lo, hi  float64
-	inverse inverseCDF
-	digits  int
+	distribution
+	lo, hi float64
+	digits int
 }
 
 // newContinuous builds a domain whose distribution is shaped by the doubles that bound it.
-func newContinuous(low, high string, positive bool, shape func(lo, hi float64) inverseCDF) (Domain, error) {
+func newContinuous(low, high string, positive bool, shape func(lo, hi float64) distribution) (Domain, error) {
 	exactLo, exactHi, err := parseBounds(low, high)
 	if err != nil {
 		return nil, err
@@ -42,7 +45,7 @@ func newContinuous(low, high string, positive bool, shape func(lo, hi float64) i
 	if lo > hi {
 		return Discrete([]string{low})
 	}
-	c := continuous{lo: lo, hi: hi, inverse: shape(lo, hi), digits: doubleDigits}
+	c := continuous{lo: lo, hi: hi, distribution: shape(lo, hi), digits: doubleDigits}
 	// Where the bulk of the distribution is narrow for its size, add digits to keep 10,000 values or so within it.
 	if from, to := c.clamp(c.inverse(0.05)), c.clamp(c.inverse(0.95)); from < to {
 		narrowness := math.Log10(max(math.Abs(from), math.Abs(to)) / (to - from))
@@ -68,6 +71,14 @@ func (c continuous) quantile(u float64) uint64 {
 	// The only possible error is rounding up to infinity, which the clamp undoes.
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(c.inverse(u), 'e', c.digits-1, 64), 64)
 	return c.offset(c.clamp(rounded))
+}
+
+func (c continuous) cell(i uint64) (middle, width float64) {
+	u := c.cdf(unrank(rank(c.lo) + i))
+	if math.IsNaN(u) { // The bounds are too close to tell apart.
+		return 0.5, 0
+	}
+	return clampUnit(u), 0
 }
 
 const zeroRank = 1 << 63

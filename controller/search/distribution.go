@@ -42,7 +42,7 @@ func LogUniform(low, high string, integer bool) (Domain, error) {
 	if !s.first.IsPositive() {
 		return nil, errNotPositive
 	}
-	return logIntegers{s}, nil
+	return newLogIntegers(s), nil
 }
 
 // Normal is a normal distribution, truncated to those of its bounds that are not "".
@@ -64,16 +64,22 @@ func LogNormal(mean, stdDev, low, high string) (Domain, error) {
 	return newContinuous(cmp.Or(low, smallestPositive), cmp.Or(high, largest), true, inLogSpace(b.truncated))
 }
 
-func flat(lo, hi float64) inverseCDF {
+func flat(lo, hi float64) distribution {
 	// hi-lo could overflow. An explicit FMA rounds alike on every processor.
-	return func(u float64) float64 { return math.FMA(hi, u, lo*(1-u)) }
+	return distribution{
+		cdf:     func(x float64) float64 { return (x/2 - lo/2) / (hi/2 - lo/2) },
+		inverse: func(u float64) float64 { return math.FMA(hi, u, lo*(1-u)) },
+	}
 }
 
-func inLogSpace(shape func(lo, hi float64) inverseCDF) func(lo, hi float64) inverseCDF {
+func inLogSpace(shape func(lo, hi float64) distribution) func(lo, hi float64) distribution {
 	// Base 2, because math.Log and math.Exp lose the ends of the range of doubles on amd64.
-	return func(lo, hi float64) inverseCDF {
-		inverse := shape(math.Log2(lo)*math.Ln2, math.Log2(hi)*math.Ln2)
-		return func(u float64) float64 { return math.Exp2(inverse(u) / math.Ln2) }
+	return func(lo, hi float64) distribution {
+		logs := shape(math.Log2(lo)*math.Ln2, math.Log2(hi)*math.Ln2)
+		return distribution{
+			cdf:     func(x float64) float64 { return logs.cdf(math.Log2(x) * math.Ln2) },
+			inverse: func(u float64) float64 { return math.Exp2(logs.inverse(u) / math.Ln2) },
+		}
 	}
 }
 
@@ -103,11 +109,14 @@ func (b bell) deviations(from, to float64) float64 {
 	return (to - from) / b.stdDev
 }
 
-func (b bell) truncated(lo, hi float64) inverseCDF {
+func (b bell) truncated(lo, hi float64) distribution {
 	// Only small probabilities are precise, so all the work is done in the upper tail.
 	if hi < b.mean {
 		mirror := bell{-b.mean, b.stdDev}.truncated(-hi, -lo)
-		return func(u float64) float64 { return -mirror(1 - u) }
+		return distribution{
+			cdf:     func(x float64) float64 { return 1 - mirror.cdf(-x) },
+			inverse: func(u float64) float64 { return -mirror.inverse(1 - u) },
+		}
 	}
 	const (
 		farTail = 35   // Tail probabilities underflow soon after.
@@ -117,16 +126,22 @@ func (b bell) truncated(lo, hi float64) inverseCDF {
 	if start < farTail && width > sliver {
 		above := func(z float64) float64 { return math.Erfc(z/math.Sqrt2) / 2 }
 		tail := flat(above(start), above(b.deviations(b.mean, hi)))
-		return func(u float64) float64 {
-			p := min(max(tail(u), 1e-300), math.Nextafter(1, 0))
-			return math.FMA(-b.stdDev, mathext.NormalQuantile(p), b.mean)
+		return distribution{
+			cdf: func(x float64) float64 { return tail.cdf(above(b.deviations(b.mean, x))) },
+			inverse: func(u float64) float64 {
+				p := min(max(tail.inverse(u), 1e-300), math.Nextafter(1, 0))
+				return math.FMA(-b.stdDev, mathext.NormalQuantile(p), b.mean)
+			},
 		}
 	}
 	// In both of those cases the density is, within 0.1% where it matters, an exponential that decays from lo.
 	if decay := start * width; decay > 1e-9 {
-		return func(u float64) float64 {
-			mass := min(-u*math.Expm1(-decay), math.Nextafter(1, 0))
-			return math.FMA(b.stdDev, -math.Log1p(-mass)/start, lo)
+		return distribution{
+			cdf: func(x float64) float64 { return math.Expm1(-start*b.deviations(lo, x)) / math.Expm1(-decay) },
+			inverse: func(u float64) float64 {
+				mass := min(-u*math.Expm1(-decay), math.Nextafter(1, 0))
+				return math.FMA(b.stdDev, -math.Log1p(-mass)/start, lo)
+			},
 		}
 	}
 	return flat(lo, hi)

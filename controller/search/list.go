@@ -41,6 +41,8 @@ func (c categorical) quantile(u float64) uint64 {
 	return floorIndex(u*float64(c.size()), c.size())
 }
 
+func (c categorical) cell(i uint64) (middle, width float64) { return evenCell(i, c.size()) }
+
 // discrete is a list of numbers in rising order, which also knows them by other spellings.
 type discrete struct {
 	categorical

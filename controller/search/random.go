@@ -1,6 +1,10 @@
 package search
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/mathext"
+)
 
 // maxDraws bounds the luck that Random waits for: the last free point of a skewed domain may almost never be drawn.
 const maxDraws = 64
@@ -38,6 +42,11 @@ func newStream(seed uint64, trial int) stream {
 // unit returns a uniform number in [0, 1).
 func (s stream) unit() float64 {
 	return float64(s.pcg.Uint64()>>11) / (1 << 53)
+}
+
+// normal returns a standard normal number.
+func (s stream) normal() float64 {
+	return mathext.NormalQuantile(max(s.unit(), 0x1p-54))
 }
 
 // scatter is the SplitMix64 hash. Seeds and indexes are small neighbouring numbers, which would start related streams.

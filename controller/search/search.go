@@ -9,6 +9,9 @@ import "errors"
 // ErrExhausted says that every point of the space has been tried.
 var ErrExhausted = errors.New("every point of the search space has been tried")
 
+// ErrWait says that nothing can be suggested until a running trial finishes.
+var ErrWait = errors.New("the next trial depends on one that is still running")
+
 // State says what became of a trial.
 type State int
 
@@ -30,8 +33,10 @@ type Trial struct {
 	// Point need not belong to the space, nor spell its numbers as a sampler would.
 	Point Point
 	State State
-	// Values holds the objectives, all to be minimised.
+	// Values holds the objectives, all to be minimised, or is nil if any lacks a value. A pruned trial has its last.
 	Values []float64
+	// Rungs holds the first objective, to be minimised, at each of a pruner's rungs that the trial reached. It may hold NaN.
+	Rungs []float64
 	// CompletionIndex orders the finished trials.
 	CompletionIndex int
 }
@@ -47,6 +52,7 @@ type Study struct {
 // Sampler chooses points.
 type Sampler interface {
 	// Suggest returns a point that is not in the history, or ErrExhausted when there is none.
+	// It may return ErrWait, but only while a trial is running.
 	Suggest(Study) (Point, error)
 }
 

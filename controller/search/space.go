@@ -15,6 +15,8 @@ type Domain interface {
 	index(value string) (uint64, bool)
 	// quantile maps u in [0, 1] to an index, so that a uniform u gives the distribution that the user asked for.
 	quantile(u float64) uint64
+	// cell is the inverse of quantile: the stretch of [0, 1] that maps to index i. On a continuum it has no width.
+	cell(i uint64) (middle, width float64)
 }
 
 // Condition holds when an earlier categorical parameter is active and has one of the values.

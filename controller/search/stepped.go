@@ -91,11 +91,26 @@ func (s stepped) quantile(u float64) uint64 {
 	return floorIndex(u*float64(s.count), s.count)
 }
 
+func (s stepped) cell(i uint64) (middle, width float64) { return evenCell(i, s.count) }
+
 // logIntegers gives the integer k the weight that a log-uniform distribution gives to [k, k+1).
-type logIntegers struct{ stepped }
+type logIntegers struct {
+	stepped
+	// low is the first value, and span the logarithm of the ratio of the range's ends.
+	low, span float64
+}
+
+func newLogIntegers(s stepped) logIntegers {
+	low := float64(s.first.IntPart())
+	return logIntegers{s, low, math.Log1p(float64(s.count) / low)}
+}
 
 func (l logIntegers) quantile(u float64) uint64 {
 	// Working on the distance from the first value keeps large integers apart.
-	first := float64(l.first.IntPart())
-	return floorIndex(first*math.Expm1(u*math.Log1p(float64(l.count)/first)), l.count)
+	return floorIndex(l.low*math.Expm1(u*l.span), l.count)
+}
+
+func (l logIntegers) cell(i uint64) (middle, width float64) {
+	width = math.Log1p(1/(l.low+float64(i))) / l.span
+	return min(math.Log1p(float64(i)/l.low)/l.span+width/2, 1), width
 }
