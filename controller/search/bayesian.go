@@ -1,0 +1,96 @@
+package search
+
+import (
+	"math"
+
+	"github.com/optjob/optjob/controller/search/gp"
+)
+
+// Bayesian models the first objective with a Gaussian process, and suggests the point that is expected to improve on
+// the best result most. A second process learns where trials fail.
+type Bayesian struct {
+	// StartupTrials is how many trials come from Sobol before the model takes over.
+	// 0 means a number that follows the budget and the dimension.
+	StartupTrials int
+}
+
+// bayesianMinResults is the number of finished trials below which a model is no better than Sobol.
+const bayesianMinResults = 3
+
+// Suggest returns the most promising point that is not in the history.
+func (b Bayesian) Suggest(study Study) (Point, error) {
+	if err := study.Space.validate(); err != nil {
+		return nil, err
+	}
+	if len(study.History) < b.startupTrials(study) || len(study.Space) == 0 {
+		return Sobol{}.Suggest(study)
+	}
+	evidence := newBayesianEvidence(study)
+	if len(evidence.results) == 0 || len(evidence.results)+len(evidence.failures) < bayesianMinResults {
+		return Sobol{}.Suggest(study)
+	}
+	climber := bayesianClimber{
+		space:  study.Space,
+		source: newStream(study.Seed, len(study.History)),
+		score:  evidence.acquisition(study.Space),
+	}
+	return study.firstUntried(climber.peaks(evidence.results)...)
+}
+
+func (b Bayesian) startupTrials(study Study) int {
+	if b.StartupTrials > 0 {
+		return b.StartupTrials
+	}
+	trials := min(2*len(study.Space)+2, 10)
+	if study.Budget > 0 {
+		trials = min(trials, max(study.Budget/3, 4))
+	}
+	return trials
+}
+
+// acquisition scores a point's features by the logarithm of its expected improvement times its chance of success.
+func (e bayesianEvidence) acquisition(space Space) func(x, gradient []float64) float64 {
+	data := gp.Data{Unordered: make([]bool, len(space)), Warp: true}
+	for axis := range space {
+		data.Unordered[axis] = space.choices(axis) > 0
+	}
+	for _, r := range e.results {
+		data.X, data.Y = append(data.X, space.bayesianFeatures(r.at)), append(data.Y, r.value)
+	}
+	objective := gp.Fit(data)
+	for _, u := range e.running {
+		objective.Believe(space.bayesianFeatures(u))
+	}
+	if len(e.failures) == 0 {
+		return objective.LogImprovement
+	}
+
+	// A made-up value for a failure would put a cliff into the objective's model, and cost it its smoothness everywhere.
+	data.Y, data.Warp = make([]float64, len(data.X)), false
+	for _, u := range e.failures {
+		x := space.bayesianFeatures(u)
+		objective.Dismiss(x)
+		data.X, data.Y = append(data.X, x), append(data.Y, 1)
+	}
+	failure := gp.Fit(data)
+	return func(x, gradient []float64) float64 {
+		return objective.LogImprovement(x, gradient) + failure.LogBelow(0.5, x, gradient)
+	}
+}
+
+// bayesianFeatures gives a point's inactive axes one fixed value, so that they add nothing to the distance between two
+// points that both lack them.
+func (s Space) bayesianFeatures(u []float64) []float64 {
+	x := make([]float64, len(u))
+	for axis, coordinate := range u {
+		switch {
+		case !math.IsNaN(coordinate):
+			x[axis] = coordinate
+		case s.choices(axis) > 0:
+			x[axis] = -1
+		default:
+			x[axis] = 0.5
+		}
+	}
+	return x
+}

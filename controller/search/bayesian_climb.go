@@ -1,0 +1,154 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/optjob/optjob/controller/search/gp"
+)
+
+const (
+	// bayesianCandidates is the number of points scored across the space, and again near the best results.
+	bayesianCandidates = 200
+	// bayesianClimbs is the number of local searches from each of those two kinds of candidate.
+	bayesianClimbs = 2
+	// bayesianParents is how many of the best results candidates are drawn near.
+	bayesianParents = 5
+	// bayesianRounds bounds how often a local search alternates between gradients and discrete moves.
+	bayesianRounds = 3
+	// bayesianMaxChoices bounds the choices that one move tries on an unordered axis.
+	bayesianMaxChoices = 16
+)
+
+// bayesianClimber looks for the peaks of a score over a space.
+type bayesianClimber struct {
+	space  Space
+	source stream
+	// score takes features, and adds to the gradient unless it is nil.
+	score func(x, gradient []float64) float64
+}
+
+// bayesianCandidate is a point of the space, with NaN on its inactive axes.
+type bayesianCandidate struct {
+	at    []float64
+	score float64
+}
+
+// peaks returns points, the best first. The lesser ones serve where the peaks have been tried.
+func (c bayesianClimber) peaks(results []bayesianResult) [][]float64 {
+	var far, near []bayesianCandidate
+	for i := range bayesianCandidates {
+		far = append(far, c.candidate(slices.Repeat([]float64{math.NaN()}, len(c.space))))
+		near = append(near, c.candidate(c.perturb(results[i%min(len(results), bayesianParents)].at)))
+	}
+	byScore := func(a, b bayesianCandidate) int { return cmp.Compare(b.score, a.score) }
+	all := []bayesianCandidate{c.climb(c.candidate(slices.Clone(results[0].at)))}
+	for _, candidates := range [][]bayesianCandidate{far, near} {
+		slices.SortStableFunc(candidates, byScore)
+		for _, start := range candidates[:bayesianClimbs] {
+			all = append(all, c.climb(start))
+		}
+		all = append(all, candidates...)
+	}
+	slices.SortStableFunc(all, byScore)
+	points := make([][]float64, len(all))
+	for i, candidate := range all {
+		points[i] = candidate.at
+	}
+	return points
+}
+
+// candidate takes over u, draws the coordinates that are NaN, and scores the nearest point of the space.
+func (c bayesianClimber) candidate(u []float64) bayesianCandidate {
+	for axis := range u {
+		if math.IsNaN(u[axis]) {
+			u[axis] = c.source.unit()
+		}
+	}
+	c.space.snap(u)
+	return bayesianCandidate{u, c.score(c.space.bayesianFeatures(u), nil)}
+}
+
+// perturb shifts a point by a distance of a random order of magnitude, and forgets a coordinate or two.
+func (c bayesianClimber) perturb(from []float64) []float64 {
+	u := slices.Clone(from)
+	spread := 0.2 * math.Pow(0.03, c.source.unit())
+	for axis := range u {
+		if c.source.unit()*float64(len(u)+1) < 1 {
+			u[axis] = math.NaN()
+		} else if c.space.choices(axis) == 0 {
+			u[axis] = min(max(u[axis]+spread*c.source.normal(), 0), 1)
+		}
+	}
+	return u
+}
+
+// climb is a local search. Stepped axes first slide like continuous ones, which crosses many steps at little cost.
+func (c bayesianClimber) climb(best bayesianCandidate) bayesianCandidate {
+	best = c.slide(best, true)
+	for range bayesianRounds {
+		before := best.score
+		for axis := range c.space {
+			best = c.hop(best, axis)
+		}
+		best = c.slide(best, false)
+		if best.score < before+0.05 {
+			break
+		}
+	}
+	return best
+}
+
+// slide follows the gradient along the active continuous axes, and the stepped ones if asked.
+func (c bayesianClimber) slide(from bayesianCandidate, stepped bool) bayesianCandidate {
+	x := c.space.bayesianFeatures(from.at)
+	ascent := gp.Ascent{Low: slices.Clone(x), High: slices.Clone(x), FirstStep: 0.05, Tolerance: 0.005, Evaluations: 20}
+	for axis, u := range from.at {
+		if !math.IsNaN(u) && c.space.choices(axis) == 0 && (stepped || c.space.cellWidth(axis, u) == 0) {
+			ascent.Low[axis], ascent.High[axis] = 0, 1
+		}
+	}
+	ascent.Maximise(func(x, gradient []float64) float64 {
+		clear(gradient)
+		return c.score(x, gradient)
+	}, x)
+	for axis, u := range from.at {
+		if math.IsNaN(u) {
+			x[axis] = u
+		}
+	}
+	return from.or(c.candidate(x))
+}
+
+// hop tries the other choices of an unordered axis, or the two neighbouring values of a stepped one.
+func (c bayesianClimber) hop(from bayesianCandidate, axis int) bayesianCandidate {
+	u := from.at[axis]
+	if math.IsNaN(u) {
+		return from
+	}
+	var moves []float64
+	if choices := c.space.choices(axis); choices > 0 {
+		tries, phase := min(choices, bayesianMaxChoices), c.source.unit()
+		for k := range tries {
+			moves = append(moves, (float64(k)+phase)/float64(tries))
+		}
+	} else if width := c.space.cellWidth(axis, u); width > 0 {
+		moves = []float64{max(u-0.51*width, 0), min(u+0.51*width, 1)}
+	}
+	best := from
+	for _, move := range moves {
+		moved := slices.Clone(from.at)
+		moved[axis] = move
+		best = best.or(c.candidate(moved))
+	}
+	return best
+}
+
+// or returns the better of two candidates.
+func (a bayesianCandidate) or(b bayesianCandidate) bayesianCandidate {
+	if b.score > a.score {
+		return b
+	}
+	return a
+}
