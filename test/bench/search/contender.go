@@ -19,9 +19,9 @@ type contender struct {
 
 var contenders = []contender{
 	{"random", search.Random{}, []string{"random", optunaTPE}},
-	//{"sobol", search.Sobol{}, []string{"random", optunaTPE}},
-	//{"tpe", search.TPE{}, []string{"tpe-5.0.dev", optunaTPE}},
-	//{"bayesian", search.Bayesian{}, []string{"gp-4.8", optunaTPE}},
+	{"sobol", search.Sobol{}, []string{"random", optunaTPE}},
+	{"tpe", search.TPE{}, []string{"tpe-5.0.dev", optunaTPE}},
+	{"bayesian", search.Bayesian{}, []string{"gp-4.8", optunaTPE}},
 	//{"cmaes", search.CMAES{}, []string{"cmaes-4.8", optunaTPE}},
 }
 

@@ -11,6 +11,8 @@ import (
 
 var commands = map[string]func(flags *flag.FlagSet, args []string) error{
 	"quality": quality,
+	"record":  record,
+	"report":  printReport,
 }
 
 func main() {
