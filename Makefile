@@ -51,8 +51,18 @@ mutate: ## Replace each admission rule with true in turn; some golden case must 
 bench: ## Run the benchmarks that need an API server.
 	assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets go test -timeout 60m ./test/bench -run '^$$' -bench . -benchtime 1x
 
+.PHONY: bench-search
+bench-search: ## Measure the samplers and pruners beside Optuna's, and redraw docs/convergence.svg.
+	python=$$(hack/conda.sh optuna)/python || { python=; echo "Without Optuna, time per suggestion is not measured." >&2; }; \
+	go run ./test/bench/search report -python "$$python" -plot docs/convergence.svg
+
+.PHONY: lint-python
+lint-python: ## Run ruff and mypy on all Python code.
+	tools=$$(hack/conda.sh lint) && files=$$(git ls-files --cached --others --exclude-standard '*.py') && \
+	"$$tools/ruff" check $$files && "$$tools/ruff" format --check $$files && "$$tools/mypy" $$files
+
 .PHONY: lint
-lint: $(TOOLS)/golangci-lint ## Run golangci-lint and go vet on all code, tests too.
+lint: $(TOOLS)/golangci-lint lint-python ## Run golangci-lint and go vet on all Go code, tests too, and lint-python.
 	go vet ./...
 	go vet -C hack/tools ./...
 	$(TOOLS)/golangci-lint run

@@ -18,3 +18,4 @@ if ! (cd "$scratch" && diff -ru committed generated); then
 fi
 go mod tidy -diff
 go mod tidy -C hack/tools -diff
+go mod tidy -C test/e2e/peers -diff

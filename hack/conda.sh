@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Prints the absolute path of a directory of programs from conda-forge, which are kept under bin/.
+#
+# Usage: hack/conda.sh lint|optuna
+set -euo pipefail
+unset CDPATH
+
+die() {
+  echo "conda.sh: $*" >&2
+  exit 1
+}
+
+case ${1:-} in
+  # mypy checks the calls to Optuna against Optuna's own annotations.
+  lint) packages=(optuna=4.8 ruff=0.16 mypy=2.3) ;;
+  optuna) packages=(python=3.12 optuna=4.8 pytorch-cpu scipy) ;;
+  *) die "usage: conda.sh lint|optuna" ;;
+esac
+
+# The list is written only after a whole download, so an interrupted or outdated one is started again.
+prefix=$(cd "$(dirname "$0")/.." && pwd)/bin/conda/$1
+if [ "$(cat "$prefix/packages" 2>/dev/null)" != "${packages[*]}" ]; then
+  command -v micromamba >/dev/null || die "micromamba is missing; it gets ${packages[*]} from conda-forge"
+  echo "Getting ${packages[*]} from conda-forge" >&2
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2 ||
+    die "cannot get ${packages[*]} from conda-forge"
+  echo "${packages[*]}" >"$prefix/packages"
+fi
+echo "$prefix/bin"
