@@ -1,0 +1,215 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// CMAES is the covariance matrix adaptation evolution strategy: it draws from a normal distribution, and moves and
+// reshapes that towards the best of each generation. A generation is the next PopulationSize results in the order of
+// finishing, so no trial waits for another and no late result is lost.
+type CMAES struct {
+	// PopulationSize is the number of results in one update. 0 follows the dimension, and doubles at each restart.
+	PopulationSize int
+}
+
+// Suggest folds the finished trials into a distribution, and draws from it.
+func (c CMAES) Suggest(study Study) (Point, error) {
+	sequence, err := newSobolSequence(study.Space, study.Seed)
+	if err != nil {
+		return nil, err
+	}
+	run := c.fold(study)
+	// Sobol points spread a small generation around the mean far more evenly than independent draws do.
+	candidates := [][]float64{run.sample(sequence.at(len(study.History)))}
+	source := newStream(study.Seed, len(study.History))
+	for range cmaesRedraws {
+		u := make([]float64, len(study.Space))
+		for axis := range u {
+			u[axis] = source.unit()
+		}
+		candidates = append(candidates, run.sample(u))
+	}
+	return study.firstUntried(candidates...)
+}
+
+const (
+	// cmaesRedraws is how often a draw that has been tried is replaced, before a neighbour of it is taken instead.
+	cmaesRedraws = 8
+	// cmaesCellFloor is the least deviation in cell widths, at which about one draw in seven leaves the cell.
+	cmaesCellFloor = 0.35
+)
+
+// cmaesResult is a finished trial and its place in the unit cube.
+type cmaesResult struct {
+	*Trial
+	u []float64
+}
+
+func (c CMAES) fold(study Study) *cmaesRun {
+	var results []cmaesResult
+	for _, i := range study.ranked() {
+		if u, ok := study.Space.encode(study.History[i].Point); ok {
+			results = append(results, cmaesResult{&study.History[i], u})
+		}
+	}
+	slices.SortStableFunc(results, func(a, b cmaesResult) int { return cmp.Compare(a.CompletionIndex, b.CompletionIndex) })
+
+	// This grows half as fast as is usual: a hundred trials must make many generations.
+	population := max(2, cmp.Or(c.PopulationSize, int(4+1.5*math.Log(float64(max(1, len(study.Space)))))))
+	// No trial has a negative index, so this stream is the fold's alone.
+	source := newStream(study.Seed, -1)
+	run := newCMAESRun(study.Space, func() float64 { return 0.5 })
+	for len(results) >= population {
+		generation := results[:population]
+		results = results[population:]
+		if run.update(generation, source) {
+			continue
+		}
+		run = newCMAESRun(study.Space, source.unit)
+		if c.PopulationSize == 0 {
+			population *= 2
+		}
+	}
+	return run
+}
+
+// cmaesRun is the search from one start. Ordered axes share a normal distribution, and each unordered axis has odds
+// of its own, because the order of its choices means nothing.
+type cmaesRun struct {
+	space   Space
+	ordered []int
+	normal  *cmaesNormal
+	// odds holds the probability of each choice, and is empty for an ordered axis.
+	odds [][]float64
+	// elite holds the best result so far, once there is one.
+	elite []cmaesResult
+	// stalled counts the generations since the best result.
+	stalled int
+}
+
+func newCMAESRun(space Space, start func() float64) *cmaesRun {
+	r := &cmaesRun{space: space, odds: make([][]float64, len(space))}
+	var mean []float64
+	for axis, p := range space {
+		if n := space.choices(axis); n > 0 {
+			r.odds[axis] = slices.Repeat([]float64{1 / float64(n)}, n)
+		} else if p.Domain.size() > 1 {
+			r.ordered, mean = append(r.ordered, axis), append(mean, start())
+		}
+	}
+	if len(mean) > 0 {
+		r.normal = newCMAESNormal(mean)
+	}
+	return r
+}
+
+// sample turns a uniform point of the cube into a draw from the run's distribution.
+func (r *cmaesRun) sample(u []float64) []float64 {
+	if r.normal != nil {
+		for i, x := range r.normal.quantile(r.orderedPart(u)) {
+			// A mirror at each bound wastes no draw, and piles none up on the bound.
+			u[r.ordered[i]] = math.Abs(math.Remainder(x, 2))
+		}
+	}
+	for axis, odds := range r.odds {
+		if len(odds) == 0 {
+			continue
+		}
+		choice := 0
+		for rest := u[axis]; choice < len(odds)-1 && rest >= odds[choice]; choice++ {
+			rest -= odds[choice]
+		}
+		u[axis], _ = r.space[axis].Domain.cell(uint64(choice))
+	}
+	return u
+}
+
+func (r *cmaesRun) orderedPart(u []float64) []float64 {
+	x := make([]float64, len(r.ordered))
+	for i, axis := range r.ordered {
+		x[i] = u[axis]
+	}
+	return x
+}
+
+// update learns from a generation, and reports whether the run is worth going on with.
+func (r *cmaesRun) update(generation []cmaesResult, source stream) bool {
+	// The best result so far competes again: a small budget cannot afford to walk away from it.
+	pool := slices.Concat(r.elite, generation)
+	slices.SortStableFunc(pool, func(a, b cmaesResult) int { return compareTrials(a.Trial, b.Trial) })
+	if r.stalled++; len(r.elite) == 0 || pool[0].Trial != r.elite[0].Trial {
+		r.stalled = 0
+	}
+	r.elite = pool[:1]
+
+	if weights := cmaesWeights(pool); weights != nil {
+		r.updateOdds(pool, weights)
+		if r.normal != nil && !r.updateNormal(pool, weights, source) {
+			return false
+		}
+	} else if r.normal != nil {
+		r.normal.widen()
+	}
+	return r.stalled < 10+30*len(r.space)/len(generation)
+}
+
+func (r *cmaesRun) updateNormal(pool []cmaesResult, weights []float64, source stream) bool {
+	points := make([][]float64, len(pool))
+	for i, result := range pool {
+		points[i] = r.orderedPart(result.u)
+	}
+	r.normal.update(points, weights, source)
+	// A distribution that fits inside one cell would never try the next integer again.
+	floors := make([]float64, len(r.ordered))
+	for i, axis := range r.ordered {
+		floors[i] = cmaesCellFloor * r.space.cellWidth(axis, r.normal.mean[i])
+	}
+	return r.normal.settle(floors)
+}
+
+// updateOdds moves the odds towards the choices of the better results, and leaves every choice a chance.
+func (r *cmaesRun) updateOdds(pool []cmaesResult, weights []float64) {
+	const rate, margin = 0.4, 0.1
+	for axis, odds := range r.odds {
+		if len(odds) == 0 {
+			continue
+		}
+		votes, total := make([]float64, len(odds)), 0.0
+		for i, result := range pool {
+			if u := result.u[axis]; weights[i] > 0 && !math.IsNaN(u) {
+				votes[r.space[axis].Domain.quantile(u)] += weights[i]
+				total += weights[i]
+			}
+		}
+		for choice, vote := range votes {
+			odds[choice] += rate * ((1-margin)*vote + total*(margin/float64(len(odds))-odds[choice]))
+		}
+	}
+}
+
+// cmaesWeights weighs sorted results by rank: the better half adds up to 1, and the worse half is negative. Equal results,
+// such as failures, share their weights. If all are equal there is nothing to learn, and it returns nil.
+func cmaesWeights(sorted []cmaesResult) []float64 {
+	weights, positive := make([]float64, len(sorted)), 0.0
+	for from, to := 0, 0; from < len(sorted); from = to {
+		sum := 0.0
+		for ; to < len(sorted) && compareTrials(sorted[from].Trial, sorted[to].Trial) == 0; to++ {
+			sum += math.Log(float64(len(sorted)+1) / 2 / float64(to+1))
+		}
+		if to-from == len(sorted) {
+			return nil
+		} else if to == len(sorted) {
+			sum = min(sum, 0) // However many tie for last, they attract nothing.
+		}
+		for i := from; i < to; i++ {
+			weights[i] = sum / float64(to-from)
+		}
+		positive += max(sum, 0)
+	}
+	for i := range weights {
+		weights[i] /= positive
+	}
+	return weights
+}

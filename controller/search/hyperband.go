@@ -1,0 +1,163 @@
+package search
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+)
+
+// Hyperband tries many configurations with a little of a resource, and reruns the best with more (Li et al., 2018).
+// Its brackets start with ever fewer configurations and more of the resource, and then begin again.
+// A rung is decided only when all its trials have finished, so the sequence of trials does not depend on how many run
+// at once. Points from elsewhere have no place in the brackets.
+type Hyperband struct {
+	// Resource names the parameter that is a trial's budget: an unconditional range above 0.
+	Resource string
+	// ReductionFactor n reruns the best one in n trials with n times the resource.
+	ReductionFactor int
+}
+
+// Suggest replays the brackets against the history, and returns the first of their points that it lacks.
+// It returns ErrExhausted once every configuration has had the whole resource, which is sooner than Study.Exhausted.
+func (h Hyperband) Suggest(study Study) (Point, error) {
+	replay, err := h.newReplay(study)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		for lowest := range replay.resources {
+			if point, err := replay.bracket(lowest); point != nil || err != nil {
+				return point, err
+			}
+		}
+	}
+}
+
+// hyperbandReplay is the state of the brackets so far. A configuration is a point without the resource.
+type hyperbandReplay struct {
+	hyperbandLadder
+	resource Parameter
+	others   Space
+	results  map[hyperbandKey]*Trial
+	sequence sobolSequence
+	drawn    int
+	// taken holds, for each rung, the configurations that have run there or higher.
+	taken []map[string]Point
+}
+
+type hyperbandKey struct{ configuration, resource string }
+
+// hyperbandEntry is a configuration in a bracket, with its trial at the current rung.
+type hyperbandEntry struct {
+	configuration Point
+	key           string
+	trial         *Trial
+}
+
+func (h Hyperband) newReplay(study Study) (*hyperbandReplay, error) {
+	axis, err := h.resourceAxis(study.Space)
+	if err != nil {
+		return nil, err
+	}
+	r := &hyperbandReplay{
+		hyperbandLadder: newHyperbandLadder(study.Space[axis].Domain, h.ReductionFactor),
+		resource:        study.Space[axis],
+		others:          slices.Delete(slices.Clone(study.Space), axis, axis+1),
+		results:         make(map[hyperbandKey]*Trial, len(study.History)),
+	}
+	for range r.resources {
+		r.taken = append(r.taken, map[string]Point{})
+	}
+	for i, trial := range study.History {
+		configuration, known := r.key(trial.Point)
+		if amount, ok := r.resource.Domain.index(trial.Point[h.Resource]); ok && known {
+			r.results[hyperbandKey{configuration, r.resource.Domain.value(amount)}] = &study.History[i]
+		}
+	}
+	r.sequence, err = newSobolSequence(r.others, study.Seed)
+	return r, err
+}
+
+// key names a point's configuration however its numbers are spelt, and is false for a foreign one.
+func (r *hyperbandReplay) key(point Point) (string, bool) {
+	var key []byte
+	active := make(Point, len(r.others))
+	for _, p := range r.others {
+		if !p.activeIn(active) {
+			continue
+		}
+		value, present := point[p.Name]
+		i, ok := p.Domain.index(value)
+		if !present || !ok {
+			return "", false
+		}
+		active[p.Name], key = value, binary.AppendUvarint(key, i)
+	}
+	return string(key), true
+}
+
+// bracket replays the bracket that starts at a rung. It returns nothing if all its trials are in the history.
+func (r *hyperbandReplay) bracket(lowest int) (Point, error) {
+	var entries []hyperbandEntry
+	for range r.entrants(lowest) {
+		entry, ok := r.draw(lowest)
+		if !ok {
+			break
+		}
+		if point := r.place(&entry, lowest); point != nil {
+			return point, nil
+		}
+		entries = append(entries, entry)
+	}
+	if len(entries) == 0 && lowest == len(r.resources)-1 {
+		return nil, ErrExhausted
+	}
+	places := len(entries)
+	for rung := lowest + 1; rung < len(r.resources); rung++ {
+		if slices.ContainsFunc(entries, func(e hyperbandEntry) bool { return e.trial.State == Running }) {
+			return nil, ErrWait
+		}
+		entries = slices.DeleteFunc(entries, func(e hyperbandEntry) bool { return e.trial.State != Succeeded })
+		slices.SortStableFunc(entries, func(a, b hyperbandEntry) int { return compareTrials(a.trial, b.trial) })
+		places = max(1, places/r.factor)
+		entries = entries[:min(places, len(entries))]
+		for i := range entries {
+			if point := r.place(&entries[i], rung); point != nil {
+				return point, nil
+			}
+		}
+	}
+	return nil, nil
+}
+
+// draw returns a configuration that has not run at a rung or above it, so that no promotion can repeat a point.
+// A small space may have none left.
+func (r *hyperbandReplay) draw(rung int) (hyperbandEntry, bool) {
+	// A few draws will do, because every later suggestion replays them.
+	const draws = 4
+	var at position
+	for range draws {
+		at = r.others.decode(r.sequence.at(r.drawn))
+		r.drawn++
+		configuration, _ := r.others.untriedAt(at, nil)
+		if key, _ := r.key(configuration); r.taken[rung][key] == nil {
+			return hyperbandEntry{configuration: configuration, key: key}, true
+		}
+	}
+	configuration, err := r.others.untriedNear(at, &tried{points: slices.Collect(maps.Values(r.taken[rung]))})
+	key, _ := r.key(configuration)
+	return hyperbandEntry{configuration: configuration, key: key}, err == nil
+}
+
+// place puts an entry on a rung and finds its trial. If there is none yet, it returns the point to try.
+func (r *hyperbandReplay) place(entry *hyperbandEntry, rung int) Point {
+	for _, taken := range r.taken[:rung+1] {
+		taken[entry.key] = entry.configuration
+	}
+	if entry.trial = r.results[hyperbandKey{entry.key, r.resources[rung]}]; entry.trial != nil {
+		return nil
+	}
+	point := maps.Clone(entry.configuration)
+	point[r.resource.Name] = r.resources[rung]
+	return point
+}
