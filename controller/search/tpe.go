@@ -45,7 +45,7 @@ func (t TPE) Suggest(study Study) (Point, error) {
 
 // tpeStartup leaves most of a small budget to the model.
 func tpeStartup(study Study) int {
-	return max(5, min(study.Budget/4, 10+len(study.Space)/2))
+	return max(5, min(study.Budget/4, 8+len(study.Space)/2))
 }
 
 // tpeLeastWidth keeps a few lucky trials from narrowing the search early. It falls as the budget is spent, and further
@@ -53,5 +53,5 @@ func tpeStartup(study Study) int {
 func tpeLeastWidth(study Study) float64 {
 	trials := float64(len(study.History))
 	spent := trials / max(trials, float64(study.Budget))
-	return 0.2 / (1 + 0.09*trials*spent)
+	return 0.15 / (1 + 0.065*trials*spent)
 }

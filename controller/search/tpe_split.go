@@ -65,8 +65,15 @@ func (a *tpeTrial) beats(b *tpeTrial) bool {
 	return compareTrials(a.Trial, b.Trial) < 0
 }
 
-// tpeFront parts the trials that no other beats from the others.
+// tpeFront parts ranked trials into those that no other beats, and the others.
 func tpeFront(trials []*tpeTrial) (front, beaten []*tpeTrial) {
+	// With one objective the ranking has done the work.
+	if len(trials[0].Values) < 2 {
+		if end := slices.IndexFunc(trials, trials[0].beats); end > 0 {
+			return trials[:end], trials[end:]
+		}
+		return trials, nil
+	}
 	beaten = make([]*tpeTrial, 0, len(trials))
 	for _, trial := range trials {
 		if slices.ContainsFunc(front, func(other *tpeTrial) bool { return other.beats(trial) }) {
