@@ -22,7 +22,7 @@ var contenders = []contender{
 	{"sobol", search.Sobol{}, []string{"random", optunaTPE}},
 	{"tpe", search.TPE{}, []string{"tpe-5.0.dev", optunaTPE}},
 	{"bayesian", search.Bayesian{}, []string{"gp-4.8", optunaTPE}},
-	//{"cmaes", search.CMAES{}, []string{"cmaes-4.8", optunaTPE}},
+	{"cmaes", search.CMAES{}, []string{"cmaes-4.8", optunaTPE}},
 }
 
 func contenderNamed(name string) (contender, error) {
