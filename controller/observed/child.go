@@ -28,8 +28,7 @@ type Child struct {
 	StartTime time.Time
 	// FinishTime is zero until the child says when it finished.
 	FinishTime time.Time
-	// Metrics holds what the trial has reported.
-	Metrics Metrics
+	Progress
 	// Unread is true while a log that may hold the result is still to be read.
 	Unread bool
 }

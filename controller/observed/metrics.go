@@ -64,15 +64,6 @@ func (s *Series) Extend(later Series) {
 // Metrics holds a series for each name.
 type Metrics map[string]Series
 
-// NewMetrics keeps room for the names that must not be crowded out by others.
-func NewMetrics(names ...string) Metrics {
-	m := Metrics{}
-	for _, name := range names {
-		m[name] = Series{}
-	}
-	return m
-}
-
 // Report takes the next value of a metric.
 func (m Metrics) Report(name, text string) {
 	if series, known := m[name]; known || len(m) < maxNames {

@@ -3,11 +3,18 @@ package plan
 import (
 	"cmp"
 	"hash/crc32"
+	"math"
 
 	"k8s.io/utils/ptr"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/search"
+)
+
+const (
+	// modelBatch keeps a pass short where each point takes a model to be fitted. Its children bring on the next pass.
+	modelBatch = 8
+	anyBatch   = math.MaxInt
 )
 
 // Algorithm is what spec.searchAlgorithm selects.
@@ -17,6 +24,8 @@ type Algorithm struct {
 	sampler search.Sampler
 	// seed is nil if the sampler takes none.
 	seed *int64
+	// batch is the most records that one pass adds.
+	batch int
 }
 
 // AlgorithmOf returns a job's algorithm.
@@ -26,8 +35,19 @@ func AlgorithmOf(job *api.OptimizationJob) Algorithm {
 	}
 	switch a := ptr.Deref(job.Spec.SearchAlgorithm, api.SearchAlgorithm{}); {
 	case a.Grid != nil:
-		return Algorithm{"grid", search.Grid{}, nil}
+		return Algorithm{"grid", search.Grid{}, nil, anyBatch}
+	case a.Sobol != nil:
+		return Algorithm{"sobol", search.Sobol{}, seed(a.Sobol.Seed), anyBatch}
+	case a.TPE != nil:
+		return Algorithm{"tpe", search.TPE{StartupTrials: int(a.TPE.StartupTrials)}, seed(a.TPE.Seed), modelBatch}
+	case a.Bayesian != nil:
+		return Algorithm{"bayesian", search.Bayesian{StartupTrials: int(a.Bayesian.StartupTrials)}, seed(a.Bayesian.Seed), modelBatch}
+	case a.CMAES != nil:
+		return Algorithm{"cmaes", search.CMAES{PopulationSize: int(a.CMAES.PopulationSize)}, seed(a.CMAES.Seed), modelBatch}
+	case a.Hyperband != nil:
+		sampler := search.Hyperband{Resource: a.Hyperband.ResourceParameter, ReductionFactor: int(a.Hyperband.ReductionFactor)}
+		return Algorithm{"hyperband", sampler, seed(a.Hyperband.Seed), anyBatch}
 	default:
-		return Algorithm{"random", search.Random{}, seed(ptr.Deref(a.Random, api.RandomAlgorithm{}).Seed)}
+		return Algorithm{"random", search.Random{}, seed(ptr.Deref(a.Random, api.RandomAlgorithm{}).Seed), anyBatch}
 	}
 }

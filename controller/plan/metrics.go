@@ -56,14 +56,22 @@ func (p *pass) value(trial *api.Trial, name string) observed.Value {
 	series.Extend(p.Children[trial.TrainJobName].Metrics[name])
 
 	for _, objective := range p.spec.Objectives {
-		if objective.Metric == name && objective.Strategy == api.MetricStrategyBest {
-			if objective.Direction == api.ObjectiveDirectionMaximize {
-				return series.Max
-			}
-			return series.Min
+		if objective.Metric == name {
+			return reduce(objective, series)
 		}
 	}
 	return series.Last
+}
+
+func reduce(objective api.Objective, series observed.Series) observed.Value {
+	switch {
+	case objective.Strategy != api.MetricStrategyBest:
+		return series.Last
+	case objective.Direction == api.ObjectiveDirectionMaximize:
+		return series.Max
+	default:
+		return series.Min
+	}
 }
 
 func (p *pass) recordable(trial *api.Trial) []api.Metric {

@@ -58,8 +58,8 @@ type pass struct {
 	now  *metav1.Time
 	// finished is the number of finished records, and so the next completion index.
 	finished int32
-	// full says that a record was due but found no room.
-	full bool
+	// full and exhausted say that a record was due, but found no room or no point.
+	full, exhausted bool
 }
 
 // Next decides the job's next status and actions. It does not change its input.

@@ -40,6 +40,7 @@ func (p *pass) follow(trial *api.Trial) {
 		p.warn(trial, "failed: %s", cmp.Or(child.Message, "see its pods"))
 	case trial.State == api.TrialRunning || !ptr.Deref(p.spec.Suspend, false):
 		p.run(trial, child)
+		p.prune(trial)
 	}
 }
 
@@ -65,6 +66,7 @@ func (p *pass) end(trial *api.Trial, state api.TrialState, reason string) {
 	trial.CompletionTime = p.finishTime(trial)
 	p.chargeGPUs(trial, trial.CompletionTime)
 	trial.Metrics = p.recordable(trial)
+	p.climb(trial)
 	trial.State, trial.Reason = state, reason
 	trial.CompletionIndex = new(p.finished)
 	p.finished++
@@ -97,12 +99,12 @@ func (p *pass) requeueRunning() {
 	for _, trial := range p.unfinished() {
 		if trial.State == api.TrialRunning && !p.Children[trial.TrainJobName].Unread {
 			p.chargeGPUs(trial, p.now)
-			trial.State, trial.StartTime, trial.Metrics = api.TrialPending, nil, nil
+			trial.State, trial.StartTime, trial.Metrics, trial.Rungs = api.TrialPending, nil, nil, nil
 		}
 	}
 }
 
-// noteProgress copies what running trials have pushed into their records. That
+// noteProgress copies what running trials have reported into their records. That
 // is not worth a write of its own, so it is done only when there is one anyway.
 func (p *pass) noteProgress() {
 	for _, trial := range p.unfinished() {

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
 )
@@ -8,11 +10,14 @@ import (
 // chooseDeletions lists the children that their records no longer want. It
 // looks at states, not at changes, so a deletion lost in a crash is made again.
 func (p *pass) chooseDeletions() {
-	best := p.best()
+	best := sets.New(p.paretoFront()...)
+	if result := p.best(); result != nil {
+		best.Insert(result.TrainJobName)
+	}
 	for i := range p.Status.Trials {
 		trial := &p.Status.Trials[i]
 		child, exists := p.Children[trial.TrainJobName]
-		if exists && !child.Terminating && !p.keeps(trial, child, trial == best) {
+		if exists && !child.Terminating && !p.keeps(trial, child, best.Has(trial.TrainJobName)) {
 			p.Delete = append(p.Delete, trial.TrainJobName)
 		}
 	}

@@ -15,6 +15,9 @@ const (
 	recordGrowth = 225
 	// metricBytes is the most that a metric takes, its name aside.
 	metricBytes = 47
+	// rungsBytes is the most that a record's rungs take, and frontBytes its name in the Pareto front.
+	rungsBytes = 227
+	frontBytes = 36
 )
 
 // room is what is left of the object's size limit once every record has grown
@@ -27,8 +30,14 @@ func (p *pass) measureRoom() room {
 	for _, name := range p.spec.MetricNames() {
 		r.growth += metricBytes + encodedSize(name) - len(`""`)
 	}
+	if p.spec.PruneAlgorithm != nil {
+		r.growth += rungsBytes
+	}
+	if len(p.spec.Objectives) > 1 {
+		r.growth += frontBytes
+	}
 	job := *p.Job
-	job.Status = api.OptimizationJobStatus{Trials: p.Status.Trials}
+	job.Status = api.OptimizationJobStatus{Trials: p.Status.Trials, ParetoFront: p.paretoFront()}
 	r.left = maxObjectBytes - encodedSize(&job) - r.growth*len(p.unfinished())
 	return r
 }

@@ -80,9 +80,9 @@ func (p *pass) addRecords(count int) error {
 	study.Seed = uint64(ptr.Deref(algorithm.seed, 0))
 	room := p.measureRoom()
 
-	for range count {
-		point, err := algorithm.sampler.Suggest(study)
-		if errors.Is(err, search.ErrExhausted) {
+	for range min(count, algorithm.batch) {
+		point, err := p.nextPoint(algorithm.sampler, study)
+		if p.exhausted = errors.Is(err, search.ErrExhausted); p.exhausted || errors.Is(err, search.ErrWait) {
 			return nil
 		} else if err != nil {
 			return err
@@ -101,6 +101,13 @@ func (p *pass) addRecords(count int) error {
 		study.History = append(study.History, search.Trial{Point: point, State: search.Running})
 	}
 	return nil
+}
+
+func (p *pass) nextPoint(sampler search.Sampler, study search.Study) (search.Point, error) {
+	if index := len(study.History); index < len(p.spec.StartingPoints) {
+		return pointOf(p.spec.StartingPoints[index].Parameters), nil
+	}
+	return sampler.Suggest(study)
 }
 
 func assignments(spec *api.OptimizationJobSpec, point search.Point) []api.ParameterAssignment {

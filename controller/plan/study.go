@@ -26,16 +26,24 @@ func (p *pass) study() (search.Study, error) {
 	}
 	for i := range p.Status.Trials {
 		trial := &p.Status.Trials[i]
-		point := make(search.Point, len(trial.Parameters))
-		for _, assignment := range trial.Parameters {
-			point[assignment.Name] = assignment.Value
+		var rungs []float64
+		for _, text := range trial.Rungs {
+			rungs = append(rungs, p.rungLoss(text))
 		}
 		study.History = append(study.History, search.Trial{
-			Point: point, State: searchState(trial), Values: losses(p.spec.Objectives, trial),
+			Point: pointOf(trial.Parameters), State: searchState(trial), Values: losses(p.spec.Objectives, trial), Rungs: rungs,
 			CompletionIndex: int(ptr.Deref(trial.CompletionIndex, 0)),
 		})
 	}
 	return study, nil
+}
+
+func pointOf(assignments []api.ParameterAssignment) search.Point {
+	point := make(search.Point, len(assignments))
+	for _, assignment := range assignments {
+		point[assignment.Name] = assignment.Value
+	}
+	return point
 }
 
 func domainOf(space api.SearchSpace) (search.Domain, error) {
@@ -67,6 +75,8 @@ func searchState(trial *api.Trial) search.State {
 		return search.Running
 	case trial.State == api.TrialSucceeded:
 		return search.Succeeded
+	case trial.Reason == api.ReasonPruned:
+		return search.Pruned
 	case trial.State == api.TrialFailed && trial.Reason != api.ReasonTrainJobDeleted:
 		return search.Failed
 	default:

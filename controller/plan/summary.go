@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/search"
 )
 
 // summarize derives the rest of the status from the records.
@@ -27,6 +29,7 @@ func (p *pass) summarize() {
 	// Four decimals show a single GPU second.
 	status.GPUHours = strconv.FormatFloat(math.Round(float64(gpuSeconds)/3600*1e4)/1e4, 'f', -1, 64)
 
+	status.ParetoFront = p.paretoFront()
 	if best := p.best(); best != nil {
 		status.Result = &api.Result{TrainJobName: best.TrainJobName, Parameters: best.Parameters, Metrics: best.Metrics}
 	}
@@ -71,4 +74,27 @@ func (p *pass) best() *api.Trial {
 		}
 	}
 	return best
+}
+
+// paretoFront names the succeeded trials that no other dominates, if there are several objectives.
+func (p *pass) paretoFront() []string {
+	if len(p.spec.Objectives) < 2 {
+		return nil
+	}
+	type member struct {
+		name   string
+		values []float64
+	}
+	var front []member
+	for trial, values := range p.succeeded() {
+		if !slices.ContainsFunc(front, func(m member) bool { return search.Dominates(m.values, values) }) {
+			front = slices.DeleteFunc(front, func(m member) bool { return search.Dominates(values, m.values) })
+			front = append(front, member{trial.TrainJobName, values})
+		}
+	}
+	var names []string
+	for _, m := range front {
+		names = append(names, m.name)
+	}
+	return names
 }

@@ -1,6 +1,8 @@
 package reconciler
 
 import (
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
@@ -26,14 +28,15 @@ func (h childEvents) OnAdd(object any, _ bool) {
 
 func (h childEvents) OnUpdate(oldObject, object any) {
 	old, child := oldObject.(client.Object), object.(client.Object)
-	if old.GetUID() != child.GetUID() {
+	// To its job, a child that was replaced or orphaned is gone.
+	if old.GetUID() != child.GetUID() || !slices.Equal(ownerUID(old), ownerUID(child)) {
 		h.OnDelete(old)
 		h.OnAdd(child, false)
 		return
 	}
-	h.reconciler.Pushes.Note(child)
+	climbed := h.reconciler.Pushes.Note(child)
 	before, after := h.kind.Observe(old), h.kind.Observe(child)
-	if before.Phase != after.Phase || before.Terminating != after.Terminating || before.StartTime.IsZero() != after.StartTime.IsZero() {
+	if climbed || before.Phase != after.Phase || before.Terminating != after.Terminating || before.StartTime.IsZero() != after.StartTime.IsZero() {
 		h.enqueue(child)
 	}
 }

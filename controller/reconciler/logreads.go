@@ -9,7 +9,6 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
 	"github.com/optjob/optjob/controller/workload"
 )
@@ -20,11 +19,6 @@ const (
 	// logGrace is how long a log may stay unreadable before its trial counts as having reported nothing.
 	logGrace = 10 * time.Minute
 )
-
-// LogSource reads the metrics in a child's log. A log that is gone holds none; an error means that trying again may help.
-type LogSource interface {
-	Read(ctx context.Context, child client.Object, reporter workload.Reporter, names []string) (observed.Metrics, error)
-}
 
 // LogReads reads each child's log once, in the background, and keeps the result until it is recorded.
 type LogReads struct {
@@ -42,14 +36,14 @@ type logRead struct {
 	awaited  bool
 	reported bool
 
-	done    chan struct{}
-	metrics observed.Metrics
-	err     error
-	retryAt time.Time
+	done     chan struct{}
+	progress observed.Progress
+	err      error
+	retryAt  time.Time
 }
 
 type logResult struct {
-	metrics observed.Metrics
+	progress observed.Progress
 	// final is false while there is hope of a better result, after retryAfter.
 	final      bool
 	retryAfter time.Duration
@@ -58,7 +52,7 @@ type logResult struct {
 }
 
 // start returns the current attempt for a child, beginning one if none was made or a failed one is due again.
-func (l *LogReads) start(ctx context.Context, job *api.OptimizationJob, child client.Object, reporter workload.Reporter) *logRead {
+func (l *LogReads) start(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted) *logRead {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	read := &logRead{since: l.Clock.Now(), done: make(chan struct{})}
@@ -73,10 +67,9 @@ func (l *LogReads) start(ctx context.Context, job *api.OptimizationJob, child cl
 	}
 	l.byChild[child.GetUID()] = read
 
-	names := job.Spec.MetricNames()
 	go func() {
 		defer close(read.done)
-		read.metrics, read.err = l.Source.Read(context.WithoutCancel(ctx), child, reporter, names)
+		read.progress, read.err = l.Source.Read(context.WithoutCancel(ctx), child, reporter, wanted)
 		read.retryAt = l.Clock.Now().Add(l.backoff(read))
 	}()
 	return read
@@ -95,7 +88,7 @@ func (l *LogReads) await(ctx context.Context, read *logRead) logResult {
 	case !read.finished():
 		return logResult{retryAfter: l.backoff(read)}
 	case read.err == nil || l.hopeless(read):
-		return logResult{metrics: read.metrics, final: true}
+		return logResult{progress: read.progress, final: true}
 	}
 	result := logResult{retryAfter: max(retrySoon, read.retryAt.Sub(l.Clock.Now()))}
 	if !read.reported {

@@ -3,7 +3,6 @@ package reconciler
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,7 +12,6 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
-	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/controller/workload"
 )
 
@@ -81,54 +79,4 @@ func (r *Reconciler) getChild(ctx context.Context, job *api.OptimizationJob, kin
 	default:
 		return child, nil
 	}
-}
-
-// collectMetrics adds earlier pushes to the state of each unfinished trial, and its log if it has succeeded without pushing its objectives.
-func (r *Reconciler) collectMetrics(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, seen *observation) {
-	reads := map[string]*logRead{}
-	for _, trial := range job.Status.Trials {
-		name := trial.TrainJobName
-		child, exists := seen.objects[name]
-		if !exists || trial.State.Finished() {
-			continue
-		}
-		state := seen.states[name]
-		state.Metrics = r.Pushes.seen(child.GetUID()).Then(state.Metrics)
-		seen.states[name] = state
-		missing := slices.ContainsFunc(job.Spec.Objectives, func(objective api.Objective) bool {
-			_, saved := trial.Metric(objective.Metric)
-			return !saved && !state.Metrics.Has(objective.Metric)
-		})
-		if state.Phase == observed.Succeeded && missing {
-			reads[name] = r.Logs.start(ctx, job, child, kind.Reporter(name))
-		}
-	}
-
-	patience, cancel := context.WithTimeout(ctx, logPatience)
-	defer cancel()
-	for name, read := range reads {
-		state := seen.states[name]
-		result := r.Logs.await(patience, read)
-		state.Metrics, state.Unread = result.metrics.Then(state.Metrics), !result.final
-		seen.states[name] = state
-		seen.lookAgainAfter = soonest(seen.lookAgainAfter, result.retryAfter)
-		if result.news != nil {
-			r.emit(job, plan.Event{Warning: true, Reason: api.ReasonLogUnreadable, Trial: name,
-				Message: fmt.Sprintf("Cannot read the log of trial %s, and will keep trying for %v: %v", name, logGrace, result.news)})
-		}
-	}
-}
-
-// forgetFinished frees what was kept in memory for trials whose records are now final.
-func (r *Reconciler) forgetFinished(job *api.OptimizationJob, seen *observation) {
-	for _, trial := range job.Status.Trials {
-		if child, exists := seen.objects[trial.TrainJobName]; exists && trial.State.Finished() {
-			r.forget(child)
-		}
-	}
-}
-
-func (r *Reconciler) forget(child client.Object) {
-	r.Logs.forget(child.GetUID())
-	r.Pushes.forget(child.GetUID())
 }

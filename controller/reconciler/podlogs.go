@@ -26,48 +26,62 @@ const (
 // large is given up for the next.
 var logWindows = []int64{100_000, 1000, 10, 1}
 
+// LogSource reads the reports in a child's log. A log that does not exist holds none; an error means that trying again may help.
+type LogSource interface {
+	// Read sums up the end of the log.
+	Read(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted) (observed.Progress, error)
+	// Follow passes on each line's reports from the start of the log, until its container exits.
+	Follow(ctx context.Context, child client.Object, reporter workload.Reporter, line func([]metriclog.Report)) error
+}
+
 // podLogs reads a child's log from its reporting pod.
 type podLogs struct {
 	reader client.Reader
 	pods   corev1client.PodsGetter
 }
 
-func (p podLogs) Read(ctx context.Context, child client.Object, reporter workload.Reporter, names []string) (observed.Metrics, error) {
+func (p podLogs) Read(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted) (observed.Progress, error) {
 	ctx, cancel := context.WithTimeout(ctx, logTimeout)
 	defer cancel()
 	pod, err := FindReporter(ctx, p.reader, child, reporter)
 	if pod == nil {
-		return nil, err
+		return observed.Progress{}, err
 	}
 	for _, lines := range logWindows {
-		metrics, whole, err := p.readTail(ctx, pod, reporter.Container, lines, names)
-		switch {
-		// The pod is gone, or has no such container.
-		case apierrors.IsNotFound(err), apierrors.IsBadRequest(err):
-			return nil, nil
-		case err != nil:
-			return nil, fmt.Errorf("pod %s: %w", pod.Name, err)
-		case whole:
-			return metrics, nil
+		tally, limited := observed.NewTally(wanted), &io.LimitedReader{N: maxLogBytes}
+		options := &corev1.PodLogOptions{Container: reporter.Container, TailLines: &lines, LimitBytes: new(int64(maxLogBytes))}
+		err := p.open(ctx, pod, options, func(log io.Reader) error {
+			limited.R = log
+			return metriclog.Scan(limited, func(line []metriclog.Report) { tally.Take(line, nil) })
+		})
+		if err != nil {
+			return observed.Progress{}, err
+		} else if limited.N > 0 {
+			return tally.Progress(), nil
 		}
 	}
-	return nil, nil
+	return observed.Progress{}, nil
 }
 
-func (p podLogs) readTail(ctx context.Context, pod *corev1.Pod, container string, lines int64, names []string) (metrics observed.Metrics, whole bool, err error) {
-	options := &corev1.PodLogOptions{Container: container, TailLines: &lines, LimitBytes: new(int64(maxLogBytes))}
-	stream, err := p.pods.Pods(pod.Namespace).GetLogs(pod.Name, options).Stream(ctx)
-	if err != nil {
-		return nil, false, err
+func (p podLogs) Follow(ctx context.Context, child client.Object, reporter workload.Reporter, line func([]metriclog.Report)) error {
+	pod, err := FindReporter(ctx, p.reader, child, reporter)
+	if pod == nil {
+		return err
 	}
-	defer stream.Close()
-
-	metrics = observed.NewMetrics(names...)
-	limited := &io.LimitedReader{R: stream, N: maxLogBytes}
-	err = metriclog.Scan(limited, func(line []metriclog.Report) {
-		for _, report := range line {
-			metrics.Report(report.Name, report.Value)
-		}
+	return p.open(ctx, pod, &corev1.PodLogOptions{Container: reporter.Container, Follow: true}, func(log io.Reader) error {
+		return metriclog.Scan(log, line)
 	})
-	return metrics, limited.N > 0, err
+}
+
+func (p podLogs) open(ctx context.Context, pod *corev1.Pod, options *corev1.PodLogOptions, read func(io.Reader) error) error {
+	log, err := p.pods.Pods(pod.Namespace).GetLogs(pod.Name, options).Stream(ctx)
+	if err == nil {
+		defer log.Close()
+		err = read(log)
+	}
+	// The pod is gone, or has not started such a container.
+	if err == nil || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) {
+		return nil
+	}
+	return fmt.Errorf("pod %s: %w", pod.Name, err)
 }

@@ -1,6 +1,7 @@
 package reconciler
 
 import (
+	"reflect"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -10,30 +11,64 @@ import (
 	"github.com/optjob/optjob/controller/workload"
 )
 
+// maxBacklog bounds the pushes kept for a child that no pass has asked about yet.
+const maxBacklog = 64
+
 // Pushes remembers the metrics that children have pushed, because each push
 // replaces the last and a pass may come only after several. The zero value is ready.
 type Pushes struct {
 	mutex   sync.Mutex
-	byChild map[types.UID]observed.Metrics
+	byChild map[types.UID]*pushed
 }
 
-// Note takes the metrics that a version of a child holds.
-func (p *Pushes) Note(child client.Object) {
-	pushed := workload.Pushed(child)
-	if len(pushed) == 0 {
-		return
+type pushed struct {
+	last observed.Push
+	// Only a pass knows what the job wants, so pushes wait in the backlog until the first one makes the tally.
+	backlog []observed.Push
+	tally   *observed.Tally
+}
+
+// Note takes the push that a version of a child holds, and reports whether it calls for a pass.
+func (p *Pushes) Note(child client.Object) bool {
+	push := workload.Pushed(child)
+	if len(push.Reports) == 0 {
+		return false
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	state := p.of(child.GetUID())
+	if reflect.DeepEqual(push, state.last) {
+		return false
+	}
+	state.last = push
+	if state.tally == nil {
+		state.backlog = append(state.backlog[max(0, len(state.backlog)+1-maxBacklog):], push)
+		return false
+	}
+	return state.tally.Take(push.Reports, push.Percent)
+}
+
+func (p *Pushes) seen(child types.UID, wanted observed.Wanted) observed.Progress {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	state := p.of(child)
+	if state.tally == nil {
+		state.tally = observed.NewTally(wanted)
+		for _, push := range state.backlog {
+			state.tally.Take(push.Reports, push.Percent)
+		}
+		state.backlog = nil
+	}
+	return state.tally.Progress()
+}
+
+func (p *Pushes) of(child types.UID) *pushed {
 	if p.byChild == nil {
-		p.byChild = map[types.UID]observed.Metrics{}
+		p.byChild = map[types.UID]*pushed{}
 	}
-	p.byChild[child.GetUID()] = p.byChild[child.GetUID()].Then(pushed)
-}
-
-func (p *Pushes) seen(child types.UID) observed.Metrics {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
+	if p.byChild[child] == nil {
+		p.byChild[child] = &pushed{}
+	}
 	return p.byChild[child]
 }
 

@@ -26,12 +26,13 @@ import (
 // retrySoon is the wait after losing a race, which is no error.
 const retrySoon = 10 * time.Millisecond
 
-// Reconciler runs the passes. What it keeps in memory only saves work, or improves a Best value.
+// Reconciler runs the passes. What it keeps in memory saves work or fills in a trial's progress, and may be lost at any time.
 type Reconciler struct {
 	// Client reads from and writes to the API server, with no cache.
 	Client    client.Client
 	Children  ChildCache
 	Logs      *LogReads
+	Follows   *LogFollows
 	Pushes    *Pushes
 	Events    events.EventRecorder
 	Clock     clock.PassiveClock

@@ -80,10 +80,12 @@ func Setup(mgr manager.Manager) error {
 		return err
 	}
 	children := &watches{cache: mgr.GetCache(), live: live, watching: map[schema.GroupVersionKind]bool{}}
+	logs := podLogs{reader: live, pods: core}
 	r := &Reconciler{
 		Client:    live,
 		Children:  children,
-		Logs:      &LogReads{Source: podLogs{reader: live, pods: core}, Clock: clock.RealClock{}},
+		Logs:      &LogReads{Source: logs, Clock: clock.RealClock{}},
+		Follows:   &LogFollows{Source: logs},
 		Pushes:    &Pushes{},
 		Events:    mgr.GetEventRecorder(Name),
 		Clock:     clock.RealClock{},
@@ -94,6 +96,7 @@ func Setup(mgr manager.Manager) error {
 	return builder.ControllerManagedBy(mgr).
 		For(&api.OptimizationJob{}, builder.OnlyMetadata, builder.WithPredicates(predicate.Funcs{UpdateFunc: specChanged})).
 		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+			r.Follows.Wake = childEvents{queue: queue}.enqueue
 			children.handler = func(kind workload.Kind) toolscache.ResourceEventHandler { return childEvents{r, kind, queue} }
 			return nil
 		})).

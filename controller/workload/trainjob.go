@@ -14,6 +14,7 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
+	"github.com/optjob/optjob/controller/workload/metriclog"
 )
 
 // Trainer's names for the replicated jobs of a runtime. The training container is called node in both.
@@ -44,7 +45,11 @@ func (k trainJob) Build(trial api.Trial) client.Object {
 
 func (trainJob) Observe(object client.Object) observed.Child {
 	job := object.(*trainer.TrainJob)
-	child := observed.Child{Terminating: job.DeletionTimestamp != nil, Metrics: Pushed(job)}
+	child := observed.Child{Terminating: job.DeletionTimestamp != nil}
+	child.Metrics = observed.Metrics{}
+	for _, report := range Pushed(job).Reports {
+		child.Metrics.Report(report.Name, report.Value)
+	}
 	if !ptr.Deref(job.Spec.Suspend, false) {
 		child.StartTime = job.CreationTimestamp.Time
 		if resumed := meta.FindStatusCondition(job.Status.Conditions, trainer.TrainJobSuspended); resumed != nil && resumed.Status == metav1.ConditionFalse {
@@ -67,16 +72,17 @@ func (trainJob) Observe(object client.Object) observed.Child {
 }
 
 // Pushed returns the metrics that a child holds in its status. Only a TrainJob has any.
-func Pushed(child client.Object) observed.Metrics {
+func Pushed(child client.Object) observed.Push {
 	job, ok := child.(*trainer.TrainJob)
 	if !ok || job.Status.TrainerStatus == nil {
-		return nil
+		return observed.Push{}
 	}
-	metrics := observed.Metrics{}
-	for _, metric := range job.Status.TrainerStatus.Metrics {
-		metrics.Report(metric.Name, metric.Value)
+	status := job.Status.TrainerStatus
+	push := observed.Push{Percent: status.ProgressPercentage, Time: status.LastUpdatedTime.Time}
+	for _, metric := range status.Metrics {
+		push.Reports = append(push.Reports, metriclog.Report{Name: metric.Name, Value: metric.Value})
 	}
-	return metrics
+	return push
 }
 
 // TrainersTrial describes a child that Trainer's own controller made. It returns false for any other, and for nil.

@@ -1,0 +1,70 @@
+package plan
+
+import (
+	"math"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+	"github.com/optjob/optjob/controller/search"
+)
+
+// notFinite stands in a record for a rung at which the objective was no finite number.
+const notFinite = "NaN"
+
+func prunerOf(spec *api.OptimizationJobSpec) search.Pruner {
+	switch a := spec.PruneAlgorithm; {
+	case a != nil && a.ASHA != nil:
+		return search.ASHA{MinSteps: int(a.ASHA.MinSteps), ReductionFactor: int(a.ASHA.ReductionFactor)}
+	case a != nil && a.Median != nil:
+		return search.Median{MinSteps: int(a.Median.MinSteps), MinTrials: int(a.Median.MinTrials)}
+	default:
+		return nil
+	}
+}
+
+// Wants says what the decisions about a job need from its trials' reports.
+func Wants(spec *api.OptimizationJobSpec) observed.Wanted {
+	wanted := observed.Wanted{Names: spec.MetricNames()}
+	if pruner := prunerOf(spec); pruner != nil {
+		wanted.Rungs, wanted.StepMetric = pruner.Rungs(), spec.PruneAlgorithm.StepMetric
+	}
+	return wanted
+}
+
+// climb records the rungs that a trial has newly reached, and reports whether there were any.
+func (p *pass) climb(trial *api.Trial) bool {
+	reached := p.Children[trial.TrainJobName].Rungs
+	fresh := reached[min(len(trial.Rungs), len(reached)):]
+	for _, series := range fresh {
+		text := notFinite
+		if value := reduce(p.spec.Objectives[0], series); value.Finite {
+			text = value.Text
+		}
+		trial.Rungs = append(trial.Rungs, text)
+	}
+	return len(fresh) > 0
+}
+
+// prune stops a running trial that has just reached a rung and does badly there. Of several new rungs the last decides.
+func (p *pass) prune(trial *api.Trial) {
+	if !p.climb(trial) {
+		return
+	}
+	rung := len(trial.Rungs) - 1
+	var others []float64
+	for i := range p.Status.Trials {
+		if other := &p.Status.Trials[i]; other != trial && rung < len(other.Rungs) {
+			others = append(others, p.rungLoss(other.Rungs[rung]))
+		}
+	}
+	if prunerOf(p.spec).Prune(p.rungLoss(trial.Rungs[rung]), others) {
+		p.end(trial, api.TrialEarlyStopped, api.ReasonPruned)
+	}
+}
+
+func (p *pass) rungLoss(text string) float64 {
+	if value := observed.ParseValue(text); value.Finite {
+		return asLoss(p.spec.Objectives[0], value.Number)
+	}
+	return math.NaN()
+}
