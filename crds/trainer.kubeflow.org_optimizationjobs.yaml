@@ -4338,7 +4338,7 @@ spec:
                 properties:
                   additional:
                     description: additional names metrics whose last value is recorded
-                      beside the objectives.
+                      beside the objectives, up to 8 in all.
                     items:
                       maxLength: 64
                       minLength: 1
@@ -4380,6 +4380,7 @@ spec:
                 description: |-
                   objectives name the metrics that rank the trials. The first picks
                   status.result; with several, status.paretoFront lists the trade-offs.
+                  Several need random, grid, sobol or tpe, and no pruneAlgorithm.
                 items:
                   description: Objective is a metric to minimize or maximize.
                   properties:
@@ -4428,6 +4429,9 @@ spec:
                 x-kubernetes-list-map-keys:
                 - metric
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: the order of objectives is immutable; restore it
+                  rule: (self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])
               parallelTrials:
                 default: 1
                 description: |-
@@ -4892,8 +4896,9 @@ spec:
                     restore it
                   rule: (self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])
               pruneAlgorithm:
-                description: pruneAlgorithm stops running trials that do worse than
-                  others. Unset, none is stopped.
+                description: |-
+                  pruneAlgorithm stops running trials that do worse than others. Unset, none is stopped.
+                  It needs a single objective, and a searchAlgorithm other than hyperband.
                 properties:
                   asha:
                     description: asha, asynchronous successive halving, lets only
@@ -4943,6 +4948,10 @@ spec:
                     maxLength: 64
                     minLength: 1
                     type: string
+                    x-kubernetes-validations:
+                    - message: no trial would report this metric; remove the spaces
+                        around its name and any invisible characters
+                      rule: self.matches('^[^\\s\\pC]([^\\pC]*[^\\s\\pC])?$')
                 type: object
                 x-kubernetes-validations:
                 - message: 'set exactly one of median and asha, as in asha: {}'
@@ -5019,7 +5028,8 @@ spec:
                       resourceParameter:
                         description: |-
                           resourceParameter names the parameter that is a trial's budget. It is not
-                          searched: its range gives the least and the most that a trial gets.
+                          searched: its uniform or logUniform range gives the least and the most that
+                          a trial gets, with min above 0 and max at least reductionFactor times min.
                         maxLength: 64
                         minLength: 1
                         type: string
@@ -5085,8 +5095,9 @@ spec:
                     has(self.bayesian), has(self.cmaes), has(self.hyperband)].exists_one(set,
                     set)'
               startingPoints:
-                description: startingPoints are tried first, in order, and count towards
-                  numTrials.
+                description: |-
+                  startingPoints are tried first, in order, and count towards numTrials.
+                  Each must lie in the search space. hyperband takes none.
                 items:
                   description: StartingPoint is a point to try before the algorithm
                     chooses any.
@@ -5124,6 +5135,10 @@ spec:
                 maxItems: 20
                 type: array
                 x-kubernetes-list-type: atomic
+                x-kubernetes-validations:
+                - message: the order of the parameters in startingPoints is immutable;
+                    restore it
+                  rule: (self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])
               suspend:
                 default: false
                 description: |-
@@ -7691,6 +7706,82 @@ spec:
                 o.metric in self.metrics.additional)[0].metric])'
               rule: '!(has(self.metrics) && has(self.metrics.additional)) || self.objectives.all(o,
                 !(o.metric in self.metrics.additional))'
+            - fieldPath: .metrics.additional
+              messageExpression: '''a record holds 8 metrics, and %d are objectives;
+                shorten metrics.additional to %d''.format([size(self.objectives),
+                8 - size(self.objectives)])'
+              rule: '!(has(self.metrics) && has(self.metrics.additional)) || size(self.objectives)
+                + size(self.metrics.additional) <= 8'
+            - fieldPath: .searchAlgorithm
+              messageExpression: '''%s follows one objective; use tpe, sobol, random
+                or grid, or move the other objectives to metrics.additional''.format([has(self.searchAlgorithm.bayesian)
+                ? ''bayesian'' : has(self.searchAlgorithm.cmaes) ? ''cmaes'' : ''hyperband''])'
+              rule: size(self.objectives) == 1 || !has(self.searchAlgorithm) || !has(self.searchAlgorithm.bayesian)
+                && !has(self.searchAlgorithm.cmaes) && !self.?searchAlgorithm.hyperband.hasValue()
+            - fieldPath: .pruneAlgorithm
+              message: a pruner compares trials by one objective; remove pruneAlgorithm,
+                or move the other objectives to metrics.additional
+              rule: size(self.objectives) == 1 || !has(self.pruneAlgorithm)
+            - fieldPath: .pruneAlgorithm.stepMetric
+              messageExpression: '''%s is the objective; name a metric that counts
+                progress, such as epoch, or leave stepMetric out''.format([self.pruneAlgorithm.stepMetric])'
+              rule: '!self.?pruneAlgorithm.stepMetric.hasValue() || self.pruneAlgorithm.stepMetric
+                != self.objectives[0].metric'
+            - fieldPath: .pruneAlgorithm
+              message: hyperband decides itself how far each trial runs; remove pruneAlgorithm,
+                or use another searchAlgorithm
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || !has(self.pruneAlgorithm)'
+            - fieldPath: .startingPoints
+              message: hyperband fills its brackets with points of its own; remove
+                startingPoints, or use another searchAlgorithm
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || !(has(self.startingPoints)
+                && size(self.startingPoints) > 0)'
+            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
+              messageExpression: '''%s is not a parameter; correct the name, or add
+                it with a range from the least to the most that a trial gets''.format([self.searchAlgorithm.hyperband.resourceParameter])'
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.exists(p,
+                p.name == self.searchAlgorithm.hyperband.resourceParameter)'
+            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
+              messageExpression: '''parameter %s: hyperband sets its resource and
+                does not search it; add a parameter to search''.format([self.searchAlgorithm.hyperband.resourceParameter])'
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.exists(p,
+                p.name != self.searchAlgorithm.hyperband.resourceParameter)'
+            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
+              messageExpression: '''parameter %s: hyperband gives its resource to
+                every trial; remove when''.format([self.searchAlgorithm.hyperband.resourceParameter])'
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
+                p.name != self.searchAlgorithm.hyperband.resourceParameter || !has(p.when))'
+            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
+              messageExpression: '''parameter %s: hyperband needs a range for its
+                resource; use uniform, from the least to the most that a trial gets''.format([self.searchAlgorithm.hyperband.resourceParameter])'
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
+                p.name != self.searchAlgorithm.hyperband.resourceParameter || has(p.searchSpace.uniform)
+                || has(p.searchSpace.logUniform))'
+            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
+              messageExpression: '''parameter %s: hyperband needs min > 0 for its
+                resource; set min to the least that a trial gets, such as 1''.format([self.searchAlgorithm.hyperband.resourceParameter])'
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
+                p.name != self.searchAlgorithm.hyperband.resourceParameter || !has(p.searchSpace.uniform)
+                || !p.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
+                || double(p.searchSpace.uniform.min) > 0.0)'
+            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
+              messageExpression: '''parameter %s: hyperband reruns a trial with %d
+                times the resource, so max must be at least that many times min; widen
+                the range, or lower reductionFactor''.format([self.searchAlgorithm.hyperband.resourceParameter,
+                self.searchAlgorithm.hyperband.reductionFactor])'
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
+                p.name != self.searchAlgorithm.hyperband.resourceParameter || !(has(p.searchSpace.uniform)
+                ? p.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
+                && p.searchSpace.uniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
+                : has(p.searchSpace.logUniform) && p.searchSpace.logUniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
+                && p.searchSpace.logUniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
+                || double(has(p.searchSpace.uniform) ? p.searchSpace.uniform.min :
+                p.searchSpace.logUniform.min) <= 0.0 || double(has(p.searchSpace.uniform)
+                ? p.searchSpace.uniform.max : p.searchSpace.logUniform.max) <= double(has(p.searchSpace.uniform)
+                ? p.searchSpace.uniform.min : p.searchSpace.logUniform.min) || double(has(p.searchSpace.uniform)
+                ? p.searchSpace.uniform.max : p.searchSpace.logUniform.max) / double(has(p.searchSpace.uniform)
+                ? p.searchSpace.uniform.min : p.searchSpace.logUniform.min) * (1.0
+                + 1e-12) >= double(self.searchAlgorithm.hyperband.reductionFactor))'
             - fieldPath: .numTrials
               messageExpression: '''the history of %d trials might not fit in one
                 object; lower numTrials to %d, or use fewer or shorter parameters
@@ -7700,14 +7791,16 @@ spec:
                 : has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v,
                 size(v)).max() : 24)).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum()
                 + ((has(self.metrics) && has(self.metrics.additional)) ? self.metrics.additional.map(m,
-                47 + size(bytes(m))).sum() : 0))])'
+                47 + size(bytes(m))).sum() : 0) + (has(self.pruneAlgorithm) ? 227
+                : 0) + (size(self.objectives) > 1 ? 36 : 0))])'
               rule: 'self.numTrials * (370 + self.parameters.map(p, 23 + size(p.name)
                 + (has(p.searchSpace.categorical) ? p.searchSpace.categorical.choices.map(c,
                 size(bytes(c)) + 5 * size(c.findAll(''[^ !#-%(-;=?-Z_-~\\pL]''))).max()
                 : has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v,
                 size(v)).max() : 24)).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum()
                 + ((has(self.metrics) && has(self.metrics.additional)) ? self.metrics.additional.map(m,
-                47 + size(bytes(m))).sum() : 0)) <= 1450000'
+                47 + size(bytes(m))).sum() : 0) + (has(self.pruneAlgorithm) ? 227
+                : 0) + (size(self.objectives) > 1 ? 36 : 0)) <= 1450000'
             - fieldPath: .metrics.container
               messageExpression: '''jobTemplate has no container %s; name one of its
                 containers, or leave metrics.container out to read the first''.format([self.metrics.container])'
@@ -7722,6 +7815,12 @@ spec:
             - fieldPath: .searchAlgorithm
               message: searchAlgorithm is immutable; create a new job to change it
               rule: '[self.?searchAlgorithm] == [oldSelf.?searchAlgorithm]'
+            - fieldPath: .pruneAlgorithm
+              message: pruneAlgorithm is immutable; create a new job to change it
+              rule: '[self.?pruneAlgorithm] == [oldSelf.?pruneAlgorithm]'
+            - fieldPath: .startingPoints
+              message: startingPoints is immutable; create a new job to change it
+              rule: '[self.?startingPoints.orValue([])] == [oldSelf.?startingPoints.orValue([])]'
             - fieldPath: .parameters
               message: parameters is immutable; create a new job to change it
               rule: self.parameters == oldSelf.parameters

@@ -28,6 +28,10 @@ spec:
     - name: lowered
       expression: variables.edited && object.spec.numTrials < oldObject.spec.numTrials
 
+    # Hyperband sets one parameter and does not draw it. No parameter has the empty name.
+    - name: resource
+      expression: object.spec.?searchAlgorithm.hyperband.resourceParameter.orValue('')
+
     # Objectives and distributions.
     - name: backwards
       expression: >-
@@ -37,7 +41,7 @@ spec:
     # Three decades, or four of integers, less a little for rounding. A seed has no scale.
     - name: overDecades
       expression: >-
-        object.spec.parameters.filter(p, has(p.searchSpace.uniform) && [p.searchSpace.uniform].all(range,
+        object.spec.parameters.filter(p, has(p.searchSpace.uniform) && p.name != variables.resource && [p.searchSpace.uniform].all(range,
           !has(range.step) && double(range.min) > 0.0 &&
           double(range.max) / double(range.min) > (range.type == 'Int' ? 9999.999 : 999.9999) &&
           !p.name.lowerAscii().contains('seed')))
@@ -55,10 +59,40 @@ spec:
             has(curve.max) && double(curve.max) < decade ||
             has(curve.min) && double(curve.min) > 10.0 * decade)))
 
-    # The number of points. It is never too high, and `exact` says whether it can be too low.
+    # The algorithms.
+    - name: model
+      expression: >-
+        !has(object.spec.searchAlgorithm) ? '' : has(object.spec.searchAlgorithm.tpe) ? 'tpe' :
+        has(object.spec.searchAlgorithm.bayesian) ? 'bayesian' : has(object.spec.searchAlgorithm.cmaes) ? 'cmaes' : ''
+    - name: startupTrials
+      expression: object.spec.?searchAlgorithm.tpe.startupTrials.or(object.spec.?searchAlgorithm.bayesian.startupTrials).orValue(0)
+    - name: populationSize
+      expression: object.spec.?searchAlgorithm.cmaes.populationSize.orValue(0)
+    - name: minTrials
+      expression: object.spec.?pruneAlgorithm.median.minTrials.orValue(0)
+    - name: resourceRange
+      expression: >-
+        object.spec.parameters.map(p, p.name == variables.resource,
+          has(p.searchSpace.uniform) ? dyn(p.searchSpace.uniform) : dyn(p.searchSpace.logUniform))[0]
+    - name: mostResource
+      expression: >-
+        [variables.resourceRange].map(range, !has(range.step) ? double(range.max) : double(range.min) +
+          double(range.step) * double(int((double(range.max) - double(range.min)) / double(range.step) + 1e-9)))[0]
+    # One for each of hyperband's rungs: the powers of the factor up to the most over the least, give or take rounding.
+    # The eleventh is above any budget, and there may be more.
+    - name: rungs
+      expression: >-
+        variables.resource == '' ? [] :
+        [double(object.spec.searchAlgorithm.hyperband.reductionFactor)].map(f, [f * f * f * f].map(g,
+          [1.0, f, f * f, f * f * f, g, g * f, g * f * f, g * f * f * f, g * g, g * g * f, g * g * f * f]
+            .filter(n, n <= variables.mostResource / double(variables.resourceRange.min) * (1.0 + 1e-12)))[0])[0]
+
+    # The number of points, hyperband's resource aside. It is never too high, and `exact` says whether it can be too low.
+    - name: searched
+      expression: "variables.resource == '' ? object.spec.parameters : object.spec.parameters.filter(p, p.name != variables.resource)"
     - name: finite
       expression: >-
-        object.spec.parameters.all(p,
+        variables.searched.all(p,
           has(p.searchSpace.categorical) || has(p.searchSpace.discrete) ||
           p.searchSpace.?uniform.step.hasValue() ||
           p.searchSpace.?uniform.type.orValue('') == 'Int' ||
@@ -67,7 +101,7 @@ spec:
     # of each other, a quotient that is within rounding error of a whole number is that number.
     - name: blurred
       expression: >-
-        object.spec.parameters.filter(p, has(p.searchSpace.uniform) && [p.searchSpace.uniform].all(range,
+        variables.searched.filter(p, has(p.searchSpace.uniform) && [p.searchSpace.uniform].all(range,
           range.type != 'Int' && [range.min, range.max, range.step].exists(n,
             !n.matches(r'^[+-]?[0.]*(\d\.?){0,7}0*([eE].*)?$') ||
             double(n) != 0.0 && [double(n), -double(n)].max() < 1e-7 * [double(range.max), -double(range.min)].max()))
@@ -75,6 +109,7 @@ spec:
     - name: sizes
       expression: >-
         object.spec.parameters.map(p, double(
+          p.name == variables.resource ? 1 :
           has(p.searchSpace.categorical) ? size(p.searchSpace.categorical.choices) :
           has(p.searchSpace.discrete) ? size(p.searchSpace.discrete.values) :
           [has(p.searchSpace.uniform) ? dyn(p.searchSpace.uniform) : dyn(p.searchSpace.logUniform)].map(range,
@@ -114,6 +149,16 @@ spec:
       expression: >-
         size(variables.blurred) == 0 && size(variables.children) == size(variables.conditional) &&
         (variables.points < 2048 || size(variables.names) <= 11 && variables.points < 1000000000000000)
+    # Hyperband may try a point at each rung, but not twice at one.
+    - name: mostTrials
+      expression: variables.points * [1, size(variables.rungs)].max()
+    # The trials of its first bracket, which starts with the highest power of points, or with all that there are.
+    # A step above min may merge the lowest rungs, and then the number is not known.
+    - name: bracket
+      expression: >-
+        variables.resource == '' || double(variables.resourceRange.?step.orValue('0')) > double(variables.resourceRange.min) ? 0 :
+        [[variables.rungs.max(), variables.finite ? double(variables.points) : 1001.0, 1001.0].min()].map(entrants,
+          variables.rungs.map(n, [1, int(entrants / n)].max()).sum())[0]
 
     # The template, whatever its kind.
     - name: templatePath
@@ -186,12 +231,12 @@ spec:
           'spec.parameters[%s].searchSpace.logNormal: the bounds exclude e^%s, the typical value; give mean as a natural logarithm, such as -6.9 for 0.001'
             .format([p.name, p.searchSpace.logNormal.mean]))[?0].orValue('')
     - expression: >-
-        !variables.finite || variables.lowered || variables.points >= object.spec.numTrials || !variables.exact
+        !variables.finite || variables.lowered || variables.mostTrials >= object.spec.numTrials || !variables.exact || size(variables.rungs) == 11
       message: "spec.numTrials: the search space has fewer points than the budget; lower numTrials or add values"
       messageExpression: >-
         !variables.finite ? '' :
-        'spec.numTrials: the search space runs out after %d of the %d trials; lower numTrials to %d, or give the parameters more values'
-          .format([variables.points, object.spec.numTrials, variables.points])
+        'spec.numTrials: the search space runs out after %s%d of the %d trials; lower numTrials to %d, or give the parameters more values'
+          .format([variables.resource == '' ? '' : 'at most ', variables.mostTrials, object.spec.numTrials, variables.mostTrials])
     # Whoever lowers a budget that was short already has been told.
     - expression: >-
         !object.spec.?searchAlgorithm.grid.hasValue() || variables.points <= object.spec.numTrials ||
@@ -203,6 +248,36 @@ spec:
           .format([variables.exact ? '' : 'at least ', variables.points, object.spec.numTrials,
             variables.points > 1000 ? 'give the parameters fewer values' :
             variables.exact ? 'raise numTrials to ' + string(variables.points) : 'raise numTrials'])
+    - expression: >-
+        variables.edited || variables.model == '' || object.spec.parallelTrials == 1 || 4 * object.spec.parallelTrials < 3 * object.spec.numTrials
+      message: "spec.parallelTrials: most trials start before there is a result to learn from; lower parallelTrials, or use sobol"
+      messageExpression: >-
+        'spec.parallelTrials: %d of the %d trials start before %s has a result to learn from; lower parallelTrials to %d, or use sobol'
+          .format([object.spec.parallelTrials, object.spec.numTrials, variables.model, [1, object.spec.numTrials / 4].max()])
+    - expression: variables.lowered || variables.startupTrials < object.spec.numTrials
+      message: "spec.searchAlgorithm: startupTrials takes the whole budget, so the model is never used; lower it, or leave it out"
+      messageExpression: >-
+        'spec.searchAlgorithm.%s.startupTrials: the model is first used after %d trials, and numTrials is %d; lower startupTrials, or leave it out'
+          .format([variables.model, variables.startupTrials, object.spec.numTrials])
+    - expression: variables.lowered || variables.populationSize < object.spec.numTrials
+      message: "spec.searchAlgorithm.cmaes.populationSize: one generation takes the whole budget; lower it, or leave it out"
+      messageExpression: >-
+        'spec.searchAlgorithm.cmaes.populationSize: the first update comes after %d trials, and numTrials is %d; lower populationSize, or leave it out'
+          .format([variables.populationSize, object.spec.numTrials])
+    - expression: variables.lowered || variables.minTrials < object.spec.numTrials
+      message: "spec.pruneAlgorithm.median.minTrials: no trial would ever be pruned; lower minTrials, or raise numTrials"
+      messageExpression: >-
+        'spec.pruneAlgorithm.median.minTrials: a trial is pruned only beside %d others, and numTrials is %d; lower minTrials, or raise numTrials'
+          .format([variables.minTrials, object.spec.numTrials])
+    - expression: variables.lowered || variables.bracket <= object.spec.numTrials
+      message: "spec.numTrials: the budget ends before hyperband's first bracket does; raise numTrials, or the resource's min"
+      messageExpression: >-
+        variables.resource == '' ? '' :
+        'spec.numTrials: hyperband needs %s%d trials before one has had the most %s, and numTrials is %d; raise %s'
+          .format([
+            variables.bracket > 1000 ? 'over ' : size(variables.rungs) == 11 || variables.finite && !variables.exact ? 'at least ' : '',
+            [variables.bracket, 1000].min(), variables.resource, object.spec.numTrials,
+            (variables.bracket > 1000 ? '' : 'numTrials to ' + string(variables.bracket) + ', or ') + 'the min of ' + variables.resource])
     - expression: >-
         variables.edited || !variables.template.spec.?suspend.orValue(false) ||
         variables.template.?metadata.labels[?'kueue.x-k8s.io/queue-name'].orValue('') != ''

@@ -4,4 +4,5 @@ resources:
   - advice.yaml
   - crd-guard.yaml
   - requester.yaml
+  - search-space.yaml
   - trial-template.yaml

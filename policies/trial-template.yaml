@@ -43,6 +43,7 @@ spec:
             p.searchSpace.categorical.choices.map(c, size(bytes(c)) + 5 * size(c.findAll(r'[^ !#-%(-;=?-Z_-~\pL]'))).max() :
           has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v, size(v)).max() : 24)).sum()
         + (variables.spec.objectives.map(o, o.metric) + variables.spec.?metrics.additional.orValue([])).map(m, 47 + size(bytes(m))).sum()
+        + (has(variables.spec.pruneAlgorithm) ? 227 : 0) + (size(variables.spec.objectives) > 1 ? 36 : 0)
     # That rule leaves 50,000 bytes for the spec.
     - name: fits
       expression: variables.specBytes <= 50000 || variables.specBytes + variables.spec.numTrials * variables.recordBytes <= 1500000
@@ -153,13 +154,6 @@ spec:
            1024.0, 1048576.0, 1073741824.0, 1099511627776.0, 1125899906842624.0, 1152921504606846976.0]}
 
     # The faults.
-    - name: whenFault
-      expression: |-
-        ([''] + variables.spec.parameters.map(p, has(p.when),
-          variables.spec.parameters.map(q, q.name == p.when.parameter, q.searchSpace.categorical.choices).map(choices,
-            p.when.values.filter(v, !(v in choices))).map(unknown, size(unknown) == 0 ? '' :
-              'spec.parameters[%s].when.values: %s is not a choice of %s, so it never applies; spell it as in the choices, or remove it'
-                .format([p.name, strings.quote(unknown[0]), p.when.parameter]))[0])).max()
     - name: labelFault
       expression: |-
         ([''] + variables.labels.map(m, ([''] + m.entries.map(k,
@@ -448,9 +442,6 @@ spec:
       message: >-
         spec.trainJobTemplate.spec.trainer.env: a TrainJob holds 128 variables, of which the trial takes two and one for each
         parameter; remove some, or set them in the runtime
-    - expression: variables.whenFault == ''
-      messageExpression: variables.whenFault
-      message: "spec.parameters: each of when.values must be a choice of when.parameter; correct or remove it"
     - expression: variables.textFault == ''
       messageExpression: variables.textFault
       message: "spec: a template holds a Katib placeholder or a NUL; write $(KUBEFLOW_TRAINER_OPT_name) for a parameter"

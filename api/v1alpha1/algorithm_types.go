@@ -109,7 +109,8 @@ type HyperbandAlgorithm struct {
 	Seed *int64 `json:"seed,omitempty"`
 
 	// resourceParameter names the parameter that is a trial's budget. It is not
-	// searched: its range gives the least and the most that a trial gets.
+	// searched: its uniform or logUniform range gives the least and the most that
+	// a trial gets, with min above 0 and max at least reductionFactor times min.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
 	// +required

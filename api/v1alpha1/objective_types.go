@@ -52,7 +52,7 @@ const (
 
 // MetricsSpec says what to record and where to read it.
 type MetricsSpec struct {
-	// additional names metrics whose last value is recorded beside the objectives.
+	// additional names metrics whose last value is recorded beside the objectives, up to 8 in all.
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=7
 	// +kubebuilder:validation:items:MinLength=1

@@ -7,16 +7,26 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +optjob:cel:variable:name=sameOrder,expression=`(self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])`
 
 // The most bytes that one record can take: its fixed fields and its entry in managedFields, then a
-// name and a value for each parameter and metric. A sampled or reported number has at most 24 characters;
-// the controller's backstop covers a step that is spelled with more digits than a float64 has.
+// name and a value for each parameter and metric, its rungs, and its name in paretoFront. A sampled or reported
+// number has at most 24 characters; the controller's backstop covers a step that is spelled with more digits than a float64 has.
 // +optjob:cel:variable:name=longestChoice,expression=`p.searchSpace.categorical.choices.map(c, size(bytes(c)) + 5 * size(c.findAll('[^ !#-%(-;=?-Z_-~\\pL]'))).max()`
 // +optjob:cel:variable:name=longestValue,expression=`(has(p.searchSpace.categorical) ? $longestChoice : has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v, size(v)).max() : 24)`
-// +optjob:cel:variable:name=recordBytes,expression=`(370 + self.parameters.map(p, 23 + size(p.name) + $longestValue).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum() + ($hasAdditional ? self.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0))`
+// +optjob:cel:variable:name=recordBytes,expression=`(370 + self.parameters.map(p, 23 + size(p.name) + $longestValue).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum() + ($hasAdditional ? self.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0) + (has(self.pruneAlgorithm) ? 227 : 0) + (size(self.objectives) > 1 ? 36 : 0))`
 
 // +optjob:cel:variable:name=hasAdditional,expression=`(has(self.metrics) && has(self.metrics.additional))`
 // +optjob:cel:variable:name=isFinite,expression=`(has(p.searchSpace.categorical) || has(p.searchSpace.discrete) || p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.orValue('') == 'Int' || p.searchSpace.?logUniform.type.orValue('') == 'Int')`
+// +optjob:cel:variable:name=hasStartingPoints,expression=`(has(self.startingPoints) && size(self.startingPoints) > 0)`
 // +optjob:cel:variable:name=records,expression=`(has(self.status) && has(self.status.trials) ? size(self.status.trials) : 0)`
 // +optjob:cel:variable:name=oldRecords,expression=`(has(oldSelf.status) && has(oldSelf.status.trials) ? size(oldSelf.status.trials) : 0)`
+
+// Each rule on hyperband's resource leaves to the others what they refuse. The quotient is allowed
+// its rounding error, so that 0.1 to 0.3 spans a factor of 3.
+// +optjob:cel:variable:name=hyperband,expression=`self.searchAlgorithm.hyperband`
+// +optjob:cel:variable:name=isHyperband,expression=`self.?searchAlgorithm.hyperband.hasValue()`
+// +optjob:cel:variable:name=resource,expression=`$hyperband.resourceParameter`
+// +optjob:cel:variable:name=least,expression=`double(has(p.searchSpace.uniform) ? p.searchSpace.uniform.min : p.searchSpace.logUniform.min)`
+// +optjob:cel:variable:name=most,expression=`double(has(p.searchSpace.uniform) ? p.searchSpace.uniform.max : p.searchSpace.logUniform.max)`
+// +optjob:cel:variable:name=isRange,expression=`(has(p.searchSpace.uniform) ? p.searchSpace.uniform.min.matches($number) && p.searchSpace.uniform.max.matches($number) : has(p.searchSpace.logUniform) && p.searchSpace.logUniform.min.matches($number) && p.searchSpace.logUniform.max.matches($number))`
 
 // OptimizationJob searches for the hyperparameters that give the best value of
 // a metric, by running the same training many times. The object is the whole
@@ -82,10 +92,24 @@ type OptimizationJobList struct {
 // +kubebuilder:validation:XValidation:rule=`self.parallelTrials <= self.numTrials`,fieldPath=".parallelTrials",messageExpression=`'parallelTrials (%d) cannot exceed numTrials (%d); lower the first or raise the second'.format([self.parallelTrials, self.numTrials])`
 // +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.grid.hasValue() || self.parameters.all(p, $isFinite)`,fieldPath=".parameters",messageExpression=`'parameter %s: grid needs a finite set of values; use categorical, discrete, type Int, or uniform with a step'.format([self.parameters.filter(p, !$isFinite)[0].name])`
 // +kubebuilder:validation:XValidation:rule=`!$hasAdditional || self.objectives.all(o, !(o.metric in self.metrics.additional))`,fieldPath=".metrics.additional",messageExpression=`'metric %s is an objective and is recorded already; remove it from metrics.additional'.format([self.objectives.filter(o, o.metric in self.metrics.additional)[0].metric])`
+// +kubebuilder:validation:XValidation:rule=`!$hasAdditional || size(self.objectives) + size(self.metrics.additional) <= 8`,fieldPath=".metrics.additional",messageExpression=`'a record holds 8 metrics, and %d are objectives; shorten metrics.additional to %d'.format([size(self.objectives), 8 - size(self.objectives)])`
+// +kubebuilder:validation:XValidation:rule=`size(self.objectives) == 1 || !has(self.searchAlgorithm) || !has(self.searchAlgorithm.bayesian) && !has(self.searchAlgorithm.cmaes) && !$isHyperband`,fieldPath=".searchAlgorithm",messageExpression=`'%s follows one objective; use tpe, sobol, random or grid, or move the other objectives to metrics.additional'.format([has(self.searchAlgorithm.bayesian) ? 'bayesian' : has(self.searchAlgorithm.cmaes) ? 'cmaes' : 'hyperband'])`
+// +kubebuilder:validation:XValidation:rule=`size(self.objectives) == 1 || !has(self.pruneAlgorithm)`,fieldPath=".pruneAlgorithm",message="a pruner compares trials by one objective; remove pruneAlgorithm, or move the other objectives to metrics.additional"
+// +kubebuilder:validation:XValidation:rule=`!self.?pruneAlgorithm.stepMetric.hasValue() || self.pruneAlgorithm.stepMetric != self.objectives[0].metric`,fieldPath=".pruneAlgorithm.stepMetric",messageExpression=`'%s is the objective; name a metric that counts progress, such as epoch, or leave stepMetric out'.format([self.pruneAlgorithm.stepMetric])`
+// +kubebuilder:validation:XValidation:rule=`!$isHyperband || !has(self.pruneAlgorithm)`,fieldPath=".pruneAlgorithm",message="hyperband decides itself how far each trial runs; remove pruneAlgorithm, or use another searchAlgorithm"
+// +kubebuilder:validation:XValidation:rule=`!$isHyperband || !$hasStartingPoints`,fieldPath=".startingPoints",message="hyperband fills its brackets with points of its own; remove startingPoints, or use another searchAlgorithm"
+// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.exists(p, p.name == $resource)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'%s is not a parameter; correct the name, or add it with a range from the least to the most that a trial gets'.format([$resource])`
+// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.exists(p, p.name != $resource)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband sets its resource and does not search it; add a parameter to search'.format([$resource])`
+// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || !has(p.when))`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband gives its resource to every trial; remove when'.format([$resource])`
+// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || has(p.searchSpace.uniform) || has(p.searchSpace.logUniform))`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband needs a range for its resource; use uniform, from the least to the most that a trial gets'.format([$resource])`
+// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || !has(p.searchSpace.uniform) || !p.searchSpace.uniform.min.matches($number) || double(p.searchSpace.uniform.min) > 0.0)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband needs min > 0 for its resource; set min to the least that a trial gets, such as 1'.format([$resource])`
+// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || !$isRange || $least <= 0.0 || $most <= $least || $most / $least * (1.0 + 1e-12) >= double($hyperband.reductionFactor))`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband reruns a trial with %d times the resource, so max must be at least that many times min; widen the range, or lower reductionFactor'.format([$resource, $hyperband.reductionFactor])`
 // +kubebuilder:validation:XValidation:rule=`self.numTrials * $recordBytes <= 1450000`,fieldPath=".numTrials",messageExpression=`'the history of %d trials might not fit in one object; lower numTrials to %d, or use fewer or shorter parameters and metrics'.format([self.numTrials, 1450000 / $recordBytes])`
 // +kubebuilder:validation:XValidation:rule=`!has(self.jobTemplate) || !self.?metrics.container.hasValue() || !has(self.jobTemplate.spec.template.spec) || self.jobTemplate.spec.template.spec.containers.exists(c, c.name == self.metrics.container) || has(self.jobTemplate.spec.template.spec.initContainers) && self.jobTemplate.spec.template.spec.initContainers.exists(c, c.name == self.metrics.container)`,fieldPath=".metrics.container",messageExpression=`'jobTemplate has no container %s; name one of its containers, or leave metrics.container out to read the first'.format([self.metrics.container])`
 // +kubebuilder:validation:XValidation:rule=`self.objectives == oldSelf.objectives`,fieldPath=".objectives",message="objectives is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?searchAlgorithm] == [oldSelf.?searchAlgorithm]`,fieldPath=".searchAlgorithm",message="searchAlgorithm is immutable; create a new job to change it"
+// +kubebuilder:validation:XValidation:rule=`[self.?pruneAlgorithm] == [oldSelf.?pruneAlgorithm]`,fieldPath=".pruneAlgorithm",message="pruneAlgorithm is immutable; create a new job to change it"
+// +kubebuilder:validation:XValidation:rule=`[self.?startingPoints.orValue([])] == [oldSelf.?startingPoints.orValue([])]`,fieldPath=".startingPoints",message="startingPoints is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`self.parameters == oldSelf.parameters`,fieldPath=".parameters",message="parameters is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?managedBy] == [oldSelf.?managedBy]`,fieldPath=".managedBy",message="managedBy is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?metrics] == [oldSelf.?metrics]`,fieldPath=".metrics",message="metrics is immutable; create a new job to change it"
@@ -94,10 +118,12 @@ type OptimizationJobList struct {
 type OptimizationJobSpec struct {
 	// objectives name the metrics that rank the trials. The first picks
 	// status.result; with several, status.paretoFront lists the trade-offs.
+	// Several need random, grid, sobol or tpe, and no pruneAlgorithm.
 	// +listType=map
 	// +listMapKey=metric
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=4
+	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of objectives is immutable; restore it"
 	// +required
 	Objectives []Objective `json:"objectives,omitempty"`
 
@@ -106,6 +132,7 @@ type OptimizationJobSpec struct {
 	SearchAlgorithm *SearchAlgorithm `json:"searchAlgorithm,omitempty"`
 
 	// pruneAlgorithm stops running trials that do worse than others. Unset, none is stopped.
+	// It needs a single objective, and a searchAlgorithm other than hyperband.
 	// +optional
 	PruneAlgorithm *PruneAlgorithm `json:"pruneAlgorithm,omitempty"`
 
@@ -121,8 +148,10 @@ type OptimizationJobSpec struct {
 	Parameters []Parameter `json:"parameters,omitempty"`
 
 	// startingPoints are tried first, in order, and count towards numTrials.
+	// Each must lie in the search space. hyperband takes none.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=20
+	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of the parameters in startingPoints is immutable; restore it"
 	// +optional
 	StartingPoints []StartingPoint `json:"startingPoints,omitempty"`
 

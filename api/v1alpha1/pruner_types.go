@@ -10,6 +10,7 @@ type PruneAlgorithm struct {
 	// one, and otherwise the number of times that the objective has been reported.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule=`self.matches($metricName)`,message="no trial would report this metric; remove the spaces around its name and any invisible characters"
 	// +optional
 	StepMetric string `json:"stepMetric,omitempty"`
 

@@ -3,6 +3,7 @@ package golden_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -17,13 +18,20 @@ import (
 )
 
 // A rule can install and still run out of budget, so these are as large as each limit allows.
-var _ = DescribeTable("The largest legal job", func(trials int, parameters []v1alpha1.Parameter) {
-	text, err := json.Marshal(parameters)
+var _ = DescribeTable("The largest legal job", func(trials int, parameters []v1alpha1.Parameter, features ...feature) {
+	spec := v1alpha1.OptimizationJobSpec{
+		Objectives: []v1alpha1.Objective{{Metric: "val_loss"}}, Metrics: &v1alpha1.MetricsSpec{Additional: []string{"accuracy"}},
+		NumTrials: int32(trials), Parameters: parameters,
+	}
+	for _, add := range features {
+		add(&spec)
+	}
+	text, err := json.Marshal(spec)
 	Expect(err).NotTo(HaveOccurred())
 	job := &unstructured.Unstructured{}
 	Expect(yaml.Unmarshal(fmt.Appendf(nil, `{apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationJob, metadata: {generateName: largest-},
-		spec: {objectives: [{metric: val_loss}], metrics: {additional: [accuracy]}, numTrials: %d, parameters: %s,
-		trainJobTemplate: {spec: {runtimeRef: {name: torch-distributed}}}}}`, trials, text), job)).To(Succeed())
+		spec: %s}`, text), job)).To(Succeed())
+	Expect(unstructured.SetNestedField(job.Object, "torch-distributed", "spec", "trainJobTemplate", "spec", "runtimeRef", "name")).To(Succeed())
 	offline := chain.Admit(ctx, admit.Request{Object: job})
 	Expect(append(offline.Errors, offline.Denials...)).To(BeEmpty())
 
@@ -33,7 +41,7 @@ var _ = DescribeTable("The largest legal job", func(trials int, parameters []v1a
 
 	// The second write runs the rules that compare every record with its old self.
 	for _, state := range []v1alpha1.TrialState{v1alpha1.TrialRunning, v1alpha1.TrialEarlyStopped} {
-		stored.Object["status"] = map[string]any{"trials": widestHistory(trials, parameters, state)}
+		stored.Object["status"] = widestStatus(&spec, state)
 		stored, err = jobs.UpdateStatus(ctx, stored, metav1.UpdateOptions{})
 		Expect(err).NotTo(HaveOccurred())
 	}
@@ -44,19 +52,57 @@ var _ = DescribeTable("The largest legal job", func(trials int, parameters []v1a
 	Expect(jobs.Delete(ctx, stored.GetName(), metav1.DeleteOptions{})).To(Succeed())
 },
 	Entry("with 1000 trials of 10 parameters has room for its history", 1000, repeat(10, 16, continuous)),
+	Entry("with those and a pruner has room for its history", 1000, repeat(10, 27, continuous), pruner),
+	Entry("with those and several objectives has room for its history", 1000, repeat(10, 46, continuous), secondObjective),
 	Entry("with the most trials that admission allows 100 parameters has room for its history", 125, repeat(100, 64, continuous)),
-	Entry("with 100 lists of 100 numbers is within budget", 1, repeat(100, 64, func(int) v1alpha1.Parameter {
+	Entry("with 100 lists of 100 numbers is within budget", 20, repeat(100, 64, func(int) v1alpha1.Parameter {
 		return v1alpha1.Parameter{SearchSpace: v1alpha1.SearchSpace{Discrete: &v1alpha1.DiscreteSpace{Values: texts(100, 24, "0")}}}
-	})),
-	Entry("with a chain of 100 conditions over 100 choices is within budget", 1, repeat(100, 64, func(i int) v1alpha1.Parameter {
-		choices := texts(100, 56, "c")
+	}), startingAt(texts(20, 24, "0"))),
+	Entry("with 100 stepped ranges is within budget", 20, repeat(100, 64, func(int) v1alpha1.Parameter {
+		return v1alpha1.Parameter{SearchSpace: v1alpha1.SearchSpace{Uniform: &v1alpha1.UniformSpace{
+			Min: "-1.000000000000000000000", Max: "1e9", Step: "1.0000000000000000000000"}}}
+	}), startingAt(texts(20, 24, "0"))),
+	Entry("with a chain of 100 conditions over 100 choices is within budget", 1, chained(56)),
+	Entry("with such a chain and starting points is within budget", 20, chained(32), startingAt(texts(100, 32, "c")[80:])),
+)
+
+type feature func(*v1alpha1.OptimizationJobSpec)
+
+var pruner feature = func(spec *v1alpha1.OptimizationJobSpec) {
+	spec.PruneAlgorithm = &v1alpha1.PruneAlgorithm{ASHA: &v1alpha1.ASHAPruner{}}
+}
+
+var secondObjective feature = func(spec *v1alpha1.OptimizationJobSpec) {
+	spec.Objectives = append(spec.Objectives, v1alpha1.Objective{Metric: "accuracy", Direction: v1alpha1.ObjectiveDirectionMaximize})
+	spec.Metrics = nil
+}
+
+// startingAt adds a point for each value, which all parameters take there.
+func startingAt(values []string) feature {
+	return func(spec *v1alpha1.OptimizationJobSpec) {
+		for _, value := range values {
+			spec.StartingPoints = append(spec.StartingPoints, v1alpha1.StartingPoint{Parameters: allAt(spec.Parameters, value)})
+		}
+	}
+}
+
+func allAt(parameters []v1alpha1.Parameter, value string) (values []v1alpha1.ParameterAssignment) {
+	for _, parameter := range parameters {
+		values = append(values, v1alpha1.ParameterAssignment{Name: parameter.Name, Value: value})
+	}
+	return values
+}
+
+func chained(choiceLength int) []v1alpha1.Parameter {
+	return repeat(100, 64, func(i int) v1alpha1.Parameter {
+		choices := texts(100, choiceLength, "c")
 		parameter := v1alpha1.Parameter{SearchSpace: v1alpha1.SearchSpace{Categorical: &v1alpha1.CategoricalSpace{Choices: choices}}}
 		if i > 0 {
 			parameter.When = &v1alpha1.ParameterCondition{Parameter: texts(100, 64, "p")[i-1], Values: choices[36:]}
 		}
 		return parameter
-	})),
-)
+	})
+}
 
 func continuous(int) v1alpha1.Parameter {
 	return v1alpha1.Parameter{SearchSpace: v1alpha1.SearchSpace{Uniform: &v1alpha1.UniformSpace{Min: "-1", Max: "1"}}}
@@ -80,20 +126,23 @@ func repeat(count, nameLength int, parameter func(int) v1alpha1.Parameter) []v1a
 	return parameters
 }
 
-func widestHistory(trials int, parameters []v1alpha1.Parameter, state v1alpha1.TrialState) []v1alpha1.Trial {
+func widestStatus(spec *v1alpha1.OptimizationJobSpec, state v1alpha1.TrialState) (status v1alpha1.OptimizationJobStatus) {
 	const widest = "-1.2345678901234567e-308"
-	var values []v1alpha1.ParameterAssignment
-	for _, parameter := range parameters {
-		values = append(values, v1alpha1.ParameterAssignment{Name: parameter.Name, Value: widest})
+	values, names := allAt(spec.Parameters, widest), texts(int(spec.NumTrials), 33, "t")
+	var rungs []string
+	if spec.PruneAlgorithm != nil {
+		rungs = slices.Repeat([]string{widest}, 8)
 	}
-	var history []v1alpha1.Trial
+	if len(spec.Objectives) > 1 {
+		status.ParetoFront = names
+	}
 	now := new(metav1.Now())
-	for i, name := range texts(trials, 33, "t") {
-		history = append(history, v1alpha1.Trial{
+	for i, name := range names {
+		status.Trials = append(status.Trials, v1alpha1.Trial{
 			TrainJobName: name, Index: int32(i), CompletionIndex: new(int32(i)), State: state, Reason: v1alpha1.ReasonTooManyFailedTrials,
 			Parameters: values, Metrics: []v1alpha1.Metric{{Name: "val_loss", Value: widest}, {Name: "accuracy", Value: widest}},
-			CreationTime: now, StartTime: now, CompletionTime: now, GPUSeconds: 9_999_999_999,
+			Rungs: rungs, CreationTime: now, StartTime: now, CompletionTime: now, GPUSeconds: 9_999_999_999,
 		})
 	}
-	return history
+	return status
 }

@@ -18,16 +18,26 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 	// Group=trainer.kubeflow.org, Version=v1alpha1
 	case v1alpha1.SchemeGroupVersion.WithKind("AllowedRuntime"):
 		return &apiv1alpha1.AllowedRuntimeApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ASHAPruner"):
+		return &apiv1alpha1.ASHAPrunerApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("BayesianAlgorithm"):
+		return &apiv1alpha1.BayesianAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("CategoricalSpace"):
 		return &apiv1alpha1.CategoricalSpaceApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("CMAESAlgorithm"):
+		return &apiv1alpha1.CMAESAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("DiscreteSpace"):
 		return &apiv1alpha1.DiscreteSpaceApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("HyperbandAlgorithm"):
+		return &apiv1alpha1.HyperbandAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("JobTemplateSpec"):
 		return &apiv1alpha1.JobTemplateSpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("LogNormalSpace"):
 		return &apiv1alpha1.LogNormalSpaceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("LogUniformSpace"):
 		return &apiv1alpha1.LogUniformSpaceApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("MedianPruner"):
+		return &apiv1alpha1.MedianPrunerApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Metric"):
 		return &apiv1alpha1.MetricApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("MetricsSpec"):
@@ -52,6 +62,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.ParameterAssignmentApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ParameterCondition"):
 		return &apiv1alpha1.ParameterConditionApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("PruneAlgorithm"):
+		return &apiv1alpha1.PruneAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RandomAlgorithm"):
 		return &apiv1alpha1.RandomAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Result"):
@@ -60,6 +72,12 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.SearchAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("SearchSpace"):
 		return &apiv1alpha1.SearchSpaceApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("SobolAlgorithm"):
+		return &apiv1alpha1.SobolAlgorithmApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("StartingPoint"):
+		return &apiv1alpha1.StartingPointApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("TPEAlgorithm"):
+		return &apiv1alpha1.TPEAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TrainJobTemplateSpec"):
 		return &apiv1alpha1.TrainJobTemplateSpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Trial"):

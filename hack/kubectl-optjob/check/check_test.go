@@ -51,6 +51,16 @@ spec: {maxTrials: 3}
 
 func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(job) }
 
+// startingPoint takes the place of the job's "  numTrials".
+func startingPoint(name, value string) string {
+	return fmt.Sprintf(`  startingPoints:
+    - parameters:
+        - {name: optimizer, value: sgd}
+        - name: %s
+          value: %q
+  numTrials`, name, value)
+}
+
 type files map[string]string
 
 func run(t *testing.T, input files, options check.Options) *check.Report {
@@ -99,6 +109,11 @@ func TestLinesAndHints(t *testing.T) {
 		{"Minimize", "maximise", 6, "did you mean Maximize?"},
 		{"Minimize", "min", 6, "did you mean Minimize?"},
 		{"parameter: optimizer", "parameter: optimiser", 15, "did you mean optimizer?"},
+		{"  numTrials", "  searchAlgorithm:\n    hyperband:\n      resourceParameter: momentun\n  numTrials", 18, "did you mean momentum?"},
+		{"  numTrials", "  searchAlgorithm: {hyperband: {resourceParameter: optimizer}}\n  numTrials", 8, ""},
+		{"  numTrials", startingPoint("momentun", "0.6"), 19, "did you mean momentum?"},
+		{"  numTrials", startingPoint("dropout", "0.6"), 19, ""},
+		{"  numTrials", startingPoint("momentum", "0.1"), 20, ""},
 		{"OPT_momentum", "OPT_MOMENTUM", 26, "did you mean KUBEFLOW_TRAINER_OPT_momentum?"},
 		{"OPT_momentum", "OPT_dropout", 26, ""},
 		{"  numTrials", "  searchAlgorithm: {grid: {}}\n  numTrials", 10, ""},

@@ -15,6 +15,8 @@ import (
 var (
 	variable      = regexp.MustCompile(v1alpha1.EnvParameterPrefix + `(\w+)`)
 	aboutOneOfAll = regexp.MustCompile(`(?:^|: )parameter (\w+):`)
+	// holdsName matches the paths of the fields whose whole value is a parameter's name.
+	holdsName = regexp.MustCompile(`\.(when\.parameter|hyperband\.resourceParameter|startingPoints\[\d+\]\.parameters\[\d+\]\.name)$`)
 )
 
 // reference is a place in a job that names a parameter.
@@ -78,7 +80,7 @@ func references(spec map[string]any, below string) (found []reference) {
 				enter(item, fmt.Sprintf("[%d]", i), "["+at[string](item, "name")+"]")
 			}
 		case string:
-			if strings.HasSuffix(path, ".when.parameter") {
+			if holdsName.MatchString(path) {
 				found = append(found, reference{path, value, value})
 			}
 			for _, match := range variable.FindAllStringSubmatch(value, -1) {

@@ -31,3 +31,16 @@ patch:
   spec:
     objectives: [{metric: neg_loss, direction: Maximize}]
 expect: {verdict: admit}
+---
+name: a later objective has the wrong direction
+base: job
+patch: {spec: {objectives: [{metric: loss}, {metric: accuracy}]}}
+expect:
+  verdict: warn
+  field: spec.objectives[accuracy].direction
+  message: "set direction to Maximize"
+---
+name: each objective has its own direction
+base: job
+patch: {spec: {objectives: [{metric: loss}, {metric: accuracy, direction: Maximize}]}}
+expect: {verdict: admit}

@@ -152,3 +152,106 @@ old:
   - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/-, value: {name: sync, image: "sync:1", resources: {limits: {cpu: 1, memory: 1Gi}}}}
 patch: {spec: {numTrials: 5}}
 expect: {verdict: admit}
+---
+name: objectives cannot be reordered
+base: job
+old: {spec: {objectives: [{metric: loss}, {metric: latency}]}}
+patch: [{op: move, from: /spec/objectives/1, path: /spec/objectives/0}]
+expect:
+  verdict: deny
+  field: spec.objectives
+  message: "the order of objectives is immutable"
+---
+name: a pruner cannot be added
+base: job
+old: {}
+patch: {spec: {pruneAlgorithm: {asha: {}}}}
+expect:
+  verdict: deny
+  field: spec.pruneAlgorithm
+  message: "pruneAlgorithm is immutable"
+---
+name: a pruner cannot be removed
+base: job
+old: {spec: {pruneAlgorithm: {asha: {}}}}
+patch: {spec: {pruneAlgorithm: null}}
+expect:
+  verdict: deny
+  field: spec.pruneAlgorithm
+  message: "pruneAlgorithm is immutable"
+---
+name: a pruner cannot change
+base: job
+old: {spec: {pruneAlgorithm: {asha: {}}}}
+patch: {spec: {pruneAlgorithm: {asha: {minSteps: 2}}}}
+expect:
+  verdict: deny
+  field: spec.pruneAlgorithm
+  message: "pruneAlgorithm is immutable"
+---
+name: starting points cannot be added
+base: job
+old: {}
+patch: {spec: {startingPoints: [{parameters: [{name: lr, value: "0.01"}]}]}}
+expect:
+  verdict: deny
+  field: spec.startingPoints
+  message: "startingPoints is immutable"
+---
+name: starting points cannot be removed
+base: job
+old: {spec: {startingPoints: [{parameters: [{name: lr, value: "0.01"}]}]}}
+patch: {spec: {startingPoints: null}}
+expect:
+  verdict: deny
+  field: spec.startingPoints
+  message: "startingPoints is immutable"
+---
+name: a starting point cannot change
+base: job
+old: {spec: {startingPoints: [{parameters: [{name: lr, value: "0.01"}]}]}}
+patch: {spec: {startingPoints: [{parameters: [{name: lr, value: "0.02"}]}]}}
+expect:
+  verdict: deny
+  field: spec.startingPoints
+  message: "startingPoints is immutable"
+---
+name: starting points cannot be reordered
+base: job
+old:
+  spec:
+    startingPoints: [{parameters: [{name: lr, value: "0.01"}]}, {parameters: [{name: lr, value: "0.02"}]}]
+patch: [{op: move, from: /spec/startingPoints/1, path: /spec/startingPoints/0}]
+expect:
+  verdict: deny
+  field: spec.startingPoints
+  message: "startingPoints is immutable"
+---
+name: the parameters of a starting point cannot be reordered
+base: job
+old:
+  spec:
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: x, searchSpace: {discrete: {values: ["1"]}}}
+    startingPoints: [{parameters: [{name: lr, value: "0.01"}, {name: x, value: "1"}]}]
+patch: [{op: move, from: /spec/startingPoints/0/parameters/1, path: /spec/startingPoints/0/parameters/0}]
+expect:
+  verdict: deny
+  field: spec.startingPoints
+  message: "the order of the parameters in startingPoints is immutable"
+---
+name: a client may drop an empty list of starting points
+base: job
+old: {spec: {startingPoints: []}}
+patch: {spec: {startingPoints: null}}
+expect: {verdict: admit}
+---
+name: the budget may change beside a pruner and starting points
+base: job
+old:
+  spec:
+    pruneAlgorithm: {asha: {}}
+    startingPoints: [{parameters: [{name: lr, value: "0.01"}]}, {parameters: [{name: lr, value: "0.02"}]}]
+patch: {spec: {numTrials: 9}}
+expect: {verdict: admit}

@@ -180,3 +180,33 @@ expect:
   verdict: deny
   field: spec.numTrials
   message: "the history of 1000 trials might not fit in one object; lower numTrials to 822"
+---
+name: rungs count towards the history
+base: job
+patch:
+  spec:
+    pruneAlgorithm: {asha: {}}
+    numTrials: 822
+    parameters:
+      - {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa, searchSpace: &wide {categorical: {choices: ["<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<"]}}}
+      - {name: bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb, searchSpace: *wide}
+      - {name: cccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccc, searchSpace: *wide}
+expect:
+  verdict: deny
+  field: spec.numTrials
+  message: "lower numTrials to 729"
+---
+name: the Pareto front counts towards the history
+base: job
+patch:
+  spec:
+    objectives: [{metric: loss}, {metric: latency}]
+    numTrials: 822
+    parameters:
+      - {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa, searchSpace: &wide {categorical: {choices: ["<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<"]}}}
+      - {name: bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb, searchSpace: *wide}
+      - {name: cccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccc, searchSpace: *wide}
+expect:
+  verdict: deny
+  field: spec.numTrials
+  message: "lower numTrials to 782"

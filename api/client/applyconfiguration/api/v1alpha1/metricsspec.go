@@ -7,7 +7,7 @@ package v1alpha1
 //
 // MetricsSpec says what to record and where to read it.
 type MetricsSpecApplyConfiguration struct {
-	// additional names metrics whose last value is recorded beside the objectives.
+	// additional names metrics whose last value is recorded beside the objectives, up to 8 in all.
 	Additional []string `json:"additional,omitempty"`
 	// container is the container whose log holds the metrics. Unset means the
 	// template's first container, or a TrainJob's "node".

@@ -15,7 +15,8 @@ type ObjectiveApplyConfiguration struct {
 	Metric *string `json:"metric,omitempty"`
 	// direction is Minimize or Maximize.
 	Direction *apiv1alpha1.ObjectiveDirection `json:"direction,omitempty"`
-	// goal ends the search as soon as a trial succeeds with this value or a better one.
+	// goal ends the search as soon as a trial succeeds with this value or a better
+	// one, and meets the goals of the other objectives too.
 	Goal *apiv1alpha1.Double `json:"goal,omitempty"`
 	// strategy says which of a trial's reported values counts: the Last or the Best.
 	Strategy *apiv1alpha1.MetricStrategy `json:"strategy,omitempty"`

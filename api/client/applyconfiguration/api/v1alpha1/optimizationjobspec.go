@@ -13,13 +13,21 @@ import (
 // cannot be changed, added or removed, because the history would no longer
 // describe them.
 type OptimizationJobSpecApplyConfiguration struct {
-	// objectives names the metric that ranks the trials.
+	// objectives name the metrics that rank the trials. The first picks
+	// status.result; with several, status.paretoFront lists the trade-offs.
+	// Several need random, grid, sobol or tpe, and no pruneAlgorithm.
 	Objectives []ObjectiveApplyConfiguration `json:"objectives,omitempty"`
 	// searchAlgorithm chooses the point that each trial tries. Unset means random.
 	SearchAlgorithm *SearchAlgorithmApplyConfiguration `json:"searchAlgorithm,omitempty"`
+	// pruneAlgorithm stops running trials that do worse than others. Unset, none is stopped.
+	// It needs a single objective, and a searchAlgorithm other than hyperband.
+	PruneAlgorithm *PruneAlgorithmApplyConfiguration `json:"pruneAlgorithm,omitempty"`
 	// parameters are the hyperparameters to search over. A trial finds each in
 	// the variable KUBEFLOW_TRAINER_OPT_<name>.
 	Parameters []ParameterApplyConfiguration `json:"parameters,omitempty"`
+	// startingPoints are tried first, in order, and count towards numTrials.
+	// Each must lie in the search space. hyperband takes none.
+	StartingPoints []StartingPointApplyConfiguration `json:"startingPoints,omitempty"`
 	// numTrials is the budget: every record in status.trials counts, failed ones
 	// too. Mutable. Raising it reopens a job that has used it up; at or below the
 	// number of records, no further trial is added.
@@ -80,6 +88,14 @@ func (b *OptimizationJobSpecApplyConfiguration) WithSearchAlgorithm(value *Searc
 	return b
 }
 
+// WithPruneAlgorithm sets the PruneAlgorithm field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the PruneAlgorithm field is set to the value of the last call.
+func (b *OptimizationJobSpecApplyConfiguration) WithPruneAlgorithm(value *PruneAlgorithmApplyConfiguration) *OptimizationJobSpecApplyConfiguration {
+	b.PruneAlgorithm = value
+	return b
+}
+
 // WithParameters adds the given value to the Parameters field in the declarative configuration
 // and returns the receiver, so that objects can be build by chaining "With" function invocations.
 // If called multiple times, values provided by each call will be appended to the Parameters field.
@@ -89,6 +105,19 @@ func (b *OptimizationJobSpecApplyConfiguration) WithParameters(values ...*Parame
 			panic("nil value passed to WithParameters")
 		}
 		b.Parameters = append(b.Parameters, *values[i])
+	}
+	return b
+}
+
+// WithStartingPoints adds the given value to the StartingPoints field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the StartingPoints field.
+func (b *OptimizationJobSpecApplyConfiguration) WithStartingPoints(values ...*StartingPointApplyConfiguration) *OptimizationJobSpecApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithStartingPoints")
+		}
+		b.StartingPoints = append(b.StartingPoints, *values[i])
 	}
 	return b
 }

@@ -11,6 +11,8 @@ import (
 // OptimizationJobStatusApplyConfiguration represents a declarative configuration of the OptimizationJobStatus type for use
 // with apply.
 //
+// The rule on the order of trials mentions oldSelf because a reordered map list counts as unchanged,
+// and on an unchanged value the server only warns about a rule that does not.
 // OptimizationJobStatus is the history of a search, and what follows from it.
 type OptimizationJobStatusApplyConfiguration struct {
 	// conditions are Created, Suspended, Complete and Failed.
@@ -22,8 +24,11 @@ type OptimizationJobStatusApplyConfiguration struct {
 	State *apiv1alpha1.JobState `json:"state,omitempty"`
 	// progress is the number of finished trials over the budget, as in "12/60".
 	Progress *string `json:"progress,omitempty"`
-	// result is the best succeeded trial so far. Ties go to the earlier trial.
+	// result is the best succeeded trial so far, by the first objective. Ties go to the earlier trial.
 	Result *ResultApplyConfiguration `json:"result,omitempty"`
+	// paretoFront names, when there are several objectives, the succeeded trials
+	// that no other matches in all of them and beats in one.
+	ParetoFront []string `json:"paretoFront,omitempty"`
 	// trials is the history, in the order of index. A record is saved before its
 	// child is created, is never removed, and never changes once it is finished.
 	Trials []TrialApplyConfiguration `json:"trials,omitempty"`
@@ -98,6 +103,16 @@ func (b *OptimizationJobStatusApplyConfiguration) WithProgress(value string) *Op
 // If called multiple times, the Result field is set to the value of the last call.
 func (b *OptimizationJobStatusApplyConfiguration) WithResult(value *ResultApplyConfiguration) *OptimizationJobStatusApplyConfiguration {
 	b.Result = value
+	return b
+}
+
+// WithParetoFront adds the given value to the ParetoFront field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the ParetoFront field.
+func (b *OptimizationJobStatusApplyConfiguration) WithParetoFront(values ...string) *OptimizationJobStatusApplyConfiguration {
+	for i := range values {
+		b.ParetoFront = append(b.ParetoFront, values[i])
+	}
 	return b
 }
 

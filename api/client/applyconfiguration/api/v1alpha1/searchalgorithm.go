@@ -15,6 +15,16 @@ type SearchAlgorithmApplyConfiguration struct {
 	Random *RandomAlgorithmApplyConfiguration `json:"random,omitempty"`
 	// grid tries every combination in order, the last parameter changing fastest.
 	Grid *apiv1alpha1.GridAlgorithm `json:"grid,omitempty"`
+	// sobol spreads the points more evenly than random does, and ignores results too.
+	Sobol *SobolAlgorithmApplyConfiguration `json:"sobol,omitempty"`
+	// tpe, the tree-structured Parzen estimator, tries points that resemble the best so far.
+	TPE *TPEAlgorithmApplyConfiguration `json:"tpe,omitempty"`
+	// bayesian fits a Gaussian process and tries the point of highest expected improvement.
+	Bayesian *BayesianAlgorithmApplyConfiguration `json:"bayesian,omitempty"`
+	// cmaes, an evolution strategy, moves and reshapes a normal distribution towards the best points.
+	CMAES *CMAESAlgorithmApplyConfiguration `json:"cmaes,omitempty"`
+	// hyperband tries many points with little of a resource, such as epochs, and reruns the best with more.
+	Hyperband *HyperbandAlgorithmApplyConfiguration `json:"hyperband,omitempty"`
 }
 
 // SearchAlgorithmApplyConfiguration constructs a declarative configuration of the SearchAlgorithm type for use with
@@ -36,5 +46,45 @@ func (b *SearchAlgorithmApplyConfiguration) WithRandom(value *RandomAlgorithmApp
 // If called multiple times, the Grid field is set to the value of the last call.
 func (b *SearchAlgorithmApplyConfiguration) WithGrid(value apiv1alpha1.GridAlgorithm) *SearchAlgorithmApplyConfiguration {
 	b.Grid = &value
+	return b
+}
+
+// WithSobol sets the Sobol field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Sobol field is set to the value of the last call.
+func (b *SearchAlgorithmApplyConfiguration) WithSobol(value *SobolAlgorithmApplyConfiguration) *SearchAlgorithmApplyConfiguration {
+	b.Sobol = value
+	return b
+}
+
+// WithTPE sets the TPE field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the TPE field is set to the value of the last call.
+func (b *SearchAlgorithmApplyConfiguration) WithTPE(value *TPEAlgorithmApplyConfiguration) *SearchAlgorithmApplyConfiguration {
+	b.TPE = value
+	return b
+}
+
+// WithBayesian sets the Bayesian field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Bayesian field is set to the value of the last call.
+func (b *SearchAlgorithmApplyConfiguration) WithBayesian(value *BayesianAlgorithmApplyConfiguration) *SearchAlgorithmApplyConfiguration {
+	b.Bayesian = value
+	return b
+}
+
+// WithCMAES sets the CMAES field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the CMAES field is set to the value of the last call.
+func (b *SearchAlgorithmApplyConfiguration) WithCMAES(value *CMAESAlgorithmApplyConfiguration) *SearchAlgorithmApplyConfiguration {
+	b.CMAES = value
+	return b
+}
+
+// WithHyperband sets the Hyperband field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Hyperband field is set to the value of the last call.
+func (b *SearchAlgorithmApplyConfiguration) WithHyperband(value *HyperbandAlgorithmApplyConfiguration) *SearchAlgorithmApplyConfiguration {
+	b.Hyperband = value
 	return b
 }

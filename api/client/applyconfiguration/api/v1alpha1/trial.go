@@ -21,6 +21,9 @@ type TrialApplyConfiguration struct {
 	// metrics are the objectives, then the additional metrics, as far as they
 	// were reported as finite numbers.
 	Metrics []MetricApplyConfiguration `json:"metrics,omitempty"`
+	// rungs holds the objective at each of the pruner's rungs that the trial has
+	// reached, or NaN where it was not a finite number.
+	Rungs []string `json:"rungs,omitempty"`
 	// state is Pending (no child seen yet), Running, Succeeded, Failed or EarlyStopped.
 	State *apiv1alpha1.TrialState `json:"state,omitempty"`
 	// reason says in one word why the trial failed or was stopped.
@@ -82,6 +85,16 @@ func (b *TrialApplyConfiguration) WithMetrics(values ...*MetricApplyConfiguratio
 			panic("nil value passed to WithMetrics")
 		}
 		b.Metrics = append(b.Metrics, *values[i])
+	}
+	return b
+}
+
+// WithRungs adds the given value to the Rungs field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Rungs field.
+func (b *TrialApplyConfiguration) WithRungs(values ...string) *TrialApplyConfiguration {
+	for i := range values {
+		b.Rungs = append(b.Rungs, values[i])
 	}
 	return b
 }

@@ -1,0 +1,153 @@
+name: tpe runs everything at once
+base: job
+patch:
+  spec:
+    searchAlgorithm: {tpe: {}}
+    numTrials: 20
+    parallelTrials: 20
+expect:
+  verdict: warn
+  field: spec.parallelTrials
+  message: "20 of the 20 trials start before tpe has a result to learn from; lower parallelTrials to 5"
+---
+name: bayesian runs everything at once
+base: job
+patch:
+  spec:
+    searchAlgorithm: {bayesian: {}}
+    numTrials: 20
+    parallelTrials: 20
+expect:
+  verdict: warn
+  field: spec.parallelTrials
+  message: "20 of the 20 trials start before bayesian has a result to learn from; lower parallelTrials to 5"
+---
+name: cmaes runs everything at once
+base: job
+patch:
+  spec:
+    searchAlgorithm: {cmaes: {}}
+    numTrials: 20
+    parallelTrials: 20
+expect:
+  verdict: warn
+  field: spec.parallelTrials
+  message: "20 of the 20 trials start before cmaes has a result to learn from; lower parallelTrials to 5"
+---
+name: three quarters are nearly everything
+base: job
+patch:
+  spec:
+    searchAlgorithm: {tpe: {}}
+    numTrials: 20
+    parallelTrials: 15
+expect:
+  verdict: warn
+  field: spec.parallelTrials
+  message: "15 of the 20 trials"
+---
+name: fewer are not
+base: job
+patch:
+  spec:
+    searchAlgorithm: {tpe: {}}
+    numTrials: 20
+    parallelTrials: 14
+expect: {verdict: admit}
+---
+name: sobol may run everything at once
+base: job
+patch:
+  spec:
+    searchAlgorithm: {sobol: {}}
+    parallelTrials: 4
+expect: {verdict: admit}
+---
+name: a single trial is a trial run
+base: job
+patch:
+  spec:
+    searchAlgorithm: {bayesian: {}}
+    numTrials: 1
+    parallelTrials: 1
+expect: {verdict: admit}
+---
+name: a search that is under way has results
+base: job
+old: {spec: {searchAlgorithm: {tpe: {}}}}
+patch:
+  spec:
+    numTrials: 8
+    parallelTrials: 8
+expect: {verdict: admit}
+---
+name: the start-up of tpe takes the whole budget
+base: job
+patch: {spec: {searchAlgorithm: {tpe: {startupTrials: 4}}}}
+expect:
+  verdict: warn
+  field: spec.searchAlgorithm.tpe.startupTrials
+  message: "first used after 4 trials, and numTrials is 4"
+---
+name: the start-up of bayesian takes the whole budget
+base: job
+patch: {spec: {searchAlgorithm: {bayesian: {startupTrials: 4}}}}
+expect:
+  verdict: warn
+  field: spec.searchAlgorithm.bayesian.startupTrials
+  message: "first used after 4 trials, and numTrials is 4"
+---
+name: the start-up leaves a trial
+base: job
+patch: {spec: {searchAlgorithm: {tpe: {startupTrials: 3}}}}
+expect: {verdict: admit}
+---
+name: a raised budget still ends in the start-up
+base: job
+old: {spec: {searchAlgorithm: {tpe: {startupTrials: 10}}}}
+patch: {spec: {numTrials: 6}}
+expect:
+  verdict: warn
+  field: spec.searchAlgorithm.tpe.startupTrials
+  message: "numTrials is 6"
+---
+name: a budget may be lowered into the start-up
+base: job
+old:
+  spec:
+    searchAlgorithm: {tpe: {startupTrials: 3}}
+    pruneAlgorithm: {median: {}}
+patch: {spec: {numTrials: 2}}
+expect: {verdict: admit}
+---
+name: one generation takes the whole budget
+base: job
+patch: {spec: {searchAlgorithm: {cmaes: {populationSize: 4}}}}
+expect:
+  verdict: warn
+  field: spec.searchAlgorithm.cmaes.populationSize
+  message: "the first update comes after 4 trials"
+---
+name: a generation leaves a trial
+base: job
+patch: {spec: {searchAlgorithm: {cmaes: {populationSize: 3}}}}
+expect: {verdict: admit}
+---
+name: a budget may be lowered into the first generation
+base: job
+old: {spec: {searchAlgorithm: {cmaes: {populationSize: 3}}}}
+patch: {spec: {numTrials: 2}}
+expect: {verdict: admit}
+---
+name: the median never has enough trials
+base: job
+patch: {spec: {pruneAlgorithm: {median: {minTrials: 4}}}}
+expect:
+  verdict: warn
+  field: spec.pruneAlgorithm.median.minTrials
+  message: "only beside 4 others, and numTrials is 4"
+---
+name: the median has just enough
+base: job
+patch: {spec: {pruneAlgorithm: {median: {minTrials: 3}}}}
+expect: {verdict: admit}

@@ -1,0 +1,202 @@
+name: the budget covers the first bracket, of 81 + 27 + 9 + 3 + 1
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "81", type: Int}}}
+    numTrials: 121
+expect: {verdict: admit}
+---
+name: the budget ends just before it does
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "81", type: Int}}}
+    numTrials: 120
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "hyperband needs 121 trials before one has had the most epochs, and numTrials is 120; raise numTrials to 121, or the min of epochs"
+---
+name: a range just short of a power has a rung less
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "80", type: Int}}}
+    numTrials: 40
+expect: {verdict: admit}
+---
+name: decimals do not cost a rung
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {logUniform: {min: "0.1", max: "0.3"}}}
+    numTrials: 3
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "needs 4 trials"
+---
+name: the factor sizes the rungs
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs, reductionFactor: 4}}
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {uniform: {min: "2", max: "32"}}}
+    numTrials: 20
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "needs 21 trials"
+---
+name: no budget would do
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs, reductionFactor: 100}}
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {logUniform: {min: "1e-300", max: "1e300"}}}
+    numTrials: 1000
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "needs over 1000 trials before one has had the most epochs, and numTrials is 1000; raise the min of epochs"
+---
+name: a budget may be lowered into the first bracket
+base: job
+old:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "81", type: Int}}}
+    numTrials: 121
+patch: {spec: {numTrials: 50}}
+expect: {verdict: admit}
+---
+name: a uniform resource is not drawn, so it may span decades
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs, reductionFactor: 40}}
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "1000"}}}
+    numTrials: 41
+expect: {verdict: admit}
+---
+name: another uniform range still should not
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: lr, searchSpace: {uniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "3"}}}
+expect:
+  verdict: warn
+  field: spec.parameters[lr].searchSpace.uniform
+  message: "use logUniform"
+---
+name: few points make a short bracket, of 2 + 1 + 1 + 1 + 1
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: opt, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "81", type: Int}}}
+    numTrials: 6
+expect: {verdict: admit}
+---
+name: a budget may be shorter still
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: opt, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "81", type: Int}}}
+    numTrials: 5
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "needs 6 trials"
+---
+name: the resource counts by its rungs, not by its values
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: opt, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "81", type: Int}}}
+    numTrials: 11
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after at most 10 of the 11 trials"
+---
+name: so does a continuous one
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: opt, searchSpace: {categorical: {choices: [adam, sgd]}}}
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "9"}}}
+    numTrials: 7
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "runs out after at most 6 of the 7 trials"
+---
+name: the highest rung is the last step, not max
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {uniform: {min: "3", max: "28", step: "2"}}}
+    numTrials: 12
+expect:
+  verdict: warn
+  field: spec.numTrials
+  message: "needs 13 trials"
+---
+name: which can cost a rung
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {uniform: {min: "3", max: "27", step: "2.5"}}}
+    numTrials: 4
+expect: {verdict: admit}
+---
+name: a coarse step merges rungs, here into 1, 11, 31 and 81
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "81", step: "10", type: Int}}}
+    numTrials: 40
+expect: {verdict: admit}
