@@ -8,7 +8,7 @@ spec:
     - metric: val_loss
       direction: Minimize
   searchAlgorithm:
-    random: {seed: 7}
+    bayesian: {seed: 7}
   parameters:
     - name: lr
       searchSpace:
