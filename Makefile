@@ -51,10 +51,11 @@ mutate: ## Replace each admission rule with true in turn; some golden case must 
 bench: ## Run the benchmarks that need an API server.
 	assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets go test -timeout 60m ./test/bench -run '^$$' -bench . -benchtime 1x
 
+# Tune a sampler on low seeds: the ones here are kept for reporting.
 .PHONY: bench-search
 bench-search: ## Measure the samplers and pruners beside Optuna's, and redraw docs/convergence.svg.
 	python=$$(hack/conda.sh optuna)/python || { python=; echo "Without Optuna, time per suggestion is not measured." >&2; }; \
-	go run ./test/bench/search report -python "$$python" -plot docs/convergence.svg
+	go run ./test/bench/search report -first-seed 1000 -python "$$python" -plot docs/convergence.svg
 
 .PHONY: lint-python
 lint-python: ## Run ruff and mypy on all Python code.

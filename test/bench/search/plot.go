@@ -90,7 +90,7 @@ func (p *panel) TrialTicks() (ticks []tick) {
 
 func (p *panel) RegretTicks() (ticks []tick) {
 	for decade := regretFloor; p.y(decade) >= 0; decade *= 10 {
-		for _, regret := range []float64{decade, 3 * decade} {
+		for _, regret := range []float64{decade, 2 * decade, 5 * decade} {
 			if y := p.y(regret); 0 <= y && y <= panelHeight {
 				ticks = append(ticks, tick{figure(regret), y})
 			}
