@@ -109,8 +109,7 @@ func newCMAESRun(space Space, start func() float64) *cmaesRun {
 func (r *cmaesRun) sample(u []float64) []float64 {
 	if r.normal != nil {
 		for i, x := range r.normal.quantile(r.orderedPart(u)) {
-			// A mirror at each bound wastes no draw, and piles none up on the bound.
-			u[r.ordered[i]] = math.Abs(math.Remainder(x, 2))
+			u[r.ordered[i]] = cmaesSqueeze(x)
 		}
 	}
 	for axis, odds := range r.odds {
@@ -132,6 +131,31 @@ func (r *cmaesRun) orderedPart(u []float64) []float64 {
 		x[i] = u[axis]
 	}
 	return x
+}
+
+// A draw beyond a bound is squeezed into a thin rim inside it, in a way that can be undone. To clip or mirror it would
+// make the steps towards a bound look short, and the search would stall before it reached an optimum there.
+const cmaesRim, cmaesRimScale = 1e-3, 0.2
+
+func cmaesSqueeze(x float64) float64 {
+	switch {
+	case x > 1-cmaesRim:
+		return 1 - cmaesSqueeze(1-x)
+	case x < cmaesRim:
+		return cmaesRim * math.Exp((x-cmaesRim)/cmaesRimScale)
+	}
+	return x
+}
+
+// cmaesUnsqueeze leaves a point on a bound, such as a starting point, where it is.
+func cmaesUnsqueeze(u float64) float64 {
+	switch {
+	case u > 1-cmaesRim:
+		return 1 - cmaesUnsqueeze(1-u)
+	case 0 < u && u < cmaesRim:
+		return cmaesRim + cmaesRimScale*math.Log(u/cmaesRim)
+	}
+	return u
 }
 
 // update learns from a generation, and reports whether the run is worth going on with.
@@ -159,6 +183,9 @@ func (r *cmaesRun) updateNormal(pool []cmaesResult, weights []float64, source st
 	points := make([][]float64, len(pool))
 	for i, result := range pool {
 		points[i] = r.orderedPart(result.u)
+		for j, u := range points[i] {
+			points[i][j] = cmaesUnsqueeze(u)
+		}
 	}
 	r.normal.update(points, weights, source)
 	// A distribution that fits inside one cell would never try the next integer again.

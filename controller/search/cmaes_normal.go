@@ -118,7 +118,9 @@ func (d *cmaesNormal) update(points [][]float64, weights []float64, source strea
 		}
 		blas64.Syr(pointRate*w, cmaesVector(step), cov.RawSymmetric())
 	}
-	floats.AddScaled(d.mean, d.sigma, move)
+	for i := range d.mean {
+		d.mean[i] = clampUnit(d.mean[i] + d.sigma*move[i])
+	}
 
 	extend := func(path []float64, fade float64, step []float64) {
 		floats.Scale(1-fade, path)
