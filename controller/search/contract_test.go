@@ -5,203 +5,203 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"math/big"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 )
 
+// signatory is a sampler under contract.
+type signatory struct {
+	name    string
+	sampler Sampler
+	// spaces is how many random spaces it searches: fewer if it is slow.
+	spaces uint64
+}
+
 // samplers lists every sampler. Each must keep the contract on every kind of space that it accepts.
-var samplers = []struct {
+var samplers = []signatory{
+	{"random", Random{}, 120},
+	{"grid", Grid{}, 120},
+	{"sobol", Sobol{}, 60},
+	{"tpe", TPE{}, 60},
+	{"bayesian", Bayesian{}, 24},
+	{"cmaes", CMAES{}, 100},
+	{"cmaes in pairs", CMAES{PopulationSize: 2}, 60},
+	{"hyperband", Hyperband{Resource: "epochs", ReductionFactor: 2}, 60},
+}
+
+func (c signatory) takesContinuous() bool { return c.sampler != Grid{} }
+
+// resource is the parameter that the sampler needs beside those that it searches, if any.
+func (c signatory) resource() (Parameter, bool) {
+	h, ok := c.sampler.(Hyperband)
+	return Parameter{Name: h.Resource, Domain: must(Uniform("1", "4", "", true))}, ok
+}
+
+// scenario says how trials end.
+type scenario struct {
 	name       string
-	sampler    Sampler
-	continuous bool
-}{
-	{"random", Random{}, true},
-	{"grid", Grid{}, false},
+	states     []State
+	objectives int
+	value      func(*rand.Rand) float64
+	foreign    bool
+}
+
+var (
+	everyState = []State{Running, Succeeded, Succeeded, Succeeded, Failed, Pruned, Abandoned}
+	scenarios  = []scenario{
+		{"all failed", []State{Failed}, 1, nil, false},
+		{"constant", []State{Succeeded}, 1, func(*rand.Rand) float64 { return 1 }, false},
+		{"huge", []State{Succeeded}, 1, func(r *rand.Rand) float64 { return (2*r.Float64() - 1) * math.MaxFloat64 }, false},
+		{"never finished", []State{Running}, 1, nil, false},
+		{"every state, and foreign points", everyState, 1, (*rand.Rand).NormFloat64, true},
+		{"three objectives", everyState, 3, (*rand.Rand).NormFloat64, false},
+	}
+)
+
+// settle gives trial i a state, and what goes with it.
+func (s scenario) settle(r *rand.Rand, history []Trial, i int, state State) {
+	trial := &history[i]
+	for _, other := range history {
+		if state != Running && other.State != Running {
+			trial.CompletionIndex++
+		}
+	}
+	if trial.State = state; s.value == nil {
+		return
+	}
+	if state == Succeeded || state == Pruned && r.IntN(4) > 0 {
+		for range s.objectives {
+			trial.Values = append(trial.Values, s.value(r))
+		}
+	}
+	for range r.IntN(4) {
+		trial.Rungs = append(trial.Rungs, pick(r, s.value(r), s.value(r), math.NaN()))
+	}
+}
+
+func (s scenario) add(r *rand.Rand, study *Study, point Point) {
+	study.History = append(study.History, Trial{Point: point})
+	s.settle(r, study.History, len(study.History)-1, pick(r, s.states...))
+}
+
+// suggest asks for a point, and ends running trials for as long as the sampler waits for them.
+func (s scenario) suggest(r *rand.Rand, sampler Sampler, study Study) (Point, error) {
+	for {
+		point, err := sampler.Suggest(study)
+		running := slices.IndexFunc(study.History, func(t Trial) bool { return t.State == Running })
+		if !errors.Is(err, ErrWait) || running < 0 {
+			return point, err
+		}
+		s.settle(r, study.History, running, pick(r, Failed, Abandoned))
+	}
 }
 
 func TestContract(t *testing.T) {
-	const spaces, budget = 200, 40
-	for _, s := range samplers {
-		t.Run(s.name, func(t *testing.T) {
-			ended := 0
-			for seed := range uint64(spaces) {
-				r := rand.New(rand.NewPCG(seed, 0))
-				m := newModel(r, s.continuous)
-				study := Study{Space: m.space, Seed: seed, Budget: budget}
-				size, seen := m.count(Point{}, 0), map[string]bool{}
-				for i := range budget {
-					point, err := s.sampler.Suggest(study)
-					if full := float64(i) == size; full != study.Exhausted() || full != errors.Is(err, ErrExhausted) {
-						t.Fatalf("seed %d: after %d of %v points, Exhausted = %t, err = %v", seed, i, size, study.Exhausted(), err)
-					} else if full {
-						ended++
-						break
-					}
-					if err = errors.Join(err, m.check(point)); err != nil {
-						t.Fatalf("seed %d, trial %d: %v", seed, i, err)
-					}
-					if again, _ := s.sampler.Suggest(study); !maps.Equal(point, again) {
-						t.Fatalf("seed %d, trial %d: got %v, then %v", seed, i, point, again)
-					}
-					if seen[fmt.Sprint(point)] {
-						t.Fatalf("seed %d, trial %d: %v is a repeat", seed, i, point)
-					}
-					seen[fmt.Sprint(point)] = true
-					study.History = append(study.History, outcome(r, seed, i, point))
+	for _, c := range samplers {
+		t.Run(c.name, func(t *testing.T) {
+			var ended uint64
+			for seed := range c.spaces {
+				s := scenarios[seed%uint64(len(scenarios))]
+				exhausted, err := c.keepsContract(seed, s)
+				if err != nil {
+					t.Fatalf("seed %d, %s: %v", seed, s.name, err)
+				}
+				if exhausted {
+					ended++
 				}
 			}
-			if ended == 0 || ended == spaces {
-				t.Errorf("%d of %d spaces ran out, want some of each kind", ended, spaces)
+			if ended == 0 || ended == c.spaces {
+				t.Errorf("%d of %d spaces ran out, want some of each kind", ended, c.spaces)
 			}
 		})
 	}
 }
 
-// outcome makes some studies all failed, some constant, some huge, and the rest a mixture of states.
-func outcome(r *rand.Rand, seed uint64, index int, point Point) Trial {
-	trial := Trial{Point: point, State: Succeeded, CompletionIndex: index}
-	value := r.Float64()
-	switch seed % 4 {
-	case 0:
-		trial.State = Failed
-	case 1:
-		value = 1
-	case 2:
-		value = (2*value - 1) * math.MaxFloat64
-	default:
-		trial.State = pick(r, Running, Succeeded, Failed, Pruned, Abandoned)
+// keepsContract searches one random space.
+func (c signatory) keepsContract(seed uint64, s scenario) (exhausted bool, err error) {
+	const budget = 40
+	r := rand.New(rand.NewPCG(seed, 0))
+	m := newModel(r, c.takesContinuous())
+	// Where there is a resource, the search ends when every point has had all of it.
+	left := m.count(Point{}, 0)
+	resource, hasResource := c.resource()
+	if hasResource {
+		m.space, m.rules = append(m.space, resource), append(m.rules, rule{low: "1", high: "4", step: "1", integer: true})
 	}
-	if trial.State == Succeeded || trial.State == Pruned {
-		trial.Values = []float64{value}
-	}
-	return trial
-}
-
-// model is a random space, with what it may hold stated in arithmetic that shares nothing with the domains.
-type model struct {
-	space Space
-	rules []rule
-}
-
-type rule struct {
-	size            float64
-	low, high, step string
-	integer         bool
-	list            []string
-}
-
-func pick[T any](r *rand.Rand, options ...T) T { return options[r.IntN(len(options))] }
-
-func newModel(r *rand.Rand, continuous bool) model {
-	var m model
-	for i := range 1 + r.IntN(4) {
-		domain, ru := finiteDomain(r)
-		if continuous && r.IntN(3) == 0 {
-			domain, ru = continuousDomain(r)
+	study, seen := Study{Space: m.space, Seed: seed, Budget: budget}, map[string]bool{}
+	for len(study.History) < budget {
+		if s.foreign && r.IntN(4) == 0 {
+			s.add(r, &study, pick(r, nil, Point{"unknown": "1"}, Point{"p0": "NaN"}, Point{"p0": "1e999", "p1": "1"}))
 		}
-		p := Parameter{Name: fmt.Sprint("p", i), Domain: domain}
-		if parent := r.IntN(i + 1); parent < i {
-			if _, ok := m.space[parent].Domain.(categorical); ok {
-				p.When = &Condition{m.space[parent].Name, []string{pick(r, m.rules[parent].list...)}}
+		point, err := s.suggest(r, c.sampler, study)
+		if full := left == 0; full != errors.Is(err, ErrExhausted) || !hasResource && full != study.Exhausted() {
+			return false, fmt.Errorf("with %v points left, Exhausted = %t and err = %w", left, study.Exhausted(), err)
+		} else if full {
+			return true, nil
+		}
+		if err = errors.Join(err, m.check(point)); err != nil {
+			return false, err
+		}
+		before := fmt.Sprint(study.History)
+		if again, _ := c.sampler.Suggest(study); !maps.Equal(point, again) {
+			return false, fmt.Errorf("the same study gave %v, then %v", point, again)
+		}
+		if fmt.Sprint(study.History) != before {
+			return false, errors.New("the sampler changed the history")
+		}
+		if seen[fmt.Sprint(point)] {
+			return false, fmt.Errorf("%v is a repeat", point)
+		}
+		seen[fmt.Sprint(point)] = true
+		if !hasResource || point[resource.Name] == "4" {
+			left--
+		}
+		s.add(r, &study, point)
+	}
+	return false, nil
+}
+
+func TestContractOnTheLargestSpace(t *testing.T) {
+	for _, c := range samplers {
+		t.Run(c.name, func(t *testing.T) {
+			r, s := rand.New(rand.NewPCG(1, 0)), scenarios[4]
+			var m model
+			for i := range 100 {
+				domain, ru := finiteDomain(r)
+				if c.takesContinuous() && i%2 == 0 {
+					domain, ru = continuousDomain(r)
+				}
+				m.space, m.rules = append(m.space, Parameter{Name: fmt.Sprint("p", i), Domain: domain}), append(m.rules, ru)
+			}
+			if resource, ok := c.resource(); ok {
+				m.space[0], m.rules[0] = resource, rule{low: "1", high: "4", step: "1", integer: true}
+			}
+			study := Study{Space: m.space, Budget: 100}
+			for _, trial := range run(t, Random{}, study, 60).History {
+				s.add(r, &study, trial.Point)
+			}
+			point, err := c.sampler.Suggest(study)
+			if err = errors.Join(err, m.check(point)); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+func TestContractOnUnusableSpaces(t *testing.T) {
+	one := choices("x")
+	for want, space := range map[string]Space{
+		"a has no values":          {{"a", choices(), nil}},
+		"b has no values":          {{"b", nil, nil}},
+		"a is declared twice":      {{"a", one, nil}, {"a", one, nil}},
+		"not an earlier parameter": {{"a", one, &Condition{Parameter: "b"}}, {"b", one, nil}},
+	} {
+		for _, c := range samplers {
+			if _, err := c.sampler.Suggest(Study{Space: space}); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%s: got error %v, want %q", c.name, err, want)
 			}
 		}
-		m.space, m.rules = append(m.space, p), append(m.rules, ru)
 	}
-	return m
-}
-
-func finiteDomain(r *rand.Rand) (Domain, rule) {
-	n, first, step := 1+r.IntN(4), r.IntN(41)-20, 1+r.IntN(7)
-	ru := rule{size: float64(n)}
-	switch r.IntN(6) {
-	case 0:
-		ru.list = []string{"1E3", "-.5", "+2.", "0.10"}[:n]
-		return must(Discrete(ru.list)), ru
-	case 1:
-		first = pick(r, 1, 100, 1<<53-4)
-		ru.low, ru.high, ru.integer = strconv.Itoa(first), strconv.Itoa(first+n-1), true
-		return must(LogUniform(ru.low, ru.high, true)), ru
-	case 2, 3:
-		exponent := pick(r, -300, -7, -1, 0, 0, 3, 300)
-		scaled := func(k int) string { return fmt.Sprintf("%de%d", k, exponent) }
-		ru.low, ru.high, ru.step = scaled(first), scaled(first+(n-1)*step+r.IntN(step)), scaled(step)
-		ru.integer = exponent == 0 || exponent == 3
-		return must(Uniform(ru.low, ru.high, ru.step, ru.integer)), ru
-	default:
-		ru.list = []string{"adam", "", "1", "1.0"}[:n]
-		return Categorical(ru.list), ru
-	}
-}
-
-func continuousDomain(r *rand.Rand) (Domain, rule) {
-	rising := []string{
-		"-1.7976931348623157e308", "-1E3", "-.12345678901234567890123", "-0", "1e-320", "+1e-5",
-		"0.99999949999999999999999", "1.", "1.0000000001", "123456789.123456789", "1e308",
-	}
-	const firstPositive = 4
-	from := r.IntN(len(rising) - 1)
-	ru := rule{size: math.Inf(1), low: rising[from], high: pick(r, rising[from+1:]...)}
-	mean, stdDev := pick(r, "-1e300", "-50", "0", "1"), pick(r, "1e-20", "1", "1e300")
-	switch logarithmic, bell := from >= firstPositive && r.IntN(2) == 0, r.IntN(2) == 0; {
-	case logarithmic && bell:
-		return must(LogNormal(mean, stdDev, ru.low, ru.high)), ru
-	case logarithmic:
-		return must(LogUniform(ru.low, ru.high, false)), ru
-	case bell:
-		return must(Normal(mean, stdDev, ru.low, ru.high)), ru
-	default:
-		return must(Uniform(ru.low, ru.high, "", false)), ru
-	}
-}
-
-// count is the number of ways to complete point from parameter d on.
-func (m model) count(point Point, d int) float64 {
-	if d == len(m.space) {
-		return 1
-	}
-	p, ru := m.space[d], m.rules[d]
-	if !p.activeIn(point) {
-		return m.count(point, d+1)
-	}
-	if ru.list == nil {
-		return ru.size * m.count(point, d+1)
-	}
-	total := 0.0
-	for _, point[p.Name] = range ru.list {
-		total += m.count(point, d+1)
-	}
-	delete(point, p.Name)
-	return total
-}
-
-func (m model) check(point Point) error {
-	for d, p := range m.space {
-		value, ok := point[p.Name]
-		if ok != p.activeIn(point) || ok && !m.rules[d].allows(value) {
-			return fmt.Errorf("%s in %v breaks %+v, when %v", p.Name, point, m.rules[d], p.When)
-		}
-	}
-	return nil
-}
-
-func (ru rule) allows(value string) bool {
-	if ru.list != nil {
-		return slices.Contains(ru.list, value)
-	}
-	exact := func(text string) *big.Rat {
-		x, _ := new(big.Rat).SetString(text)
-		return x
-	}
-	x := exact(value)
-	if x == nil || len(value) > 24 || x.Sign() == 0 && value != "0" || ru.integer && strings.ContainsAny(value, ".e") {
-		return false
-	}
-	if x.Cmp(exact(ru.low)) < 0 || x.Cmp(exact(ru.high)) > 0 {
-		return false
-	}
-	return ru.step == "" || x.Quo(x.Sub(x, exact(ru.low)), exact(ru.step)).IsInt()
 }

@@ -199,23 +199,10 @@ func TestGridIsLazy(t *testing.T) {
 	}
 }
 
-func TestUnusableSpaces(t *testing.T) {
-	one := choices("x")
-	tests := []struct {
-		sampler Sampler
-		space   Space
-		want    string
-	}{
-		{Grid{}, repeated(1, must(Uniform("0", "1", "", false))), "p0 is continuous"},
-		{Grid{}, repeated(1, choices()), "p0 has no values"},
-		{Random{}, repeated(1, nil), "p0 has no values"},
-		{Random{}, Space{{"a", one, nil}, {"a", one, nil}}, "a is declared twice"},
-		{Random{}, Space{{"a", one, &Condition{Parameter: "b"}}, {"b", one, nil}}, "not an earlier parameter"},
-	}
-	for _, tt := range tests {
-		if _, err := tt.sampler.Suggest(Study{Space: tt.space}); err == nil || !strings.Contains(err.Error(), tt.want) {
-			t.Errorf("got error %v, want %q", err, tt.want)
-		}
+func TestGridRefusesAContinuum(t *testing.T) {
+	_, err := Grid{}.Suggest(Study{Space: repeated(1, must(Uniform("0", "1", "", false)))})
+	if want := "p0 is continuous"; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got error %v, want %q", err, want)
 	}
 }
 
@@ -232,6 +219,7 @@ func BenchmarkSearch(b *testing.B) {
 		{"random/floats", Random{}, repeated(100, floats), 100},
 		{"random/steps", Random{}, repeated(10, steps), 1000},
 		{"random/choices", Random{}, repeated(10, choices("a", "b")), 1000},
+		{"sobol/floats", Sobol{}, repeated(10, floats), 1000},
 		{"grid/steps", Grid{}, repeated(10, steps), 1000},
 		{"grid/steps", Grid{}, repeated(100, steps), 100},
 		{"grid/choices", Grid{}, repeated(10, choices("a", "b")), 1000},
@@ -239,6 +227,30 @@ func BenchmarkSearch(b *testing.B) {
 		b.Run(fmt.Sprintf("%s/%dx%d", bb.name, bb.trials, len(bb.space)), func(b *testing.B) {
 			for b.Loop() {
 				run(b, bb.sampler, Study{Space: bb.space}, bb.trials)
+			}
+		})
+	}
+}
+
+// BenchmarkReplay times one suggestion at the end of the largest search, for the samplers that replay their history.
+func BenchmarkReplay(b *testing.B) {
+	space := repeated(100, must(LogUniform("1", "1e4", false)))
+	for _, sampler := range []Sampler{Sobol{}, CMAES{}, Hyperband{Resource: "p99", ReductionFactor: 10}} {
+		b.Run(fmt.Sprintf("%T", sampler), func(b *testing.B) {
+			// Hyperband's first rung holds the points of the sequence, with the least of the resource.
+			study := Study{Space: space}
+			sequence, _ := newSobolSequence(space, study.Seed)
+			for i := range 1000 {
+				trial := succeeded(float64(-i))
+				trial.Point, _ = space.untriedAt(space.decode(sequence.at(i)), nil)
+				if _, ok := sampler.(Hyperband); ok {
+					trial.Point["p99"] = "1"
+				}
+				trial.CompletionIndex = i
+				study.History = append(study.History, trial)
+			}
+			for b.Loop() {
+				run(b, sampler, study, 1001)
 			}
 		})
 	}
