@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// modelBatch keeps a pass short where each point takes a model to be fitted. Its children bring on the next pass.
+	// modelBatch keeps a pass short where each point takes a replay of the history. Its children bring on the next pass.
 	modelBatch = 8
 	anyBatch   = math.MaxInt
 )
@@ -37,7 +37,7 @@ func AlgorithmOf(job *api.OptimizationJob) Algorithm {
 	case a.Grid != nil:
 		return Algorithm{"grid", search.Grid{}, nil, anyBatch}
 	case a.Sobol != nil:
-		return Algorithm{"sobol", search.Sobol{}, seed(a.Sobol.Seed), anyBatch}
+		return Algorithm{"sobol", search.Sobol{}, seed(a.Sobol.Seed), modelBatch}
 	case a.TPE != nil:
 		return Algorithm{"tpe", search.TPE{StartupTrials: int(a.TPE.StartupTrials)}, seed(a.TPE.Seed), modelBatch}
 	case a.Bayesian != nil:
@@ -46,7 +46,7 @@ func AlgorithmOf(job *api.OptimizationJob) Algorithm {
 		return Algorithm{"cmaes", search.CMAES{PopulationSize: int(a.CMAES.PopulationSize)}, seed(a.CMAES.Seed), modelBatch}
 	case a.Hyperband != nil:
 		sampler := search.Hyperband{Resource: a.Hyperband.ResourceParameter, ReductionFactor: int(a.Hyperband.ReductionFactor)}
-		return Algorithm{"hyperband", sampler, seed(a.Hyperband.Seed), anyBatch}
+		return Algorithm{"hyperband", sampler, seed(a.Hyperband.Seed), modelBatch}
 	default:
 		return Algorithm{"random", search.Random{}, seed(ptr.Deref(a.Random, api.RandomAlgorithm{}).Seed), anyBatch}
 	}
