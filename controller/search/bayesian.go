@@ -3,6 +3,8 @@ package search
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/optjob/optjob/controller/search/gp"
 )
 
@@ -14,8 +16,15 @@ type Bayesian struct {
 	StartupTrials int
 }
 
-// bayesianMinResults is the number of finished trials below which a model is no better than Sobol.
-const bayesianMinResults = 3
+const (
+	// bayesianMinResults is the number of finished trials below which a model is no better than Sobol.
+	bayesianMinResults = 3
+	// bayesianSafe is the predicted rate of failure below which a point is safe.
+	bayesianSafe = 0.15
+	// bayesianCaution is the highest power to which the chance of being safe is raised. Values often fall towards the
+	// region that fails, and at a power of 1 the improvement promised there outbids the risk in most trials.
+	bayesianCaution = 512
+)
 
 // Suggest returns the most promising point that is not in the history.
 func (b Bayesian) Suggest(study Study) (Point, error) {
@@ -48,7 +57,7 @@ func (b Bayesian) startupTrials(study Study) int {
 	return trials
 }
 
-// acquisition scores a point's features by the logarithm of its expected improvement times its chance of success.
+// acquisition scores a point's features by the logarithm of its expected improvement times its chance of being safe.
 func (e bayesianEvidence) acquisition(space Space) func(x, gradient []float64) float64 {
 	data := gp.Data{Unordered: make([]bool, len(space)), Warp: true}
 	for axis := range space {
@@ -73,8 +82,12 @@ func (e bayesianEvidence) acquisition(space Space) func(x, gradient []float64) f
 		data.X, data.Y = append(data.X, x), append(data.Y, 1)
 	}
 	failure := gp.Fit(data)
+	// Failures that strike anywhere, as when a node is lost, cannot be predicted and make no region unsafe.
+	caution := bayesianCaution * math.Pow(max(failure.Skill(), 0), 2)
 	return func(x, gradient []float64) float64 {
-		return objective.LogImprovement(x, gradient) + failure.LogBelow(0.5, x, gradient)
+		safe := failure.LogBelow(bayesianSafe, x, gradient)
+		floats.Scale(caution, gradient)
+		return objective.LogImprovement(x, gradient) + caution*safe
 	}
 }
 

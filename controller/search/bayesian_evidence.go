@@ -54,7 +54,7 @@ func (e *bayesianEvidence) normalise() {
 	early := slices.SortedFunc(slices.Values(e.results[:min(len(e.results), bayesianEarlyResults)]), byValue)
 	slices.SortStableFunc(e.results, byValue)
 	best := e.results[0].value
-	decent := max(early[len(early)/2].value, e.results[len(e.results)/2].value) - best
+	decent := max(early[len(early)/3].value, e.results[len(e.results)/3].value) - best
 
 	if decent > 0 {
 		if cut := slices.IndexFunc(e.results, func(r bayesianResult) bool { return (r.value-best)/bayesianFence > decent }); cut > 0 {

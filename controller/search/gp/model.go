@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 // A fit factorises its points dozens of times and a model once, at a cost that is cubic in their number.
@@ -45,7 +46,7 @@ type Model struct {
 	settings
 	x              [][]float64
 	factor         cholesky
-	alpha          []float64
+	y, alpha       []float64
 	mean, variance float64
 	// lowest is the lowest posterior mean at any of x. Unlike the lowest value, it is not a lucky draw of the noise.
 	lowest float64
@@ -64,14 +65,28 @@ func condition(data Data, s settings) *Model {
 	m := &Model{settings: s, gap: make([]float64, len(s.weights)), lowest: math.Inf(1)}
 	for i, x := range data.X {
 		m.add(x, m.noise)
-		m.alpha[i] = m.warp(data.Y[i])
+		m.y = append(m.y, m.warp(data.Y[i]))
 	}
+	copy(m.alpha, m.y)
 	m.mean, m.variance = m.factor.regress(m.alpha, m.solved)
 	m.variance /= float64(len(data.Y))
-	for i, y := range data.Y {
-		m.lowest = min(m.lowest, m.warp(y)-m.noise*m.alpha[i])
+	for i, y := range m.y {
+		m.lowest = min(m.lowest, y-m.noise*m.alpha[i])
 	}
 	return m
+}
+
+// Skill is the share of the values' variance that is explained when each is predicted from the others.
+// It is 1 at best, and about 0 for values that do not depend on their points.
+func (m *Model) Skill() float64 {
+	inverse := matrix(len(m.x), len(m.x))
+	m.factor.invert(inverse)
+	squares := 0.0
+	for i := range m.y {
+		miss := m.alpha[i] / floats.Dot(inverse[i], inverse[i])
+		squares += miss * miss
+	}
+	return 1 - squares/max(float64(len(m.y))*stat.PopVariance(m.y, nil), minPivot)
 }
 
 // add makes x a point of the model, with no weight in the mean.
