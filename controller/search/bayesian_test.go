@@ -20,7 +20,8 @@ func bayesianBox(axes int) Space {
 // bayesianBowl is 0 where the coordinates are 0.8, 0.2, 0.8 and so on.
 func bayesianBowl(u []float64) (value float64) {
 	for axis, x := range u {
-		value += math.Pow(x-[]float64{0.8, 0.2}[axis%2], 2)
+		gap := x - []float64{0.8, 0.2}[axis%2]
+		value += gap * gap
 	}
 	return value
 }
