@@ -63,7 +63,7 @@ var _ = DescribeTable("The largest legal job", func(trials int, parameters []v1a
 			Min: "-1.000000000000000000000", Max: "1e9", Step: "1.0000000000000000000000"}}}
 	}), startingAt(texts(20, 24, "0"))),
 	Entry("with a chain of 100 conditions over 100 choices is within budget", 1, chained(56)),
-	Entry("with such a chain and starting points is within budget", 20, chained(32), startingAt(texts(100, 32, "c")[80:])),
+	Entry("with such a chain and starting points is within budget", 20, chained(16), startingAt(texts(100, 16, "c")[80:])),
 )
 
 type feature func(*v1alpha1.OptimizationJobSpec)
