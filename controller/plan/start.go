@@ -105,7 +105,7 @@ func (p *pass) addRecords(count int) error {
 
 func (p *pass) nextPoint(sampler search.Sampler, study search.Study) (search.Point, error) {
 	if index := len(study.History); index < len(p.spec.StartingPoints) {
-		return pointOf(p.spec.StartingPoints[index].Parameters), nil
+		return study.Space.Respell(pointOf(p.spec.StartingPoints[index].Parameters)), nil
 	}
 	return sampler.Suggest(study)
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -48,6 +49,19 @@ func (p Parameter) activeIn(point Point) bool {
 	}
 	value, ok := point[p.When.Parameter]
 	return ok && slices.Contains(p.When.Values, value)
+}
+
+// Respell returns a point with each value of a finite domain spelled as a sampler would: an Int written 1e1 becomes 10.
+func (s Space) Respell(point Point) Point {
+	spelled := maps.Clone(point)
+	for _, p := range s {
+		if _, free := p.Domain.(continuous); !free {
+			if i, ok := p.Domain.index(point[p.Name]); ok {
+				spelled[p.Name] = p.Domain.value(i)
+			}
+		}
+	}
+	return spelled
 }
 
 func (s Space) validate() error {
