@@ -4361,6 +4361,50 @@ spec:
                     - message: no container can have this name; use lowercase letters,
                         digits and '-'
                       rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                  outputs:
+                    description: outputs are texts to record, such as the URI of a
+                      trial's model.
+                    items:
+                      description: OutputSpec names a text that trials report.
+                      properties:
+                        maxLength:
+                          default: 256
+                          description: |-
+                            maxLength is the room for the text in each record, in bytes of JSON. A longer
+                            text is cut, and then ends in "...".
+                          format: int32
+                          maximum: 2048
+                          minimum: 16
+                          type: integer
+                        name:
+                          description: name is the name under which trials report
+                            the text.
+                          maxLength: 64
+                          minLength: 1
+                          type: string
+                          x-kubernetes-validations:
+                          - message: no trial would report this output; remove the
+                              spaces around its name and any invisible characters
+                            rule: self.matches('^[^\\s\\pC]([^\\pC]*[^\\s\\pC])?$')
+                      required:
+                      - name
+                      type: object
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  patterns:
+                    description: |-
+                      patterns replace the built-in log grammar. Each is an RE2 expression that is
+                      matched against every line; group 1 is a name and group 2 its value.
+                    items:
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
                 type: object
                 x-kubernetes-validations:
                 - message: the order of the lists in metrics is immutable; restore
@@ -5043,9 +5087,57 @@ spec:
                     required:
                     - resourceParameter
                     type: object
+                  pbt:
+                    description: pbt, population-based training, has each trial go
+                      on from the checkpoint of an earlier one.
+                    properties:
+                      populationSize:
+                        default: 8
+                        description: populationSize is the number of trials in a generation.
+                        format: int32
+                        maximum: 500
+                        minimum: 2
+                        type: integer
+                      resamplePercent:
+                        default: 25
+                        description: resamplePercent is the chance that such a parameter
+                          is drawn afresh rather than nudged.
+                        format: int32
+                        maximum: 100
+                        minimum: 0
+                        type: integer
+                      seed:
+                        description: seed makes the search repeatable. Unset, it is
+                          derived from the job's UID.
+                        format: int64
+                        maximum: 4294967295
+                        minimum: 0
+                        type: integer
+                      truncationPercent:
+                        default: 25
+                        description: |-
+                          truncationPercent is the share of a generation, the worst, that goes on from
+                          checkpoints of the same share of the best, with changed parameters.
+                        format: int32
+                        maximum: 50
+                        minimum: 1
+                        type: integer
+                    type: object
                   random:
                     description: random draws each point independently of the results
                       so far.
+                    properties:
+                      seed:
+                        description: seed makes the search repeatable. Unset, it is
+                          derived from the job's UID.
+                        format: int64
+                        maximum: 4294967295
+                        minimum: 0
+                        type: integer
+                    type: object
+                  reinforce:
+                    description: reinforce learns the odds of each choice by policy
+                      gradient, as in architecture search. All parameters are categorical.
                     properties:
                       seed:
                         description: seed makes the search repeatable. Unset, it is
@@ -5090,10 +5182,10 @@ spec:
                 type: object
                 x-kubernetes-validations:
                 - message: 'set exactly one of random, grid, sobol, tpe, bayesian,
-                    cmaes and hyperband, as in random: {}'
+                    cmaes, hyperband, pbt and reinforce, as in random: {}'
                   rule: '[has(self.random), has(self.grid), has(self.sobol), has(self.tpe),
-                    has(self.bayesian), has(self.cmaes), has(self.hyperband)].exists_one(set,
-                    set)'
+                    has(self.bayesian), has(self.cmaes), has(self.hyperband), has(self.pbt),
+                    has(self.reinforce)].exists_one(set, set)'
               startingPoints:
                 description: |-
                   startingPoints are tried first, in order, and count towards numTrials.
@@ -7677,13 +7769,142 @@ spec:
                     and '-', with a letter or digit at each end
                   rule: '!has(self.spec.trainer) || !has(self.spec.trainer.resourceClaimsPerNode)
                     || self.spec.trainer.resourceClaimsPerNode.all(c, c.name.matches(''^[a-z0-9]([-a-z0-9]*[a-z0-9])?$''))'
+              workloadTemplate:
+                description: |-
+                  workloadTemplate runs each trial as another kind that embeds pod templates.
+                  An administrator has to give the controller rights to that kind.
+                properties:
+                  apiVersion:
+                    description: apiVersion is the child's group and version, such
+                      as kubeflow.org/v1.
+                    maxLength: 317
+                    minLength: 1
+                    type: string
+                  failure:
+                    description: failure says when a child has failed, and is tested
+                      first. The same kinds have a default.
+                    properties:
+                      condition:
+                        description: condition is the type of a condition that is
+                          then True.
+                        maxLength: 316
+                        minLength: 1
+                        type: string
+                      field:
+                        description: field is the path of a string in the status,
+                          such as status.jobStatus.
+                        maxLength: 256
+                        minLength: 1
+                        type: string
+                      values:
+                        description: values are those that the field then has.
+                        items:
+                          maxLength: 64
+                          minLength: 1
+                          type: string
+                        maxItems: 8
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  kind:
+                    description: kind is the child's kind, such as PyTorchJob.
+                    maxLength: 63
+                    minLength: 1
+                    type: string
+                  metadata:
+                    description: metadata holds the labels and annotations of each
+                      child.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      creationTimestamp:
+                        format: date-time
+                        type: string
+                      finalizers:
+                        items:
+                          type: string
+                        type: array
+                      labels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                    type: object
+                  reporter:
+                    description: reporter picks the pod whose log holds the metrics.
+                      Those kinds and RayJob have a default.
+                    properties:
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: matchLabels are labels that only the reporting
+                          pod has among them.
+                        maxProperties: 8
+                        minProperties: 1
+                        type: object
+                    required:
+                    - matchLabels
+                    type: object
+                  resource:
+                    description: resource is the kind's plural, such as pytorchjobs,
+                      through which children are created and authorized.
+                    maxLength: 63
+                    minLength: 1
+                    type: string
+                  spec:
+                    description: |-
+                      spec is the child's spec. The trial's variables are put first in every
+                      container and init container of the pod templates in it.
+                    type: object
+                    x-kubernetes-map-type: atomic
+                    x-kubernetes-preserve-unknown-fields: true
+                  success:
+                    description: |-
+                      success says when a child has succeeded. PyTorchJob, TFJob, MPIJob,
+                      XGBoostJob and JobSet have a default.
+                    properties:
+                      condition:
+                        description: condition is the type of a condition that is
+                          then True.
+                        maxLength: 316
+                        minLength: 1
+                        type: string
+                      field:
+                        description: field is the path of a string in the status,
+                          such as status.jobStatus.
+                        maxLength: 256
+                        minLength: 1
+                        type: string
+                      values:
+                        description: values are those that the field then has.
+                        items:
+                          maxLength: 64
+                          minLength: 1
+                          type: string
+                        maxItems: 8
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                required:
+                - apiVersion
+                - kind
+                - resource
+                - spec
+                type: object
             required:
             - objectives
             - parameters
             type: object
             x-kubernetes-validations:
-            - message: set exactly one of trainJobTemplate and jobTemplate
-              rule: '[has(self.trainJobTemplate), has(self.jobTemplate)].exists_one(set,
+            - message: set exactly one of trainJobTemplate, jobTemplate and workloadTemplate
+              rule: '[has(self.trainJobTemplate), has(self.jobTemplate), has(self.workloadTemplate)].exists_one(set,
                 set)'
             - fieldPath: .parallelTrials
               messageExpression: '''parallelTrials (%d) cannot exceed numTrials (%d);
@@ -7706,6 +7927,18 @@ spec:
                 o.metric in self.metrics.additional)[0].metric])'
               rule: '!(has(self.metrics) && has(self.metrics.additional)) || self.objectives.all(o,
                 !(o.metric in self.metrics.additional))'
+            - fieldPath: .metrics.outputs
+              messageExpression: '''%s is a metric, and an output is a text; remove
+                it from one of the two''.format([self.metrics.outputs.filter(o, (self.objectives.exists(m,
+                m.metric == o.name) || (has(self.metrics) && has(self.metrics.additional))
+                && o.name in self.metrics.additional || has(self.pruneAlgorithm) &&
+                has(self.pruneAlgorithm.stepMetric) && self.pruneAlgorithm.stepMetric
+                == o.name))[0].name])'
+              rule: '!(has(self.metrics) && has(self.metrics.outputs)) || self.metrics.outputs.all(o,
+                !(self.objectives.exists(m, m.metric == o.name) || (has(self.metrics)
+                && has(self.metrics.additional)) && o.name in self.metrics.additional
+                || has(self.pruneAlgorithm) && has(self.pruneAlgorithm.stepMetric)
+                && self.pruneAlgorithm.stepMetric == o.name))'
             - fieldPath: .metrics.additional
               messageExpression: '''a record holds 8 metrics, and %d are objectives;
                 shorten metrics.additional to %d''.format([size(self.objectives),
@@ -7715,9 +7948,12 @@ spec:
             - fieldPath: .searchAlgorithm
               messageExpression: '''%s follows one objective; use tpe, sobol, random
                 or grid, or move the other objectives to metrics.additional''.format([has(self.searchAlgorithm.bayesian)
-                ? ''bayesian'' : has(self.searchAlgorithm.cmaes) ? ''cmaes'' : ''hyperband''])'
+                ? ''bayesian'' : has(self.searchAlgorithm.cmaes) ? ''cmaes'' : has(self.searchAlgorithm.pbt)
+                ? ''pbt'' : has(self.searchAlgorithm.reinforce) ? ''reinforce'' :
+                ''hyperband''])'
               rule: size(self.objectives) == 1 || !has(self.searchAlgorithm) || !has(self.searchAlgorithm.bayesian)
-                && !has(self.searchAlgorithm.cmaes) && !self.?searchAlgorithm.hyperband.hasValue()
+                && !has(self.searchAlgorithm.cmaes) && !has(self.searchAlgorithm.pbt)
+                && !has(self.searchAlgorithm.reinforce) && !self.?searchAlgorithm.hyperband.hasValue()
             - fieldPath: .pruneAlgorithm
               message: a pruner compares trials by one objective; remove pruneAlgorithm,
                 or move the other objectives to metrics.additional
@@ -7782,6 +8018,16 @@ spec:
                 ? p.searchSpace.uniform.max : p.searchSpace.logUniform.max) / double(has(p.searchSpace.uniform)
                 ? p.searchSpace.uniform.min : p.searchSpace.logUniform.min) * (1.0
                 + 1e-12) >= double(self.searchAlgorithm.hyperband.reductionFactor))'
+            - fieldPath: .pruneAlgorithm
+              message: pbt replaces weak trials itself, and a pruned one would leave
+                no checkpoint; remove pruneAlgorithm
+              rule: '!self.?searchAlgorithm.pbt.hasValue() || !has(self.pruneAlgorithm)'
+            - fieldPath: .parameters
+              messageExpression: '''parameter %s: reinforce learns odds for choices;
+                make it categorical, or use tpe''.format([self.parameters.filter(p,
+                !has(p.searchSpace.categorical))[0].name])'
+              rule: '!self.?searchAlgorithm.reinforce.hasValue() || self.parameters.all(p,
+                has(p.searchSpace.categorical))'
             - fieldPath: .numTrials
               messageExpression: '''the history of %d trials might not fit in one
                 object; lower numTrials to %d, or use fewer or shorter parameters
@@ -7792,7 +8038,10 @@ spec:
                 size(v)).max() : 24)).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum()
                 + ((has(self.metrics) && has(self.metrics.additional)) ? self.metrics.additional.map(m,
                 47 + size(bytes(m))).sum() : 0) + (has(self.pruneAlgorithm) ? 227
-                : 0) + (size(self.objectives) > 1 ? 36 : 0))])'
+                : 0) + (size(self.objectives) > 1 ? 36 : 0) + (self.?searchAlgorithm.pbt.hasValue()
+                ? 50 : 0) + ((has(self.metrics) && has(self.metrics.outputs)) ? 13
+                + self.metrics.outputs.map(o, 23 + size(bytes(o.name)) + o.maxLength).sum()
+                : 0))])'
               rule: 'self.numTrials * (370 + self.parameters.map(p, 23 + size(p.name)
                 + (has(p.searchSpace.categorical) ? p.searchSpace.categorical.choices.map(c,
                 size(bytes(c)) + 5 * size(c.findAll(''[^ !#-%(-;=?-Z_-~\\pL]''))).max()
@@ -7800,7 +8049,10 @@ spec:
                 size(v)).max() : 24)).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum()
                 + ((has(self.metrics) && has(self.metrics.additional)) ? self.metrics.additional.map(m,
                 47 + size(bytes(m))).sum() : 0) + (has(self.pruneAlgorithm) ? 227
-                : 0) + (size(self.objectives) > 1 ? 36 : 0)) <= 1450000'
+                : 0) + (size(self.objectives) > 1 ? 36 : 0) + (self.?searchAlgorithm.pbt.hasValue()
+                ? 50 : 0) + ((has(self.metrics) && has(self.metrics.outputs)) ? 13
+                + self.metrics.outputs.map(o, 23 + size(bytes(o.name)) + o.maxLength).sum()
+                : 0)) <= 1450000'
             - fieldPath: .metrics.container
               messageExpression: '''jobTemplate has no container %s; name one of its
                 containers, or leave metrics.container out to read the first''.format([self.metrics.container])'
@@ -7836,6 +8088,9 @@ spec:
             - fieldPath: .jobTemplate
               message: jobTemplate is immutable; create a new job to change it
               rule: '[self.?jobTemplate] == [oldSelf.?jobTemplate]'
+            - fieldPath: .workloadTemplate
+              message: workloadTemplate is immutable; create a new job to change it
+              rule: '[self.?workloadTemplate] == [oldSelf.?workloadTemplate]'
           status:
             description: status is the history of the search and its best result.
             properties:
@@ -7980,6 +8235,29 @@ spec:
                     maxItems: 8
                     type: array
                     x-kubernetes-list-type: atomic
+                  outputs:
+                    description: outputs are the texts of spec.metrics.outputs that
+                      the trial reported.
+                    items:
+                      description: Output is one reported text.
+                      properties:
+                        name:
+                          description: name is the output's name.
+                          maxLength: 64
+                          minLength: 1
+                          type: string
+                        value:
+                          description: value is the text that was reported last.
+                          maxLength: 2048
+                          minLength: 1
+                          type: string
+                      required:
+                      - name
+                      - value
+                      type: object
+                    maxItems: 4
+                    type: array
+                    x-kubernetes-list-type: atomic
                   parameters:
                     description: parameters are the values that the trial ran with.
                     items:
@@ -8104,6 +8382,29 @@ spec:
                       maxItems: 8
                       type: array
                       x-kubernetes-list-type: atomic
+                    outputs:
+                      description: outputs are the texts of spec.metrics.outputs that
+                        the trial reported.
+                      items:
+                        description: Output is one reported text.
+                        properties:
+                          name:
+                            description: name is the output's name.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                          value:
+                            description: value is the text that was reported last.
+                            maxLength: 2048
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        - value
+                        type: object
+                      maxItems: 4
+                      type: array
+                      x-kubernetes-list-type: atomic
                     parameters:
                       description: parameters are the values to try. A parameter whose
                         condition does not hold is left out.
@@ -8128,6 +8429,11 @@ spec:
                       maxItems: 100
                       type: array
                       x-kubernetes-list-type: atomic
+                    parentTrial:
+                      description: parentTrial names, under pbt, the trial whose checkpoint
+                        this one goes on from.
+                      maxLength: 63
+                      type: string
                     reason:
                       description: reason says in one word why the trial failed or
                         was stopped.
@@ -8171,10 +8477,11 @@ spec:
                   type: object
                   x-kubernetes-map-type: atomic
                   x-kubernetes-validations:
-                  - message: a trial's index and parameters never change; add a new
-                      record instead
+                  - message: a trial's parent, index and parameters never change;
+                      add a new record instead
                     rule: '!(oldSelf.state in [''Pending'', ''Running'']) || self.index
-                      == oldSelf.index && [self.?parameters] == [oldSelf.?parameters]'
+                      == oldSelf.index && [self.?parameters] == [oldSelf.?parameters]
+                      && [self.?parentTrial] == [oldSelf.?parentTrial]'
                   - message: a finished record never changes; add a new record instead
                     rule: oldSelf.state in ['Pending', 'Running'] || self == oldSelf
                 maxItems: 1000

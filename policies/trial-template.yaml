@@ -44,6 +44,8 @@ spec:
           has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v, size(v)).max() : 24)).sum()
         + (variables.spec.objectives.map(o, o.metric) + variables.spec.?metrics.additional.orValue([])).map(m, 47 + size(bytes(m))).sum()
         + (has(variables.spec.pruneAlgorithm) ? 227 : 0) + (size(variables.spec.objectives) > 1 ? 36 : 0)
+        + (variables.spec.?searchAlgorithm.pbt.hasValue() ? 50 : 0)
+        + (variables.spec.?metrics.outputs.hasValue() ? 13 + variables.spec.metrics.outputs.map(o, 23 + size(bytes(o.name)) + o.maxLength).sum() : 0)
     # That rule leaves 50,000 bytes for the spec.
     - name: fits
       expression: variables.specBytes <= 50000 || variables.specBytes + variables.spec.numTrials * variables.recordBytes <= 1500000

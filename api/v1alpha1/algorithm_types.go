@@ -1,7 +1,7 @@
 package v1alpha1
 
 // SearchAlgorithm selects one algorithm. None of them tries a point twice.
-// +kubebuilder:validation:XValidation:rule=`[has(self.random), has(self.grid), has(self.sobol), has(self.tpe), has(self.bayesian), has(self.cmaes), has(self.hyperband)].exists_one(set, set)`,message="set exactly one of random, grid, sobol, tpe, bayesian, cmaes and hyperband, as in random: {}"
+// +kubebuilder:validation:XValidation:rule=`[has(self.random), has(self.grid), has(self.sobol), has(self.tpe), has(self.bayesian), has(self.cmaes), has(self.hyperband), has(self.pbt), has(self.reinforce)].exists_one(set, set)`,message="set exactly one of random, grid, sobol, tpe, bayesian, cmaes, hyperband, pbt and reinforce, as in random: {}"
 type SearchAlgorithm struct {
 	// random draws each point independently of the results so far.
 	// +optional
@@ -30,6 +30,14 @@ type SearchAlgorithm struct {
 	// hyperband tries many points with little of a resource, such as epochs, and reruns the best with more.
 	// +optional
 	Hyperband *HyperbandAlgorithm `json:"hyperband,omitempty"`
+
+	// pbt, population-based training, has each trial go on from the checkpoint of an earlier one.
+	// +optional
+	PBT *PBTAlgorithm `json:"pbt,omitempty"`
+
+	// reinforce learns the odds of each choice by policy gradient, as in architecture search. All parameters are categorical.
+	// +optional
+	Reinforce *ReinforceAlgorithm `json:"reinforce,omitempty"`
 }
 
 // RandomAlgorithm configures random search.
@@ -122,6 +130,46 @@ type HyperbandAlgorithm struct {
 	// +kubebuilder:validation:Maximum=100
 	// +optional
 	ReductionFactor int32 `json:"reductionFactor,omitempty"`
+}
+
+// PBTAlgorithm configures population-based training.
+type PBTAlgorithm struct {
+	// seed makes the search repeatable. Unset, it is derived from the job's UID.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=4294967295
+	// +optional
+	Seed *int64 `json:"seed,omitempty"`
+
+	// populationSize is the number of trials in a generation.
+	// +kubebuilder:default=8
+	// +kubebuilder:validation:Minimum=2
+	// +kubebuilder:validation:Maximum=500
+	// +optional
+	PopulationSize int32 `json:"populationSize,omitempty"`
+
+	// truncationPercent is the share of a generation, the worst, that goes on from
+	// checkpoints of the same share of the best, with changed parameters.
+	// +kubebuilder:default=25
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=50
+	// +optional
+	TruncationPercent int32 `json:"truncationPercent,omitempty"`
+
+	// resamplePercent is the chance that such a parameter is drawn afresh rather than nudged.
+	// +kubebuilder:default=25
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	ResamplePercent *int32 `json:"resamplePercent,omitempty"`
+}
+
+// ReinforceAlgorithm configures search by policy gradient.
+type ReinforceAlgorithm struct {
+	// seed makes the search repeatable. Unset, it is derived from the job's UID.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=4294967295
+	// +optional
+	Seed *int64 `json:"seed,omitempty"`
 }
 
 // StartingPoint is a point to try before the algorithm chooses any.

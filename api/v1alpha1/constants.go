@@ -16,6 +16,8 @@ const (
 	EnvTrialName = "OPTJOB_TRIAL_NAME"
 	// EnvTrialIndex holds the trial's position in the history, from 0.
 	EnvTrialIndex = "OPTJOB_TRIAL_INDEX"
+	// EnvParentTrialName holds, under pbt, the name of the trial whose checkpoint to load, or nothing.
+	EnvParentTrialName = "OPTJOB_PARENT_TRIAL_NAME"
 )
 
 // Condition types of an OptimizationJob.

@@ -68,4 +68,38 @@ type MetricsSpec struct {
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')`,message="no container can have this name; use lowercase letters, digits and '-'"
 	// +optional
 	Container string `json:"container,omitempty"`
+
+	// patterns replace the built-in log grammar. Each is an RE2 expression that is
+	// matched against every line; group 1 is a name and group 2 its value.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=8
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=256
+	// +optional
+	Patterns []string `json:"patterns,omitempty"`
+
+	// outputs are texts to record, such as the URI of a trial's model.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=4
+	// +optional
+	Outputs []OutputSpec `json:"outputs,omitempty"`
+}
+
+// OutputSpec names a text that trials report.
+type OutputSpec struct {
+	// name is the name under which trials report the text.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule=`self.matches($metricName)`,message="no trial would report this output; remove the spaces around its name and any invisible characters"
+	// +required
+	Name string `json:"name,omitempty"`
+
+	// maxLength is the room for the text in each record, in bytes of JSON. A longer
+	// text is cut, and then ends in "...".
+	// +kubebuilder:default=256
+	// +kubebuilder:validation:Minimum=16
+	// +kubebuilder:validation:Maximum=2048
+	// +optional
+	MaxLength int32 `json:"maxLength,omitempty"`
 }

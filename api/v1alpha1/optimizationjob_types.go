@@ -11,9 +11,11 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // number has at most 24 characters; the controller's backstop covers a step that is spelled with more digits than a float64 has.
 // +optjob:cel:variable:name=longestChoice,expression=`p.searchSpace.categorical.choices.map(c, size(bytes(c)) + 5 * size(c.findAll('[^ !#-%(-;=?-Z_-~\\pL]'))).max()`
 // +optjob:cel:variable:name=longestValue,expression=`(has(p.searchSpace.categorical) ? $longestChoice : has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v, size(v)).max() : 24)`
-// +optjob:cel:variable:name=recordBytes,expression=`(370 + self.parameters.map(p, 23 + size(p.name) + $longestValue).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum() + ($hasAdditional ? self.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0) + (has(self.pruneAlgorithm) ? 227 : 0) + (size(self.objectives) > 1 ? 36 : 0))`
+// +optjob:cel:variable:name=recordBytes,expression=`(370 + self.parameters.map(p, 23 + size(p.name) + $longestValue).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum() + ($hasAdditional ? self.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0) + (has(self.pruneAlgorithm) ? 227 : 0) + (size(self.objectives) > 1 ? 36 : 0) + (self.?searchAlgorithm.pbt.hasValue() ? 50 : 0) + ($hasOutputs ? 13 + self.metrics.outputs.map(o, 23 + size(bytes(o.name)) + o.maxLength).sum() : 0))`
 
 // +optjob:cel:variable:name=hasAdditional,expression=`(has(self.metrics) && has(self.metrics.additional))`
+// +optjob:cel:variable:name=hasOutputs,expression=`(has(self.metrics) && has(self.metrics.outputs))`
+// +optjob:cel:variable:name=isMetric,expression=`(self.objectives.exists(m, m.metric == o.name) || $hasAdditional && o.name in self.metrics.additional || has(self.pruneAlgorithm) && has(self.pruneAlgorithm.stepMetric) && self.pruneAlgorithm.stepMetric == o.name)`
 // +optjob:cel:variable:name=isFinite,expression=`(has(p.searchSpace.categorical) || has(p.searchSpace.discrete) || p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.orValue('') == 'Int' || p.searchSpace.?logUniform.type.orValue('') == 'Int')`
 // +optjob:cel:variable:name=hasStartingPoints,expression=`(has(self.startingPoints) && size(self.startingPoints) > 0)`
 // +optjob:cel:variable:name=records,expression=`(has(self.status) && has(self.status.trials) ? size(self.status.trials) : 0)`
@@ -88,12 +90,13 @@ type OptimizationJobList struct {
 // cannot be changed, added or removed, because the history would no longer
 // describe them.
 //
-// +kubebuilder:validation:XValidation:rule=`[has(self.trainJobTemplate), has(self.jobTemplate)].exists_one(set, set)`,message="set exactly one of trainJobTemplate and jobTemplate"
+// +kubebuilder:validation:XValidation:rule=`[has(self.trainJobTemplate), has(self.jobTemplate), has(self.workloadTemplate)].exists_one(set, set)`,message="set exactly one of trainJobTemplate, jobTemplate and workloadTemplate"
 // +kubebuilder:validation:XValidation:rule=`self.parallelTrials <= self.numTrials`,fieldPath=".parallelTrials",messageExpression=`'parallelTrials (%d) cannot exceed numTrials (%d); lower the first or raise the second'.format([self.parallelTrials, self.numTrials])`
 // +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.grid.hasValue() || self.parameters.all(p, $isFinite)`,fieldPath=".parameters",messageExpression=`'parameter %s: grid needs a finite set of values; use categorical, discrete, type Int, or uniform with a step'.format([self.parameters.filter(p, !$isFinite)[0].name])`
 // +kubebuilder:validation:XValidation:rule=`!$hasAdditional || self.objectives.all(o, !(o.metric in self.metrics.additional))`,fieldPath=".metrics.additional",messageExpression=`'metric %s is an objective and is recorded already; remove it from metrics.additional'.format([self.objectives.filter(o, o.metric in self.metrics.additional)[0].metric])`
+// +kubebuilder:validation:XValidation:rule=`!$hasOutputs || self.metrics.outputs.all(o, !$isMetric)`,fieldPath=".metrics.outputs",messageExpression=`'%s is a metric, and an output is a text; remove it from one of the two'.format([self.metrics.outputs.filter(o, $isMetric)[0].name])`
 // +kubebuilder:validation:XValidation:rule=`!$hasAdditional || size(self.objectives) + size(self.metrics.additional) <= 8`,fieldPath=".metrics.additional",messageExpression=`'a record holds 8 metrics, and %d are objectives; shorten metrics.additional to %d'.format([size(self.objectives), 8 - size(self.objectives)])`
-// +kubebuilder:validation:XValidation:rule=`size(self.objectives) == 1 || !has(self.searchAlgorithm) || !has(self.searchAlgorithm.bayesian) && !has(self.searchAlgorithm.cmaes) && !$isHyperband`,fieldPath=".searchAlgorithm",messageExpression=`'%s follows one objective; use tpe, sobol, random or grid, or move the other objectives to metrics.additional'.format([has(self.searchAlgorithm.bayesian) ? 'bayesian' : has(self.searchAlgorithm.cmaes) ? 'cmaes' : 'hyperband'])`
+// +kubebuilder:validation:XValidation:rule=`size(self.objectives) == 1 || !has(self.searchAlgorithm) || !has(self.searchAlgorithm.bayesian) && !has(self.searchAlgorithm.cmaes) && !has(self.searchAlgorithm.pbt) && !has(self.searchAlgorithm.reinforce) && !$isHyperband`,fieldPath=".searchAlgorithm",messageExpression=`'%s follows one objective; use tpe, sobol, random or grid, or move the other objectives to metrics.additional'.format([has(self.searchAlgorithm.bayesian) ? 'bayesian' : has(self.searchAlgorithm.cmaes) ? 'cmaes' : has(self.searchAlgorithm.pbt) ? 'pbt' : has(self.searchAlgorithm.reinforce) ? 'reinforce' : 'hyperband'])`
 // +kubebuilder:validation:XValidation:rule=`size(self.objectives) == 1 || !has(self.pruneAlgorithm)`,fieldPath=".pruneAlgorithm",message="a pruner compares trials by one objective; remove pruneAlgorithm, or move the other objectives to metrics.additional"
 // +kubebuilder:validation:XValidation:rule=`!self.?pruneAlgorithm.stepMetric.hasValue() || self.pruneAlgorithm.stepMetric != self.objectives[0].metric`,fieldPath=".pruneAlgorithm.stepMetric",messageExpression=`'%s is the objective; name a metric that counts progress, such as epoch, or leave stepMetric out'.format([self.pruneAlgorithm.stepMetric])`
 // +kubebuilder:validation:XValidation:rule=`!$isHyperband || !has(self.pruneAlgorithm)`,fieldPath=".pruneAlgorithm",message="hyperband decides itself how far each trial runs; remove pruneAlgorithm, or use another searchAlgorithm"
@@ -104,6 +107,8 @@ type OptimizationJobList struct {
 // +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || has(p.searchSpace.uniform) || has(p.searchSpace.logUniform))`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband needs a range for its resource; use uniform, from the least to the most that a trial gets'.format([$resource])`
 // +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || !has(p.searchSpace.uniform) || !p.searchSpace.uniform.min.matches($number) || double(p.searchSpace.uniform.min) > 0.0)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband needs min > 0 for its resource; set min to the least that a trial gets, such as 1'.format([$resource])`
 // +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || !$isRange || $least <= 0.0 || $most <= $least || $most / $least * (1.0 + 1e-12) >= double($hyperband.reductionFactor))`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband reruns a trial with %d times the resource, so max must be at least that many times min; widen the range, or lower reductionFactor'.format([$resource, $hyperband.reductionFactor])`
+// +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.pbt.hasValue() || !has(self.pruneAlgorithm)`,fieldPath=".pruneAlgorithm",message="pbt replaces weak trials itself, and a pruned one would leave no checkpoint; remove pruneAlgorithm"
+// +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.reinforce.hasValue() || self.parameters.all(p, has(p.searchSpace.categorical))`,fieldPath=".parameters",messageExpression=`'parameter %s: reinforce learns odds for choices; make it categorical, or use tpe'.format([self.parameters.filter(p, !has(p.searchSpace.categorical))[0].name])`
 // +kubebuilder:validation:XValidation:rule=`self.numTrials * $recordBytes <= 1450000`,fieldPath=".numTrials",messageExpression=`'the history of %d trials might not fit in one object; lower numTrials to %d, or use fewer or shorter parameters and metrics'.format([self.numTrials, 1450000 / $recordBytes])`
 // +kubebuilder:validation:XValidation:rule=`!has(self.jobTemplate) || !self.?metrics.container.hasValue() || !has(self.jobTemplate.spec.template.spec) || self.jobTemplate.spec.template.spec.containers.exists(c, c.name == self.metrics.container) || has(self.jobTemplate.spec.template.spec.initContainers) && self.jobTemplate.spec.template.spec.initContainers.exists(c, c.name == self.metrics.container)`,fieldPath=".metrics.container",messageExpression=`'jobTemplate has no container %s; name one of its containers, or leave metrics.container out to read the first'.format([self.metrics.container])`
 // +kubebuilder:validation:XValidation:rule=`self.objectives == oldSelf.objectives`,fieldPath=".objectives",message="objectives is immutable; create a new job to change it"
@@ -115,6 +120,7 @@ type OptimizationJobList struct {
 // +kubebuilder:validation:XValidation:rule=`[self.?metrics] == [oldSelf.?metrics]`,fieldPath=".metrics",message="metrics is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?trainJobTemplate] == [oldSelf.?trainJobTemplate]`,fieldPath=".trainJobTemplate",message="trainJobTemplate is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?jobTemplate] == [oldSelf.?jobTemplate]`,fieldPath=".jobTemplate",message="jobTemplate is immutable; create a new job to change it"
+// +kubebuilder:validation:XValidation:rule=`[self.?workloadTemplate] == [oldSelf.?workloadTemplate]`,fieldPath=".workloadTemplate",message="workloadTemplate is immutable; create a new job to change it"
 type OptimizationJobSpec struct {
 	// objectives name the metrics that rank the trials. The first picks
 	// status.result; with several, status.paretoFront lists the trade-offs.
@@ -222,6 +228,11 @@ type OptimizationJobSpec struct {
 	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of the lists in jobTemplate is immutable; restore it"
 	// +optional
 	JobTemplate *JobTemplateSpec `json:"jobTemplate,omitempty"`
+
+	// workloadTemplate runs each trial as another kind that embeds pod templates.
+	// An administrator has to give the controller rights to that kind.
+	// +optional
+	WorkloadTemplate *WorkloadTemplateSpec `json:"workloadTemplate,omitempty"`
 }
 
 // RetentionPolicy says which finished children to keep.

@@ -147,12 +147,18 @@ type Result struct {
 	// +kubebuilder:validation:MaxItems=8
 	// +optional
 	Metrics []Metric `json:"metrics,omitempty"`
+
+	// outputs are the texts of spec.metrics.outputs that the trial reported.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=4
+	// +optional
+	Outputs []Output `json:"outputs,omitempty"`
 }
 
 // Trial is the record of one run of the template.
 //
 // +structType=atomic
-// +kubebuilder:validation:XValidation:rule=`!(oldSelf.state in ['Pending', 'Running']) || self.index == oldSelf.index && [self.?parameters] == [oldSelf.?parameters]`,message="a trial's index and parameters never change; add a new record instead"
+// +kubebuilder:validation:XValidation:rule=`!(oldSelf.state in ['Pending', 'Running']) || self.index == oldSelf.index && [self.?parameters] == [oldSelf.?parameters] && [self.?parentTrial] == [oldSelf.?parentTrial]`,message="a trial's parent, index and parameters never change; add a new record instead"
 // +kubebuilder:validation:XValidation:rule=`oldSelf.state in ['Pending', 'Running'] || self == oldSelf`,message="a finished record never changes; add a new record instead"
 type Trial struct {
 	// trainJobName is the name of the trial's child, whatever its kind.
@@ -166,6 +172,11 @@ type Trial struct {
 	// +required
 	Index int32 `json:"index"`
 
+	// parentTrial names, under pbt, the trial whose checkpoint this one goes on from.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	ParentTrial string `json:"parentTrial,omitempty"`
+
 	// parameters are the values to try. A parameter whose condition does not hold is left out.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=100
@@ -178,6 +189,12 @@ type Trial struct {
 	// +kubebuilder:validation:MaxItems=8
 	// +optional
 	Metrics []Metric `json:"metrics,omitempty"`
+
+	// outputs are the texts of spec.metrics.outputs that the trial reported.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=4
+	// +optional
+	Outputs []Output `json:"outputs,omitempty"`
 
 	// rungs holds the objective at each of the pruner's rungs that the trial has
 	// reached, or NaN where it was not a finite number.
@@ -268,6 +285,21 @@ type Metric struct {
 	// value is a finite decimal number.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
+	// +required
+	Value string `json:"value,omitempty"`
+}
+
+// Output is one reported text.
+type Output struct {
+	// name is the output's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	// +required
+	Name string `json:"name,omitempty"`
+
+	// value is the text that was reported last.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=2048
 	// +required
 	Value string `json:"value,omitempty"`
 }
