@@ -22,12 +22,12 @@ type training struct {
 type pruned struct{ best, epochs float64 }
 
 // trainNetworks runs a search in which the trials in flight take turns to train for an epoch. The pruner may be nil.
-func trainNetworks(pruner search.Pruner, seed uint64) (pruned, error) {
+func trainNetworks(pruner search.Pruner, seed uint64, trials int) (pruned, error) {
 	space, err := newSpace(networkParameters)
 	if err != nil {
 		return pruned{}, err
 	}
-	study := search.Study{Space: space, Seed: seed, Budget: usualTrials}
+	study := search.Study{Space: space, Seed: seed, Budget: trials}
 	outcome := pruned{best: math.Inf(1)}
 	var queue []training
 	for finished := 0; finished < study.Budget; {
@@ -82,18 +82,20 @@ func (r *report) pruning() error {
 	rows := []struct {
 		name   string
 		pruner search.Pruner
+		trials int
 		target bool
 	}{
-		{"none", nil, false},
-		{"`asha`", search.ASHA{MinSteps: 1, ReductionFactor: 3}, true},
-		{"`asha`, `minSteps: 3`", search.ASHA{MinSteps: 3, ReductionFactor: 3}, false},
-		{"`median`", search.Median{MinSteps: 1, MinTrials: 3}, false},
+		{"none", nil, usualTrials, false},
+		{"`asha`", search.ASHA{MinSteps: 1, ReductionFactor: 3}, usualTrials, true},
+		{"`asha`", search.ASHA{MinSteps: 1, ReductionFactor: 3}, 2 * usualTrials, true},
+		{"`asha`, `minSteps: 3`", search.ASHA{MinSteps: 3, ReductionFactor: 3}, usualTrials, false},
+		{"`median`", search.Median{MinSteps: 1, MinTrials: 3}, usualTrials, false},
 	}
-	printHeader("Pruning: means over the seeds", "Pruner", "Best loss", "Above unpruned, ± standard error", "Epochs", "Share of epochs")
+	printHeader("Pruning: means over the seeds", "Pruner", "Trials", "Best loss", "Above unpruned, ± standard error", "Epochs", "Share of epochs")
 	var unprunedBest []float64
 	var unprunedWork float64
 	for _, row := range rows {
-		outcomes, err := forSeeds(r.seeds, func(seed uint64) (pruned, error) { return trainNetworks(row.pruner, seed) })
+		outcomes, err := forSeeds(r.seeds, func(seed uint64) (pruned, error) { return trainNetworks(row.pruner, seed, row.trials) })
 		if err != nil {
 			return err
 		}
@@ -106,11 +108,11 @@ func (r *report) pruning() error {
 		}
 		excess, deviation := stat.MeanStdDev(floats.SubTo(make([]float64, len(best)), best, unprunedBest), nil)
 		noise, share := stat.StdErr(deviation, float64(len(best))), stat.Mean(work, nil)/unprunedWork
-		printRow(row.name, fmt.Sprintf("%.4f", stat.Mean(best, nil)), fmt.Sprintf("%.4f ± %.4f", excess, noise),
+		printRow(row.name, fmt.Sprint(row.trials), fmt.Sprintf("%.4f", stat.Mean(best, nil)), fmt.Sprintf("%.4f ± %.4f", excess, noise),
 			fmt.Sprintf("%.0f", stat.Mean(work, nil)), fmt.Sprintf("%.0f%%", 100*share))
 		if row.target {
-			r.atMost("asha, best loss above the unpruned search's, in standard errors", excess/noise, 2)
-			r.atMost("asha, share of the unpruned search's epochs", share, 0.5)
+			r.atMost(fmt.Sprintf("asha, %d trials, best loss above the unpruned search's, in standard errors", row.trials), excess/noise, 2)
+			r.atMost(fmt.Sprintf("asha, %d trials, share of the unpruned search's epochs", row.trials), share, 0.5)
 		}
 	}
 	return nil
