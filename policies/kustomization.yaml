@@ -4,5 +4,6 @@ resources:
   - advice.yaml
   - crd-guard.yaml
   - requester.yaml
+  - metric-patterns.yaml
   - search-space.yaml
   - trial-template.yaml

@@ -17,6 +17,8 @@ const (
 
 // Value is a reported value.
 type Value struct {
+	// Reported is the text as it came.
+	Reported string
 	// Text is empty if nothing was reported.
 	Text   string
 	Number float64
@@ -25,14 +27,16 @@ type Value struct {
 
 // ParseValue reads a value and keeps its spelling, unless that is too long for a record.
 func ParseValue(text string) Value {
+	value := Value{Reported: text, Text: text}
 	number, finite := metriclog.Parse(text)
 	if !finite {
-		return Value{Text: text}
+		return value
 	}
+	value.Number, value.Finite = number, true
 	if _, err := strconv.ParseFloat(text, 64); err != nil || len(text) > maxValueLength {
-		text = strconv.FormatFloat(number, 'g', -1, 64)
+		value.Text = strconv.FormatFloat(number, 'g', -1, 64)
 	}
-	return Value{Text: text, Number: number, Finite: true}
+	return value
 }
 
 // Series sums up the values reported under one name. Min and Max are finite if any value was.

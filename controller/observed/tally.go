@@ -36,10 +36,19 @@ type Push struct {
 type Wanted struct {
 	// Names are the metrics to keep whatever else is reported, the first objective first.
 	Names []string
+	// Patterns, if any, replace the built-in log grammar.
+	Patterns []string
+	// Outputs are the names of texts to keep.
+	Outputs []string
 	// Rungs are the steps at which trials are compared, if they are.
 	Rungs []float64
 	// StepMetric, if set, is the metric that gives the step.
 	StepMetric string
+}
+
+// Grammar says how to find the reports in a log.
+func (w Wanted) Grammar() (metriclog.Grammar, error) {
+	return metriclog.NewGrammar(w.Patterns, w.Outputs)
 }
 
 // Tally folds reports into Progress, in constant memory.
@@ -53,7 +62,7 @@ type Tally struct {
 // NewTally returns an empty tally.
 func NewTally(wanted Wanted) *Tally {
 	metrics := Metrics{wanted.StepMetric: {}}
-	for _, name := range wanted.Names {
+	for _, name := range slices.Concat(wanted.Names, wanted.Outputs) {
 		metrics[name] = Series{}
 	}
 	return &Tally{wanted: wanted, progress: Progress{Metrics: metrics}}

@@ -12,7 +12,7 @@ import (
 func tallyOf(t *testing.T, stepMetric, log string, percent *int32) Progress {
 	t.Helper()
 	tally := NewTally(Wanted{Names: []string{"loss"}, Rungs: []float64{1, 3, 9}, StepMetric: stepMetric})
-	if err := metriclog.Scan(strings.NewReader(log), func(line []metriclog.Report) { tally.Take(line, percent) }); err != nil {
+	if err := (metriclog.Grammar{}).Scan(strings.NewReader(log), func(line []metriclog.Report) { tally.Take(line, percent) }); err != nil {
 		t.Fatal(err)
 	}
 	return tally.Progress()

@@ -3,12 +3,26 @@ package plan
 import (
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
 )
 
 // maxNamesShown keeps the Event about a missing metric readable.
 const maxNamesShown = 20
+
+// Wants says what the decisions about a job need from its trials' reports.
+func Wants(spec *api.OptimizationJobSpec) observed.Wanted {
+	wanted := observed.Wanted{Names: spec.MetricNames(), Patterns: ptr.Deref(spec.Metrics, api.MetricsSpec{}).Patterns}
+	for _, output := range outputSpecs(spec) {
+		wanted.Outputs = append(wanted.Outputs, output.Name)
+	}
+	if pruner := prunerOf(spec); pruner != nil {
+		wanted.Rungs, wanted.StepMetric = pruner.Rungs(), spec.PruneAlgorithm.StepMetric
+	}
+	return wanted
+}
 
 // judge records a child that succeeded. Its trial succeeds only with a finite value for every objective.
 func (p *pass) judge(trial *api.Trial) {

@@ -22,15 +22,6 @@ func prunerOf(spec *api.OptimizationJobSpec) search.Pruner {
 	}
 }
 
-// Wants says what the decisions about a job need from its trials' reports.
-func Wants(spec *api.OptimizationJobSpec) observed.Wanted {
-	wanted := observed.Wanted{Names: spec.MetricNames()}
-	if pruner := prunerOf(spec); pruner != nil {
-		wanted.Rungs, wanted.StepMetric = pruner.Rungs(), spec.PruneAlgorithm.StepMetric
-	}
-	return wanted
-}
-
 // climb records the rungs that a trial has newly reached, and reports whether there were any.
 func (p *pass) climb(trial *api.Trial) bool {
 	reached := p.Children[trial.TrainJobName].Rungs

@@ -65,7 +65,7 @@ func (p *pass) end(trial *api.Trial, state api.TrialState, reason string) {
 	}
 	trial.CompletionTime = p.finishTime(trial)
 	p.chargeGPUs(trial, trial.CompletionTime)
-	trial.Metrics = p.recordable(trial)
+	trial.Metrics, trial.Outputs = p.recordable(trial), p.outputs(trial)
 	p.climb(trial)
 	trial.State, trial.Reason = state, reason
 	trial.CompletionIndex = new(p.finished)
@@ -99,7 +99,8 @@ func (p *pass) requeueRunning() {
 	for _, trial := range p.unfinished() {
 		if trial.State == api.TrialRunning && !p.Children[trial.TrainJobName].Unread {
 			p.chargeGPUs(trial, p.now)
-			trial.State, trial.StartTime, trial.Metrics, trial.Rungs = api.TrialPending, nil, nil, nil
+			trial.State, trial.StartTime = api.TrialPending, nil
+			trial.Metrics, trial.Outputs, trial.Rungs = nil, nil, nil
 		}
 	}
 }
@@ -109,7 +110,7 @@ func (p *pass) requeueRunning() {
 func (p *pass) noteProgress() {
 	for _, trial := range p.unfinished() {
 		if trial.State == api.TrialRunning {
-			trial.Metrics = p.recordable(trial)
+			trial.Metrics, trial.Outputs = p.recordable(trial), p.outputs(trial)
 		}
 	}
 }

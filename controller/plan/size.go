@@ -30,6 +30,9 @@ func (p *pass) measureRoom() room {
 	for _, name := range p.spec.MetricNames() {
 		r.growth += metricBytes + encodedSize(name) - len(`""`)
 	}
+	for _, output := range outputSpecs(p.spec) {
+		r.growth += len(`"outputs":[{"name":,"value":""}],`) + encodedSize(output.Name) + int(output.MaxLength)
+	}
 	if p.spec.PruneAlgorithm != nil {
 		r.growth += rungsBytes
 	}

@@ -31,7 +31,7 @@ func (p *pass) summarize() {
 
 	status.ParetoFront = p.paretoFront()
 	if best := p.best(); best != nil {
-		status.Result = &api.Result{TrainJobName: best.TrainJobName, Parameters: best.Parameters, Metrics: best.Metrics}
+		status.Result = &api.Result{TrainJobName: best.TrainJobName, Parameters: best.Parameters, Metrics: best.Metrics, Outputs: best.Outputs}
 	}
 }
 

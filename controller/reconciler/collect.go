@@ -14,7 +14,7 @@ import (
 )
 
 // collectMetrics adds what each unfinished trial has reported to its state. Pushes
-// have the last word, and the log is used only while they lack an objective.
+// have the last word, and the log is used only while they lack an objective or an output.
 func (r *Reconciler) collectMetrics(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, seen *observation) {
 	wanted := plan.Wants(&job.Spec)
 	reads := map[string]*logRead{}
@@ -26,11 +26,13 @@ func (r *Reconciler) collectMetrics(ctx context.Context, job *api.OptimizationJo
 		}
 		state := seen.states[name]
 		state.Progress = r.Pushes.seen(child.GetUID(), wanted).Then(state.Progress)
+		unpushed := func(name string) bool { return !state.Metrics.Has(name) }
+		unscored := slices.ContainsFunc(wanted.Names[:len(job.Spec.Objectives)], unpushed)
 		switch {
-		case !slices.ContainsFunc(job.Spec.Objectives, func(o api.Objective) bool { return !state.Metrics.Has(o.Metric) }):
-			r.Follows.forget(child.GetUID())
-		case state.Phase == observed.Succeeded:
+		case state.Phase == observed.Succeeded && (unscored || slices.ContainsFunc(wanted.Outputs, unpushed)):
 			reads[name] = r.Logs.start(ctx, child, kind.Reporter(name), wanted)
+		case !unscored:
+			r.Follows.forget(child.GetUID())
 		case len(wanted.Rungs) > 0:
 			if state.Phase == observed.Active && !state.Terminating && !state.StartTime.IsZero() {
 				r.Follows.start(ctx, child, kind.Reporter(name), wanted)

@@ -50,7 +50,7 @@ func (l *LogFollows) start(ctx context.Context, child client.Object, reporter wo
 	// There is no log before the pod starts, and a stream ends when the connection or the pod does.
 	go func() {
 		for wait := minBackoff; ctx.Err() == nil; wait = min(wait*3/2, maxBackoff) {
-			l.stream(ctx, follow, child, reporter, observed.NewTally(wanted))
+			l.stream(ctx, follow, child, reporter, wanted)
 			select {
 			case <-ctx.Done():
 			case <-time.After(wait):
@@ -60,8 +60,9 @@ func (l *LogFollows) start(ctx context.Context, child client.Object, reporter wo
 }
 
 // stream reads a log from its start, so it needs a new tally.
-func (l *LogFollows) stream(ctx context.Context, follow *logFollow, child client.Object, reporter workload.Reporter, tally *observed.Tally) {
-	err := l.Source.Follow(ctx, child, reporter, func(line []metriclog.Report) {
+func (l *LogFollows) stream(ctx context.Context, follow *logFollow, child client.Object, reporter workload.Reporter, wanted observed.Wanted) {
+	tally := observed.NewTally(wanted)
+	err := l.Source.Follow(ctx, child, reporter, wanted, func(line []metriclog.Report) {
 		follow.mutex.Lock()
 		defer follow.mutex.Unlock()
 		follow.tally = tally

@@ -31,7 +31,7 @@ type LogSource interface {
 	// Read sums up the end of the log.
 	Read(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted) (observed.Progress, error)
 	// Follow passes on each line's reports from the start of the log, until its container exits.
-	Follow(ctx context.Context, child client.Object, reporter workload.Reporter, line func([]metriclog.Report)) error
+	Follow(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted, line func([]metriclog.Report)) error
 }
 
 // podLogs reads a child's log from its reporting pod.
@@ -52,7 +52,7 @@ func (p podLogs) Read(ctx context.Context, child client.Object, reporter workloa
 		options := &corev1.PodLogOptions{Container: reporter.Container, TailLines: &lines, LimitBytes: new(int64(maxLogBytes))}
 		err := p.open(ctx, pod, options, func(log io.Reader) error {
 			limited.R = log
-			return metriclog.Scan(limited, func(line []metriclog.Report) { tally.Take(line, nil) })
+			return scan(limited, wanted, func(line []metriclog.Report) { tally.Take(line, nil) })
 		})
 		if err != nil {
 			return observed.Progress{}, err
@@ -63,14 +63,22 @@ func (p podLogs) Read(ctx context.Context, child client.Object, reporter workloa
 	return observed.Progress{}, nil
 }
 
-func (p podLogs) Follow(ctx context.Context, child client.Object, reporter workload.Reporter, line func([]metriclog.Report)) error {
+func (p podLogs) Follow(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted, line func([]metriclog.Report)) error {
 	pod, err := FindReporter(ctx, p.reader, child, reporter)
 	if pod == nil {
 		return err
 	}
 	return p.open(ctx, pod, &corev1.PodLogOptions{Container: reporter.Container, Follow: true}, func(log io.Reader) error {
-		return metriclog.Scan(log, line)
+		return scan(log, wanted, line)
 	})
+}
+
+func scan(log io.Reader, wanted observed.Wanted, line func([]metriclog.Report)) error {
+	grammar, err := wanted.Grammar()
+	if err != nil {
+		return fmt.Errorf("metrics.patterns: %w", err)
+	}
+	return grammar.Scan(log, line)
 }
 
 func (p podLogs) open(ctx context.Context, pod *corev1.Pod, options *corev1.PodLogOptions, read func(io.Reader) error) error {

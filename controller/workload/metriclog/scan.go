@@ -29,6 +29,7 @@ type Report struct {
 	// Name is valid UTF-8 of at most 256 bytes.
 	Name string
 	// Value is the number as printed, in at most 64 bytes. It may be one that Parse refuses, such as "nan".
+	// From a pattern, or for one of a Grammar's texts, it is any text of about 4 KiB at most.
 	Value string
 }
 
@@ -36,8 +37,9 @@ type Report struct {
 // A carriage return ends a line too, since each redraw of a progress bar is a reading of its own.
 // Memory is bounded: a line with more than 4096 reports may lose all but its last 4096.
 // If r fails, the unfinished line is dropped, because its last number may have been cut short.
-func Scan(r io.Reader, line func([]Report)) error {
-	s := scanner{emit: line}
+// Patterns see at least the last 32 KiB of a line.
+func (g Grammar) Scan(r io.Reader, line func([]Report)) error {
+	s := scanner{grammar: g, emit: line}
 	buffer := make([]byte, readSize)
 	for {
 		n, err := r.Read(buffer)
@@ -62,6 +64,7 @@ const (
 )
 
 type scanner struct {
+	grammar  Grammar
 	emit     func([]Report)
 	terminal terminalState
 	// window is the end of the current line, without escape sequences. Separators before next have been dealt with.
@@ -112,6 +115,7 @@ func (s *scanner) control(c byte) {
 
 func (s *scanner) endLine() {
 	s.collect(len(s.window))
+	s.reports = s.grammar.match(s.window, s.reports)
 	if len(s.reports) > 0 {
 		s.emit(s.reports)
 	}
@@ -120,6 +124,9 @@ func (s *scanner) endLine() {
 
 // collect reads the reports whose separators lie before end.
 func (s *scanner) collect(end int) {
+	if len(s.grammar.Patterns) > 0 {
+		s.next = end
+	}
 	for s.next < end {
 		at := s.next + span(s.window[s.next:end], func(c byte) bool { return c != '=' && c != ':' })
 		if at == end {
@@ -128,21 +135,29 @@ func (s *scanner) collect(end int) {
 		}
 		s.next = at + 1
 		before, after := s.window[max(0, at-lookBehind):at], s.window[s.next:min(s.next+lookAhead, len(s.window))]
-		value, length := readValue(after)
-		if value == nil {
-			continue
-		}
-		name, quoted := readName(before)
-		// Outside a dict, None is far more often a setting that a program echoes than a metric.
-		if name == "" || !quoted && (bytes.Equal(value, null) || bytes.Equal(value, none)) {
+		report, length := s.grammar.read(before, after)
+		if report.Value == "" {
 			continue
 		}
 		if len(s.reports) == 2*keptReports {
 			s.reports = slices.Delete(s.reports, 0, keptReports)
 		}
-		s.reports = append(s.reports, Report{Name: name, Value: shorten(value)})
+		s.reports = append(s.reports, report)
 		s.next += length
 	}
+}
+
+func readNumber(before, after []byte) (report Report, length int) {
+	value, length := readValue(after)
+	if value == nil {
+		return report, 0
+	}
+	name, quoted := readName(before)
+	// Outside a dict, None is far more often a setting that a program echoes than a metric.
+	if name == "" || !quoted && (bytes.Equal(value, null) || bytes.Equal(value, none)) {
+		return report, 0
+	}
+	return Report{Name: name, Value: shorten(value)}, length
 }
 
 // span counts the leading bytes of text that match.

@@ -49,7 +49,7 @@ var grammar = []struct{ log, want string }{
 func scan(t *testing.T, r io.Reader) [][]Report {
 	t.Helper()
 	var lines [][]Report
-	if err := Scan(r, func(reports []Report) { lines = append(lines, slices.Clone(reports)) }); err != nil {
+	if err := (Grammar{}).Scan(r, func(reports []Report) { lines = append(lines, slices.Clone(reports)) }); err != nil {
 		t.Fatal(err)
 	}
 	return lines
@@ -119,7 +119,7 @@ func TestOneEndlessLineNeedsBoundedMemory(t *testing.T) {
 func TestAFailedReadDropsTheUnfinishedLine(t *testing.T) {
 	var got []Report
 	r := io.MultiReader(strings.NewReader("loss=0.5\nloss=3.1"), iotest.ErrReader(io.ErrUnexpectedEOF))
-	err := Scan(r, func(reports []Report) { got = append(got, reports...) })
+	err := (Grammar{}).Scan(r, func(reports []Report) { got = append(got, reports...) })
 	if !errors.Is(err, io.ErrUnexpectedEOF) || !slices.Equal(got, []Report{{"loss", "0.5"}}) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -177,7 +177,7 @@ func BenchmarkScan(b *testing.B) {
 			log := strings.Repeat(line, 20000)
 			b.SetBytes(int64(len(log)))
 			for b.Loop() {
-				if err := Scan(strings.NewReader(log), func([]Report) {}); err != nil {
+				if err := (Grammar{}).Scan(strings.NewReader(log), func([]Report) {}); err != nil {
 					b.Fatal(err)
 				}
 			}
