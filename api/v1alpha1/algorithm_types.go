@@ -1,6 +1,6 @@
 package v1alpha1
 
-// SearchAlgorithm selects one algorithm. None of them tries a point twice.
+// SearchAlgorithm selects one algorithm. Only pbt tries a point twice.
 // +kubebuilder:validation:XValidation:rule=`[has(self.random), has(self.grid), has(self.sobol), has(self.tpe), has(self.bayesian), has(self.cmaes), has(self.hyperband), has(self.pbt), has(self.reinforce)].exists_one(set, set)`,message="set exactly one of random, grid, sobol, tpe, bayesian, cmaes, hyperband, pbt and reinforce, as in random: {}"
 type SearchAlgorithm struct {
 	// random draws each point independently of the results so far.

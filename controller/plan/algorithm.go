@@ -47,7 +47,21 @@ func AlgorithmOf(job *api.OptimizationJob) Algorithm {
 	case a.Hyperband != nil:
 		sampler := search.Hyperband{Resource: a.Hyperband.ResourceParameter, ReductionFactor: int(a.Hyperband.ReductionFactor)}
 		return Algorithm{"hyperband", sampler, seed(a.Hyperband.Seed), modelBatch}
+	case a.PBT != nil:
+		sampler := search.PBT{
+			PopulationSize: int(a.PBT.PopulationSize), TruncationPercent: int(a.PBT.TruncationPercent),
+			ResamplePercent: int(ptr.Deref(a.PBT.ResamplePercent, 0)),
+		}
+		return Algorithm{"pbt", sampler, seed(a.PBT.Seed), anyBatch}
+	case a.Reinforce != nil:
+		return Algorithm{"reinforce", search.Reinforce{}, seed(a.Reinforce.Seed), modelBatch}
 	default:
 		return Algorithm{"random", search.Random{}, seed(ptr.Deref(a.Random, api.RandomAlgorithm{}).Seed), anyBatch}
 	}
+}
+
+// exhausts reports whether the study has used up a space. An algorithm that repeats points never does.
+func (a Algorithm) exhausts(study search.Study) bool {
+	_, repeats := a.sampler.(search.Breeder)
+	return !repeats && study.Exhausted()
 }

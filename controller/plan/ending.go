@@ -60,7 +60,7 @@ func (p *pass) limitsReached() []end {
 	if drained && (!overdue || !cutShort) {
 		if p.finished >= p.spec.NumTrials {
 			complete(api.ReasonMaxTrialsReached, fmt.Sprintf("All %d trials have finished", p.finished))
-		} else if study, err := p.study(); p.exhausted || err == nil && study.Exhausted() {
+		} else if study, err := p.study(); p.exhausted || err == nil && AlgorithmOf(p.Job).exhausts(study) {
 			complete(api.ReasonSearchSpaceExhausted, fmt.Sprintf("The search space has no point left after %d trials", p.finished))
 		}
 	}

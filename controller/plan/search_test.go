@@ -95,3 +95,25 @@ func TestModelsFillTheSlotsInBatches(t *testing.T) {
 	w.settle()
 	same(t, w.job.Status.Active, 20)
 }
+
+func TestPBTRecordsParentsAndOutlastsAFiniteSpace(t *testing.T) {
+	w := newWorld(t, 5, 5, func(s *api.OptimizationJobSpec) {
+		s.Parameters[0].SearchSpace.Uniform.Step = "1"
+		s.SearchAlgorithm = &api.SearchAlgorithm{PBT: &api.PBTAlgorithm{PopulationSize: 2, TruncationPercent: 50}}
+		s.StartingPoints = []api.StartingPoint{{Parameters: []api.ParameterAssignment{{Name: "x", Value: "1"}}}}
+	})
+	w.settle()
+	w.succeed(0, "loss=2")
+	w.expect("Running", "Succeeded", "Running")
+	w.succeed(1, "loss=1")
+	w.succeed(2, "loss=0")
+	w.succeed(3, "loss=1")
+	w.succeed(4, "loss=0")
+	w.expect("Complete/MaxTrialsReached", "Succeeded", "Succeeded", "Succeeded", "Succeeded", "Succeeded")
+	var values, parents []string
+	for _, trial := range w.job.Status.Trials {
+		values, parents = append(values, trial.Parameters[0].Value), append(parents, trial.ParentTrial)
+	}
+	same(t, values, []string{"1", "0", "1", "0", "1"})
+	same(t, parents, []string{"", "", w.name(1), w.name(1), w.name(2)})
+}

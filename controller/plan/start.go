@@ -81,7 +81,7 @@ func (p *pass) addRecords(count int) error {
 	room := p.measureRoom()
 
 	for range min(count, algorithm.batch) {
-		point, err := p.nextPoint(algorithm.sampler, study)
+		point, parent, err := p.nextPoint(algorithm.sampler, study)
 		if p.exhausted = errors.Is(err, search.ErrExhausted); p.exhausted || errors.Is(err, search.ErrWait) {
 			return nil
 		} else if err != nil {
@@ -90,7 +90,7 @@ func (p *pass) addRecords(count int) error {
 		index := len(p.Status.Trials)
 		trial := api.Trial{
 			TrainJobName: TrialName(p.Job, index), Index: int32(index), State: api.TrialPending,
-			Parameters: assignments(p.spec, point), CreationTime: p.now,
+			Parameters: assignments(p.spec, point), ParentTrial: parent, CreationTime: p.now,
 		}
 		if p.full = !room.take(trial); p.full {
 			return nil
@@ -103,11 +103,20 @@ func (p *pass) addRecords(count int) error {
 	return nil
 }
 
-func (p *pass) nextPoint(sampler search.Sampler, study search.Study) (search.Point, error) {
+// nextPoint returns the next trial's point, and the name of its parent if it has one.
+func (p *pass) nextPoint(sampler search.Sampler, study search.Study) (point search.Point, parent string, err error) {
 	if index := len(study.History); index < len(p.spec.StartingPoints) {
-		return study.Space.Respell(pointOf(p.spec.StartingPoints[index].Parameters)), nil
+		return study.Space.Respell(pointOf(p.spec.StartingPoints[index].Parameters)), "", nil
 	}
-	return sampler.Suggest(study)
+	if point, err = sampler.Suggest(study); err != nil {
+		return nil, "", err
+	}
+	if breeder, ok := sampler.(search.Breeder); ok {
+		if index, ok := breeder.Parent(study); ok {
+			parent = p.Status.Trials[index].TrainJobName
+		}
+	}
+	return point, parent, nil
 }
 
 func assignments(spec *api.OptimizationJobSpec, point search.Point) []api.ParameterAssignment {

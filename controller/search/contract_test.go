@@ -19,7 +19,7 @@ type signatory struct {
 	spaces uint64
 }
 
-// samplers lists every sampler. Each must keep the contract on every kind of space that it accepts.
+// samplers lists every sampler but the breeders. Each must keep the contract on every kind of space that it accepts.
 var samplers = []signatory{
 	{"random", Random{}, 120},
 	{"grid", Grid{}, 120},
@@ -29,9 +29,20 @@ var samplers = []signatory{
 	{"cmaes", CMAES{}, 100},
 	{"cmaes in pairs", CMAES{PopulationSize: 2}, 60},
 	{"hyperband", Hyperband{Resource: "epochs", ReductionFactor: 2}, 60},
+	{"reinforce", Reinforce{}, 120},
 }
 
 func (c signatory) takesContinuous() bool { return c.sampler != Grid{} }
+
+// adapt turns every parameter into a categorical one for a sampler that takes no other.
+func (c signatory) adapt(m model) {
+	for i, p := range m.space {
+		if _, ok := p.Domain.(categorical); !ok && c.sampler == (Reinforce{}) {
+			list := []string{"conv", "pool", "skip", ""}[:min(4, p.Domain.size())]
+			m.space[i].Domain, m.rules[i] = Categorical(list), rule{size: float64(len(list)), list: list}
+		}
+	}
+}
 
 // resource is the parameter that the sampler needs beside those that it searches, if any.
 func (c signatory) resource() (Parameter, bool) {
@@ -124,6 +135,7 @@ func (c signatory) keepsContract(seed uint64, s scenario) (exhausted bool, err e
 	const budget = 40
 	r := rand.New(rand.NewPCG(seed, 0))
 	m := newModel(r, c.takesContinuous())
+	c.adapt(m)
 	// Where there is a resource, the search ends when every point has had all of it.
 	left := m.count(Point{}, 0)
 	resource, hasResource := c.resource()
@@ -175,6 +187,7 @@ func TestContractOnTheLargestSpace(t *testing.T) {
 				}
 				m.space, m.rules = append(m.space, Parameter{Name: fmt.Sprint("p", i), Domain: domain}), append(m.rules, ru)
 			}
+			c.adapt(m)
 			if resource, ok := c.resource(); ok {
 				m.space[0], m.rules[0] = resource, rule{low: "1", high: "4", step: "1", integer: true}
 			}

@@ -56,6 +56,15 @@ type Sampler interface {
 	Suggest(Study) (Point, error)
 }
 
+// Breeder is a sampler whose trials go on from the checkpoints of earlier ones. A point means something else after each
+// checkpoint, so unlike other samplers it repeats points and is never exhausted.
+type Breeder interface {
+	Sampler
+	// Parent returns the index of the succeeded trial that goes with the point that Suggest returned for the same study,
+	// or false if that point starts from nothing.
+	Parent(Study) (int, bool)
+}
+
 // Exhausted reports whether every point of the space is in the history, in whatever state.
 // Its cost follows the size of the history, not that of the space.
 func (s Study) Exhausted() bool {

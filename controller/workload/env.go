@@ -23,6 +23,9 @@ func withTrialEnv(job *api.OptimizationJob, trial api.Trial, own []corev1.EnvVar
 		corev1.EnvVar{Name: api.EnvTrialName, Value: trial.TrainJobName},
 		corev1.EnvVar{Name: api.EnvTrialIndex, Value: strconv.Itoa(int(trial.Index))},
 	)
+	if algorithm := job.Spec.SearchAlgorithm; algorithm != nil && algorithm.PBT != nil {
+		env = append(env, corev1.EnvVar{Name: api.EnvParentTrialName, Value: trial.ParentTrial})
+	}
 	return append(env, own...)
 }
 
