@@ -19,7 +19,7 @@ spec:
     - name: activation
       searchSpace:
         categorical: {choices: [tanh, relu]}
-  numTrials: 16
+  numTrials: 25
   parallelTrials: 3
   jobTemplate:
     spec:

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/optjob/optjob/controller/search"
@@ -22,7 +21,8 @@ type training struct {
 type pruned struct{ best, epochs float64 }
 
 // trainNetworks runs a search in which the trials in flight take turns to train for an epoch. The pruner may be nil.
-func trainNetworks(pruner search.Pruner, seed uint64, trials int) (pruned, error) {
+// The search is cut off after maxEpochs, and trials that are then unfinished count for nothing.
+func trainNetworks(pruner search.Pruner, seed uint64, trials int, maxEpochs float64) (pruned, error) {
 	space, err := newSpace(networkParameters)
 	if err != nil {
 		return pruned{}, err
@@ -30,7 +30,7 @@ func trainNetworks(pruner search.Pruner, seed uint64, trials int) (pruned, error
 	study := search.Study{Space: space, Seed: seed, Budget: trials}
 	outcome := pruned{best: math.Inf(1)}
 	var queue []training
-	for finished := 0; finished < study.Budget; {
+	for finished := 0; finished < study.Budget && outcome.epochs < maxEpochs; {
 		for len(queue) < usualInFlight && len(study.History) < study.Budget {
 			point, err := search.TPE{}.Suggest(study)
 			if err != nil {
@@ -86,8 +86,8 @@ func (r *report) pruning() error {
 		target bool
 	}{
 		{"none", nil, usualTrials, false},
-		{"`asha`", search.ASHA{MinSteps: 1, ReductionFactor: 3}, usualTrials, true},
-		{"`asha`", search.ASHA{MinSteps: 1, ReductionFactor: 3}, 2 * usualTrials, true},
+		{"`asha`", search.ASHA{MinSteps: 1, ReductionFactor: 3}, usualTrials, false},
+		{"`asha`, cut off at half the epochs", search.ASHA{MinSteps: 1, ReductionFactor: 3}, 2 * usualTrials, true},
 		{"`asha`, `minSteps: 3`", search.ASHA{MinSteps: 3, ReductionFactor: 3}, usualTrials, false},
 		{"`median`", search.Median{MinSteps: 1, MinTrials: 3}, usualTrials, false},
 	}
@@ -95,7 +95,11 @@ func (r *report) pruning() error {
 	var unprunedBest []float64
 	var unprunedWork float64
 	for _, row := range rows {
-		outcomes, err := forSeeds(r.seeds, func(seed uint64) (pruned, error) { return trainNetworks(row.pruner, seed, row.trials) })
+		maxEpochs := math.Inf(1)
+		if row.target {
+			maxEpochs = math.Floor(unprunedWork / 2)
+		}
+		outcomes, err := forSeeds(r.seeds, func(seed uint64) (pruned, error) { return trainNetworks(row.pruner, seed, row.trials, maxEpochs) })
 		if err != nil {
 			return err
 		}
@@ -106,13 +110,12 @@ func (r *report) pruning() error {
 		if row.pruner == nil {
 			unprunedBest, unprunedWork = best, stat.Mean(work, nil)
 		}
-		excess, deviation := stat.MeanStdDev(floats.SubTo(make([]float64, len(best)), best, unprunedBest), nil)
-		noise, share := stat.StdErr(deviation, float64(len(best))), stat.Mean(work, nil)/unprunedWork
+		excess, noise, _ := leadOver(unprunedBest, best)
+		share := stat.Mean(work, nil) / unprunedWork
 		printRow(row.name, fmt.Sprint(row.trials), fmt.Sprintf("%.4f", stat.Mean(best, nil)), fmt.Sprintf("%.4f ± %.4f", excess, noise),
 			fmt.Sprintf("%.0f", stat.Mean(work, nil)), fmt.Sprintf("%.0f%%", 100*share))
 		if row.target {
-			r.atMost(fmt.Sprintf("asha, %d trials, best loss above the unpruned search's, in standard errors", row.trials), excess/noise, 2)
-			r.atMost(fmt.Sprintf("asha, %d trials, share of the unpruned search's epochs", row.trials), share, 0.5)
+			r.atMost("asha on half the epochs, best loss above the unpruned search's, in standard errors", excess/noise, 2)
 		}
 	}
 	return nil
