@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	policyRate = 0.5
+	policyRate = 1.0
 	// entropyWeight pulls the odds back towards even, so that no choice is ruled out for good.
 	entropyWeight = 0.02
 	// baselineTrials is how many of the latest results a new one is measured against.

@@ -26,8 +26,9 @@ func printReport(flags *flag.FlagSet, args []string) (err error) {
 	r := &report{}
 	sections := map[string]func() error{
 		"standard": r.standard, "usual": r.usual, "small": r.small, "zdt1": r.zdt1, "pruning": r.pruning, "speed": r.speed,
+		"pbt": r.pbt, "reinforce": r.reinforce,
 	}
-	names := flags.String("sections", "standard,usual,small,zdt1,pruning,speed", "what to measure")
+	names := flags.String("sections", "standard,usual,small,zdt1,pruning,pbt,reinforce,speed", "what to measure")
 	samplers := flags.String("samplers", "random,sobol,tpe,bayesian,cmaes", "which of our samplers to search with")
 	flags.StringVar(&r.plot, "plot", "", "where to write the convergence plot, as SVG")
 	flags.StringVar(&r.keep, "keep", "", "a directory in which to keep regrets for the next run; delete a sampler's files when it changes")
@@ -84,6 +85,11 @@ func (r *report) curves(c contender, p problem, trials, inFlight int) (curves []
 
 func (r *report) atMost(measure string, value, limit float64) {
 	r.verdict(measure, value, figure(limit)+" or less", value <= limit)
+}
+
+// beats wants a lead that chance does not explain.
+func (r *report) beats(measure string, standardErrors float64) {
+	r.verdict(measure+", lead in standard errors", standardErrors, "2 or more", standardErrors >= 2)
 }
 
 func (r *report) verdict(measure string, value float64, target string, met bool) {

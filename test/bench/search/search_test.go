@@ -1,9 +1,11 @@
 package main
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/optjob/optjob/controller/search"
@@ -146,5 +148,38 @@ func TestBackpropagation(t *testing.T) {
 		if want := (before - n.predict(e)[e.class]) / step; math.Abs(got-want) > 1e-4 {
 			t.Errorf("weight %d has slope %v, want %v", i, got, want)
 		}
+	}
+}
+
+func TestArchitectureKnowsItsOptimum(t *testing.T) {
+	p := architecture()
+	space, err := newSpace(p.parameters)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Changing two neighbouring layers at a time, from many starts, finds the optimum without the problem's own recurrence.
+	settings := [][2]string{{"conv", "3"}, {"conv", "5"}, {"conv", "7"}, {"maxpool"}, {"avgpool"}, {"attention"}, {"identity"}}
+	least := math.Inf(1)
+	for seed := range uint64(20) {
+		point, err := search.Random{}.Suggest(search.Study{Space: space, Seed: seed})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for step := range 21 {
+			for pair := range len(settings) * len(settings) {
+				other := maps.Clone(point)
+				for offset, s := range []int{pair / len(settings), pair % len(settings)} {
+					layer := strconv.Itoa(step%7 + offset)
+					other["op"+layer], other["kernel"+layer] = settings[s][0], settings[s][1]
+				}
+				if p.value(other) < p.value(point) {
+					point = other
+				}
+			}
+		}
+		least = min(least, p.value(point))
+	}
+	if math.Abs(least-p.optimum) > 1e-12 {
+		t.Errorf("the least value found is %v, and the optimum %v", least, p.optimum)
 	}
 }

@@ -3,6 +3,9 @@ package main
 import (
 	"cmp"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 // regretFloor keeps digits that no training run could tell apart from deciding a ratio.
@@ -19,6 +22,13 @@ func medianRegret(regrets []float64) float64 {
 		floored[i] = max(regret, regretFloor)
 	}
 	return median(floored)
+}
+
+// leadOver compares losses seed by seed: by how much ours are lower on average, that mean's standard error, and how often.
+func leadOver(ours, theirs []float64) (lead, noise float64, wins int) {
+	leads := floats.SubTo(make([]float64, len(ours)), theirs, ours)
+	lead, deviation := stat.MeanStdDev(leads, nil)
+	return lead, stat.StdErr(deviation, float64(len(leads))), floats.Count(func(x float64) bool { return x > 0 }, leads)
 }
 
 // hypervolume is the area that points with two objectives dominate, up to (reference, reference).
