@@ -51,6 +51,7 @@ func newRootCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	})
 	root.AddCommand(
 		newCheckCommand(streams),
+		newConvertCommand(streams),
 		newTestCommand(streams),
 	)
 	return root

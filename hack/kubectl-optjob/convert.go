@@ -1,0 +1,66 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+
+	"github.com/optjob/optjob/hack/kubectl-optjob/convert"
+	"github.com/optjob/optjob/policies/admit/manifest"
+)
+
+func newConvertCommand(streams genericiooptions.IOStreams) *cobra.Command {
+	var output string
+	var filenames, overlays []string
+	cmd := &cobra.Command{
+		Use:   "convert [FILE|DIR|-]...",
+		Short: "Turn Katib Experiments into OptimizationJobs",
+		Long: `Convert prints an OptimizationJob for each Katib Experiment, and needs no cluster. A difference in behaviour
+is a warning on standard error. If a trial template is in a ConfigMap, pass that too.
+
+The exit code is 0 if every Experiment is converted, 1 if one is refused, and 2 if some input could not be read.
+The others are printed all the same.`,
+		Example: `  kubectl optjob convert experiment.yaml > job.yaml
+  kubectl get experiments,configmaps -o yaml | kubectl optjob convert -`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			write, ok := convert.Formats[output]
+			if !ok {
+				return fmt.Errorf("unknown output format %q; use yaml or json", output)
+			}
+			paths := slices.Concat(filenames, args)
+			if len(paths)+len(overlays) == 0 {
+				return errors.New("name a file or a directory, - for standard input, or -k DIR")
+			}
+			collectGarbageLess()
+			documents, unreadable := manifest.Read(streams.In, paths...)
+			for _, dir := range overlays {
+				rendered, errs := manifest.Kustomize(dir)
+				documents, unreadable = append(documents, rendered...), append(unreadable, errs...)
+			}
+			result, err := convert.Run(cmd.Context(), documents)
+			if err != nil {
+				return err
+			}
+			for _, note := range result.Notes {
+				fmt.Fprintln(streams.ErrOut, note)
+			}
+			switch err := errors.Join(unreadable.Err(), write(streams.Out, result.Jobs)); {
+			case err != nil:
+				return err
+			case result.Refused > 0:
+				return errFailed
+			case len(result.Jobs) == 0:
+				return errors.New("nothing to convert: the input holds no Katib Experiment")
+			}
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&filenames, "filename", "f", nil, "convert this `FILE` or directory, as an argument does")
+	flags.StringArrayVarP(&overlays, "kustomize", "k", nil, "convert what the kustomization in `DIR` renders")
+	flags.StringVarP(&output, "output", "o", "yaml", "the `FORMAT` of the jobs: yaml, json")
+	return cmd
+}

@@ -1,0 +1,177 @@
+package convert
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+const (
+	successField   = templateField + ".successCondition"
+	failureField   = templateField + ".failureCondition"
+	podLabelsField = templateField + ".primaryPodLabels"
+	primaryField   = templateField + ".primaryContainerName"
+)
+
+var (
+	// trainingKinds have default conditions and a default reporting pod, here as in Katib.
+	trainingKinds  = []string{"PyTorchJob.kubeflow.org", "TFJob.kubeflow.org", "MPIJob.kubeflow.org", "XGBoostJob.kubeflow.org"}
+	masterLabels   = map[string]string{"training.kubeflow.org/job-role": "master"}
+	rankZeroLabels = map[string]string{"jobset.sigs.k8s.io/replicatedjob-name": "node", "batch.kubernetes.io/job-completion-index": "0"}
+
+	// The two shapes of GJSON that Katib's manual teaches.
+	byCondition = regexp.MustCompile(`^status\.conditions\.#\(type==?"([^"]+)"\)#\|#\(status==?"True"\)#?$`)
+	byField     = regexp.MustCompile(`^(status(?:\.\w+)*)\.\[@this\]\.#\((\w+(?:\.\w+)*)==?"([^"]+)"\)#?$`)
+)
+
+// kind completes the template for the trial's kind, and returns its field and its containers, or none if it refuses the kind.
+func (c *conversion) kind(trial *unstructured.Unstructured, template map[string]any) (string, []container) {
+	from, spec := c.from.Spec.TrialTemplate, mapping(template, "spec")
+	kind := trial.GroupVersionKind().GroupKind().String()
+	if kind == "TrainJob.trainer.kubeflow.org" {
+		c.builtIn("TrainJob", rankZeroLabels)
+		if from.PrimaryContainerName != "node" {
+			c.spec.Metrics.Container = from.PrimaryContainerName
+		}
+		trainer := mapping(spec, "trainer")
+		if trainer == nil {
+			trainer = map[string]any{}
+			spec["trainer"] = trainer
+		}
+		return "trainJobTemplate", []container{{field: trialField + ".spec.trainer", spec: trainer, primary: c.spec.Metrics.Container == ""}}
+	}
+
+	containers := c.containers(spec)
+	if len(containers) == 0 {
+		c.refuse(trialField, "this %s embeds no pod template, so a trial's variables have nowhere to go; run the training step as a Job", trial.GetKind())
+		return "", nil
+	}
+	if !slices.ContainsFunc(containers, func(each container) bool { return each.primary }) {
+		c.refuse(primaryField, "the template has no container %q; name the one that prints the metrics", from.PrimaryContainerName)
+	}
+	if kind != "Job.batch" {
+		c.spec.Metrics.Container = from.PrimaryContainerName
+		c.workload(trial, template, containers)
+		return "workloadTemplate", containers
+	}
+
+	c.builtIn("Job", nil)
+	if !containers[0].primary {
+		c.spec.Metrics.Container = from.PrimaryContainerName
+	}
+	if containers[0].pod["restartPolicy"] == "Never" {
+		delete(containers[0].pod, "restartPolicy")
+	}
+	// Katib's trials got the default of Kubernetes, where a jobTemplate's is 0.
+	if spec["backoffLimit"] == nil && spec["backoffLimitPerIndex"] == nil {
+		spec["backoffLimit"] = int64(6)
+	}
+	return "jobTemplate", containers
+}
+
+// containers finds those of every pod template in a spec.
+func (c *conversion) containers(spec map[string]any) (found []container) {
+	walk(trialField+".spec", spec, func(field string, value any) any {
+		pod, _ := value.(map[string]any)
+		if len(list(pod, "containers")) == 0 {
+			return value
+		}
+		for _, key := range []string{"containers", "initContainers"} {
+			for i, item := range list(pod, key) {
+				if name := text(item, "name"); name != "" {
+					spec, _ := item.(map[string]any)
+					primary := key == "containers" && name == c.from.Spec.TrialTemplate.PrimaryContainerName
+					found = append(found, container{fmt.Sprintf("%s.%s[%d]", field, key, i), spec, pod, primary})
+				}
+			}
+		}
+		return value
+	})
+	return found
+}
+
+// builtIn checks the settings that a jobTemplate and a trainJobTemplate have no field for.
+func (c *conversion) builtIn(kind string, podLabels map[string]string) {
+	from := c.from.Spec.TrialTemplate
+	for _, end := range []struct{ field, expression, condition string }{
+		{successField, from.SuccessCondition, "Complete"}, {failureField, from.FailureCondition, "Failed"},
+	} {
+		if end.expression != "" && outcome(end.expression)["condition"] != end.condition {
+			c.refuse(end.field, "a %s's trial always ends by its condition %s; remove this field", kind, end.condition)
+		}
+	}
+	if len(from.PrimaryPodLabels) > 0 && !maps.Equal(from.PrimaryPodLabels, podLabels) {
+		c.warn(podLabelsField, "left out; the metrics of a %s are read from its first pod, or its launcher", kind)
+	}
+}
+
+// outcome translates a GJSON condition, and returns nil if it cannot.
+func outcome(expression string) map[string]any {
+	expression = strings.NewReplacer(" == ", "==", " | ", "|").Replace(strings.TrimSpace(expression))
+	if match := byCondition.FindStringSubmatch(expression); match != nil {
+		return map[string]any{"condition": match[1]}
+	}
+	if match := byField.FindStringSubmatch(expression); match != nil {
+		return map[string]any{"field": match[1] + "." + match[2], "values": []any{match[3]}}
+	}
+	return nil
+}
+
+func (c *conversion) workload(trial *unstructured.Unstructured, template map[string]any, containers []container) {
+	from, kind := c.from.Spec.TrialTemplate, trial.GroupVersionKind()
+	resource, _ := meta.UnsafeGuessKindToResource(kind)
+	template["apiVersion"], template["kind"], template["resource"] = trial.GetAPIVersion(), kind.Kind, resource.Resource
+	c.warn(trialField+".kind", "an administrator must give the controller rights to %s", resource.GroupResource())
+
+	training := slices.Contains(trainingKinds, kind.GroupKind().String())
+	for _, end := range []struct{ key, field, expression, usual string }{
+		{"success", successField, from.SuccessCondition, "Succeeded"}, {"failure", failureField, from.FailureCondition, "Failed"},
+	} {
+		switch translated := outcome(end.expression); {
+		case end.expression == "" || training && reflect.DeepEqual(translated, map[string]any{"condition": end.usual}):
+		case translated == nil:
+			c.refuse(end.field, `cannot be translated; write status.conditions.#(type=="TYPE")#|#(status=="True")# or status.[@this].#(FIELD=="VALUE")#`)
+		default:
+			template[end.key] = translated
+		}
+	}
+
+	labels := from.PrimaryPodLabels
+	if training && len(labels) == 0 {
+		labels = masterLabels
+	}
+	if len(labels) > 0 && (!training || !maps.Equal(labels, masterLabels)) {
+		matchLabels := map[string]any{}
+		for key, value := range labels {
+			matchLabels[key] = value
+		}
+		template["reporter"] = map[string]any{"matchLabels": matchLabels}
+		c.warn(podLabelsField, "only one pod's log is read, where Katib reads every pod with these labels")
+	}
+	keepPrimaryRole(containers, labels)
+}
+
+// keepPrimaryRole unmarks the containers of the pods that Katib left alone. Operators label a pod with its role,
+// which is its template's key in the spec. If no label names one, every pod stays primary.
+func keepPrimaryRole(containers []container, labels map[string]string) {
+	roles := slices.Collect(maps.Values(labels))
+	if maps.Equal(labels, masterLabels) {
+		roles = append(roles, "chief", "launcher")
+	}
+	hasRole := func(each container) bool {
+		return each.primary && slices.ContainsFunc(roles, func(role string) bool {
+			return strings.Contains(strings.ToLower(each.field), "."+strings.ToLower(role)+".")
+		})
+	}
+	if slices.ContainsFunc(containers, hasRole) {
+		for i := range containers {
+			containers[i].primary = hasRole(containers[i])
+		}
+	}
+}
