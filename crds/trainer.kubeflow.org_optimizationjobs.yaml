@@ -7780,6 +7780,9 @@ spec:
                     maxLength: 317
                     minLength: 1
                     type: string
+                    x-kubernetes-validations:
+                    - message: write a group and a version in lowercase, such as kubeflow.org/v1
+                      rule: self.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[a-z]([-a-z0-9]*[a-z0-9])?|v1)$')
                   failure:
                     description: failure says when a child has failed, and is tested
                       first. The same kinds have a default.
@@ -7790,12 +7793,19 @@ spec:
                         maxLength: 316
                         minLength: 1
                         type: string
+                        x-kubernetes-validations:
+                        - message: write only the type of a condition, such as Succeeded
+                          rule: self.matches(r'^\w([-\w./]*\w)?$')
                       field:
                         description: field is the path of a string in the status,
                           such as status.jobStatus.
                         maxLength: 256
                         minLength: 1
                         type: string
+                        x-kubernetes-validations:
+                        - message: write the names of fields under status with dots
+                            between them, such as status.jobStatus
+                          rule: self.matches(r'^status(\.[-\w]+)+$')
                       values:
                         description: values are those that the field then has.
                         items:
@@ -7807,11 +7817,19 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - message: set either condition, or field and values
+                      rule: has(self.condition) != has(self.field) && has(self.field)
+                        == has(self.values)
                   kind:
                     description: kind is the child's kind, such as PyTorchJob.
                     maxLength: 63
                     minLength: 1
                     type: string
+                    x-kubernetes-validations:
+                    - message: no kind can have this name; write it as in a manifest,
+                        such as PyTorchJob
+                      rule: self.matches('^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$')
                   metadata:
                     description: metadata holds the labels and annotations of each
                       child.
@@ -7836,6 +7854,10 @@ spec:
                       namespace:
                         type: string
                     type: object
+                    x-kubernetes-validations:
+                    - message: only labels and annotations reach a trial; remove name,
+                        namespace and finalizers
+                      rule: (!has(self.name) && !has(self.__namespace__) && !has(self.finalizers))
                   reporter:
                     description: reporter picks the pod whose log holds the metrics.
                       Those kinds and RayJob have a default.
@@ -7857,6 +7879,10 @@ spec:
                     maxLength: 63
                     minLength: 1
                     type: string
+                    x-kubernetes-validations:
+                    - message: write the plural in lowercase and without its group,
+                        such as pytorchjobs
+                      rule: self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')
                   spec:
                     description: |-
                       spec is the child's spec. The trial's variables are put first in every
@@ -7875,12 +7901,19 @@ spec:
                         maxLength: 316
                         minLength: 1
                         type: string
+                        x-kubernetes-validations:
+                        - message: write only the type of a condition, such as Succeeded
+                          rule: self.matches(r'^\w([-\w./]*\w)?$')
                       field:
                         description: field is the path of a string in the status,
                           such as status.jobStatus.
                         maxLength: 256
                         minLength: 1
                         type: string
+                        x-kubernetes-validations:
+                        - message: write the names of fields under status with dots
+                            between them, such as status.jobStatus
+                          rule: self.matches(r'^status(\.[-\w]+)+$')
                       values:
                         description: values are those that the field then has.
                         items:
@@ -7892,12 +7925,84 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - message: set either condition, or field and values
+                      rule: has(self.condition) != has(self.field) && has(self.field)
+                        == has(self.values)
                 required:
                 - apiVersion
                 - kind
                 - resource
                 - spec
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .kind
+                  message: a Job or a TrainJob has a template of its own, and an OptimizationJob
+                    cannot be a trial; use jobTemplate or trainJobTemplate
+                  rule: '!(self.apiVersion.startsWith(''batch/'') && (self.kind ==
+                    ''Job'' || self.resource == ''jobs'') || self.apiVersion.startsWith(''trainer.kubeflow.org/'')
+                    && (self.kind in [''TrainJob'', ''OptimizationJob''] || self.resource
+                    in [''trainjobs'', ''optimizationjobs'']))'
+                - fieldPath: .resource
+                  messageExpression: '''this is not the plural of %s; set resource
+                    to %ss''.format([self.kind, self.kind.lowerAscii()])'
+                  rule: '!(self.apiVersion.startsWith(''kubeflow.org/'') && self.kind
+                    in [''PyTorchJob'', ''TFJob'', ''XGBoostJob'', ''MPIJob''] ||
+                    self.apiVersion.startsWith(''jobset.x-k8s.io/'') && self.kind
+                    == ''JobSet'') && !(self.apiVersion.startsWith(''ray.io/'') &&
+                    self.kind == ''RayJob'') || self.resource == self.kind.lowerAscii()
+                    + ''s'''
+                - fieldPath: .kind
+                  message: this resource holds another kind; spell it PyTorchJob,
+                    TFJob, XGBoostJob, MPIJob, JobSet or RayJob
+                  rule: (self.apiVersion.startsWith('kubeflow.org/') && self.kind
+                    in ['PyTorchJob', 'TFJob', 'XGBoostJob', 'MPIJob'] || self.apiVersion.startsWith('jobset.x-k8s.io/')
+                    && self.kind == 'JobSet') || (self.apiVersion.startsWith('ray.io/')
+                    && self.kind == 'RayJob') || !(self.apiVersion.find('^[^/]*')
+                    + '/' + self.resource in ['kubeflow.org/pytorchjobs', 'kubeflow.org/tfjobs',
+                    'kubeflow.org/xgboostjobs', 'kubeflow.org/mpijobs', 'jobset.x-k8s.io/jobsets',
+                    'ray.io/rayjobs'])
+                - message: 'a RayJob has no default for its end; set success to {field:
+                    status.jobStatus, values: [SUCCEEDED]} and failure to {field:
+                    status.jobDeploymentStatus, values: [Failed]}'
+                  rule: '!(self.apiVersion.startsWith(''ray.io/'') && self.kind ==
+                    ''RayJob'') || has(self.success) && has(self.failure)'
+                - message: 'this kind has no default for its end; set success and
+                    failure, such as {condition: Succeeded} and {condition: Failed}'
+                  rule: (self.apiVersion.startsWith('kubeflow.org/') && self.kind
+                    in ['PyTorchJob', 'TFJob', 'XGBoostJob', 'MPIJob'] || self.apiVersion.startsWith('jobset.x-k8s.io/')
+                    && self.kind == 'JobSet') || (self.apiVersion.startsWith('ray.io/')
+                    && self.kind == 'RayJob') || (self.apiVersion.startsWith('batch/')
+                    && (self.kind == 'Job' || self.resource == 'jobs') || self.apiVersion.startsWith('trainer.kubeflow.org/')
+                    && (self.kind in ['TrainJob', 'OptimizationJob'] || self.resource
+                    in ['trainjobs', 'optimizationjobs'])) || has(self.success) &&
+                    has(self.failure)
+                - fieldPath: .reporter
+                  message: this kind has no default for the pod that reports; set
+                    reporter.matchLabels to labels of that pod
+                  rule: (self.apiVersion.startsWith('kubeflow.org/') && self.kind
+                    in ['PyTorchJob', 'TFJob', 'XGBoostJob', 'MPIJob'] || self.apiVersion.startsWith('jobset.x-k8s.io/')
+                    && self.kind == 'JobSet') || (self.apiVersion.startsWith('ray.io/')
+                    && self.kind == 'RayJob') || (self.apiVersion.startsWith('batch/')
+                    && (self.kind == 'Job' || self.resource == 'jobs') || self.apiVersion.startsWith('trainer.kubeflow.org/')
+                    && (self.kind in ['TrainJob', 'OptimizationJob'] || self.resource
+                    in ['trainjobs', 'optimizationjobs'])) || has(self.reporter)
+                - fieldPath: .success
+                  message: failure is tested first, and would match this too; give
+                    success and failure different conditions or values
+                  rule: '!has(self.success) || !has(self.failure) || !(has(self.success.condition)
+                    && has(self.failure.condition) && self.success.condition == self.failure.condition
+                    || has(self.success.field) && has(self.failure.field) && self.success.field
+                    == self.failure.field && has(self.success.values) && has(self.failure.values)
+                    && self.success.values.exists(v, v in self.failure.values))'
+                - message: this condition is the kind's default for the opposite end;
+                    set both success and failure, or neither
+                  rule: '!(self.apiVersion.startsWith(''kubeflow.org/'') && self.kind
+                    in [''PyTorchJob'', ''TFJob'', ''XGBoostJob'', ''MPIJob''] ||
+                    self.apiVersion.startsWith(''jobset.x-k8s.io/'') && self.kind
+                    == ''JobSet'') || has(self.success) == has(self.failure) || self.?success.condition.orValue('''')
+                    != ''Failed'' && self.?failure.condition.orValue('''') != (self.kind
+                    == ''JobSet'' ? ''Completed'' : ''Succeeded'')'
             required:
             - objectives
             - parameters

@@ -68,6 +68,8 @@ spec:
       expression: object.spec.?searchAlgorithm.tpe.startupTrials.or(object.spec.?searchAlgorithm.bayesian.startupTrials).orValue(0)
     - name: populationSize
       expression: object.spec.?searchAlgorithm.cmaes.populationSize.orValue(0)
+    - name: generation
+      expression: object.spec.?searchAlgorithm.pbt.populationSize.orValue(0)
     - name: minTrials
       expression: object.spec.?pruneAlgorithm.median.minTrials.orValue(0)
     - name: resourceRange
@@ -161,10 +163,16 @@ spec:
           variables.rungs.map(n, [1, int(entrants / n)].max()).sum())[0]
 
     # The template, whatever its kind.
+    - name: templateField
+      expression: "['jobTemplate', 'trainJobTemplate', 'workloadTemplate'].filter(k, k in dyn(object.spec))[0]"
     - name: templatePath
-      expression: "has(object.spec.jobTemplate) ? 'spec.jobTemplate' : 'spec.trainJobTemplate'"
+      expression: "'spec.' + variables.templateField"
     - name: template
-      expression: "has(object.spec.jobTemplate) ? dyn(object.spec.jobTemplate) : dyn(object.spec.trainJobTemplate)"
+      expression: dyn(object.spec)[variables.templateField]
+    - name: suspendedAt
+      expression: >-
+        variables.template.spec.?suspend.orValue(dyn(false)) == true ? '.spec.suspend' :
+        variables.template.spec.?runPolicy.suspend.orValue(dyn(false)) == true ? '.spec.runPolicy.suspend' : ''
     # The containers that get the trial's variables.
     - name: containers
       expression: >-
@@ -176,8 +184,11 @@ spec:
           : [{'path': dyn('.spec.trainer'), 'spec': dyn(variables.template.spec.?trainer.orValue({}))}]
     # Each container's command, args and env values, with a NUL before and after each.
     # Here and below, a template too large to search within the cost budget gets no advice on its text.
+    # A workloadTemplate's spec has no schema, so every string of its printed form stands in for them.
     - name: texts
       expression: >-
+        has(object.spec.workloadTemplate) ? ['%s'.format([variables.template.spec])].map(printed, size(printed) <= 262144,
+          {'path': dyn('.spec'), 'text': dyn(printed.replace(r'\\', '/').replace(r'\"', "'").replace('", "', '"').replace('"', '\x00'))}) :
         variables.containers.map(c, size(c.spec.?command.orValue([])) + size(c.spec.?args.orValue([])) +
           size(c.spec.?env.orValue([]))).sum() > 2000 ? [] :
         variables.containers.map(c, {'path': c.path, 'text': dyn(
@@ -230,8 +241,10 @@ spec:
         variables.logMeanOutside.map(p,
           'spec.parameters[%s].searchSpace.logNormal: the bounds exclude e^%s, the typical value; give mean as a natural logarithm, such as -6.9 for 0.001'
             .format([p.name, p.searchSpace.logNormal.mean]))[?0].orValue('')
+    # pbt trains a point further in each generation.
     - expression: >-
-        !variables.finite || variables.lowered || variables.mostTrials >= object.spec.numTrials || !variables.exact || size(variables.rungs) == 11
+        variables.generation > 0 || !variables.finite || variables.lowered || variables.mostTrials >= object.spec.numTrials ||
+        !variables.exact || size(variables.rungs) == 11
       message: "spec.numTrials: the search space has fewer points than the budget; lower numTrials or add values"
       messageExpression: >-
         !variables.finite ? '' :
@@ -264,6 +277,16 @@ spec:
       messageExpression: >-
         'spec.searchAlgorithm.cmaes.populationSize: the first update comes after %d trials, and numTrials is %d; lower populationSize, or leave it out'
           .format([variables.populationSize, object.spec.numTrials])
+    - expression: variables.lowered || variables.generation < object.spec.numTrials
+      message: "spec.searchAlgorithm.pbt.populationSize: one generation takes the whole budget; lower it, or raise numTrials"
+      messageExpression: >-
+        'spec.searchAlgorithm.pbt.populationSize: the first %d trials start from scratch, and numTrials is %d; lower populationSize, or raise numTrials to several times it'
+          .format([variables.generation, object.spec.numTrials])
+    - expression: variables.edited || variables.generation == 0 || object.spec.parallelTrials <= variables.generation
+      message: "spec.parallelTrials: pbt runs at most one generation at once; lower parallelTrials, or raise populationSize"
+      messageExpression: >-
+        'spec.parallelTrials: pbt runs at most its population of %d at once, not %d; lower parallelTrials, or raise populationSize'
+          .format([variables.generation, object.spec.parallelTrials])
     - expression: variables.lowered || variables.minTrials < object.spec.numTrials
       message: "spec.pruneAlgorithm.median.minTrials: no trial would ever be pruned; lower minTrials, or raise numTrials"
       messageExpression: >-
@@ -279,12 +302,12 @@ spec:
             [variables.bracket, 1000].min(), variables.resource, object.spec.numTrials,
             (variables.bracket > 1000 ? '' : 'numTrials to ' + string(variables.bracket) + ', or ') + 'the min of ' + variables.resource])
     - expression: >-
-        variables.edited || !variables.template.spec.?suspend.orValue(false) ||
+        variables.edited || variables.suspendedAt == '' ||
         variables.template.?metadata.labels[?'kueue.x-k8s.io/queue-name'].orValue('') != ''
       message: "spec: the template is suspended and names no queue; remove its suspend, or add the label kueue.x-k8s.io/queue-name"
       messageExpression: >-
-        variables.templatePath +
-        '.spec.suspend: nothing would start these trials; give the template the label kueue.x-k8s.io/queue-name, or use spec.suspend to hold the whole job'
+        variables.templatePath + variables.suspendedAt +
+        ': nothing would start these trials; give the template the label kueue.x-k8s.io/queue-name, or use spec.suspend to hold the whole job'
     - expression: variables.edited || size(variables.unknownReads) == 0
       message: "spec: the template reads a KUBEFLOW_TRAINER_OPT_ variable that names no parameter; correct the name"
       messageExpression: >-

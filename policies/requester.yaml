@@ -35,6 +35,9 @@ spec:
       expression: >-
         has(object.spec.jobTemplate)
           ? {'path': 'spec.jobTemplate', 'group': 'batch', 'resource': 'jobs'}
+          : has(object.spec.workloadTemplate)
+          ? {'path': 'spec.workloadTemplate', 'group': object.spec.workloadTemplate.apiVersion.find('^.*/').replace('/', ''),
+             'resource': string(object.spec.workloadTemplate.resource)}
           : {'path': 'spec.trainJobTemplate', 'group': 'trainer.kubeflow.org', 'resource': 'trainjobs'}
   validations:
     - expression: >-
@@ -43,8 +46,8 @@ spec:
       reason: Forbidden
       message: "spec: creating a job or raising its budget needs the right to create its trials; ask for that right in this namespace"
       messageExpression: >-
-        '%s: creating a job or raising its budget needs the right to create its trials; ask for create on %s.%s in namespace %s'
-          .format([variables.trial.path, variables.trial.resource, variables.trial.group, request.namespace])
+        '%s: creating a job or raising its budget needs the right to create its trials; ask for create on %s%s in namespace %s'
+          .format([variables.trial.path, variables.trial.resource, variables.trial.group == '' ? '' : '.' + variables.trial.group, request.namespace])
     - expression: >-
         authorizer.group('').resource('pods').subresource('log')
           .namespace(request.namespace).check('get').allowed()

@@ -1,7 +1,7 @@
 # Refuses a job whose trials would be refused, or would not do what the template seems to say.
 #
 # The first variables bring every kind of template into one shape. A new kind only extends `owners`
-# and `podTemplates`. Each variable named *Fault then holds a message, or '' if all is well.
+# and `podTemplates`, or for a workloadTemplate `groups`. Each variable named *Fault then holds a message, or '' if all is well.
 # CEL cannot flatten a list, so nested lists are reduced with max(), which picks the same message every time.
 # The server evaluates all of this twice, for verdicts and for messages, out of one cost budget.
 apiVersion: admissionregistration.k8s.io/v1
@@ -50,6 +50,126 @@ spec:
     - name: fits
       expression: variables.specBytes <= 50000 || variables.specBytes + variables.spec.numTrials * variables.recordBytes <= 1500000
 
+    # A workloadTemplate's spec has no schema, so nothing else reads it until its types are known to be right.
+    - name: workload
+      expression: "variables.fits ? variables.spec.?workloadTemplate.spec.orValue({}) : {}"
+    # Where a known kind keeps its groups of pods, or ''. optjob-quota has the same table.
+    - name: groupsField
+      expression: |-
+        !variables.fits || !has(variables.spec.workloadTemplate) ? '' : {
+          'kubeflow.org/PyTorchJob': 'pytorchReplicaSpecs', 'kubeflow.org/TFJob': 'tfReplicaSpecs', 'kubeflow.org/XGBoostJob': 'xgbReplicaSpecs',
+          'kubeflow.org/MPIJob': 'mpiReplicaSpecs', 'jobset.x-k8s.io/JobSet': 'replicatedJobs', 'ray.io/RayJob': 'rayClusterSpec'
+        }[?(variables.spec.workloadTemplate.apiVersion.find('^.*/') + string(variables.spec.workloadTemplate.kind))].orValue('')
+    - name: groups
+      expression: |-
+        variables.groupsField == '' ? [] : [variables.workload[?variables.groupsField].orValue({})].map(all,
+          variables.groupsField == 'replicatedJobs' ? (type(all) != list ? [] :
+            all.map(j, {'path': dyn('[%s]'.format([j.?name.orValue('')])), 'spec': j})) :
+          type(all) != map ? [] :
+          variables.groupsField != 'rayClusterSpec' ? all.map(role, {'path': dyn('[' + role + ']'), 'spec': all[role]}) :
+          [{'path': dyn('.headGroupSpec'), 'spec': all.?headGroupSpec.orValue({})}] + (type(all.?workerGroupSpecs.orValue(0)) != list ? [] :
+            all.workerGroupSpecs.map(g, {'path': dyn('.workerGroupSpecs[%s]'.format([g.?groupName.orValue('')])), 'spec': g}))
+        )[0].map(g, {'path': dyn('spec.workloadTemplate.spec.' + variables.groupsField + string(g.path)), 'spec': g.spec})
+    - name: groupJobs
+      expression: |-
+        variables.groups.map(g, variables.groupsField == 'replicatedJobs', {'path': dyn(g.path + '.template'), 'template': g.spec.?template.orValue({})})
+    - name: groupPods
+      expression: |-
+        variables.groupJobs.map(j, {'path': dyn(j.path + '.spec.template'), 'template': j.template.?spec.template.orValue({}), 'whole': dyn(true)})
+        + variables.groups.map(g, variables.groupsField != 'replicatedJobs',
+          {'path': dyn(g.path + '.template'), 'template': g.spec.?template.orValue({}), 'whole': dyn(true)})
+        + ['submitterPodTemplate'].map(k, variables.groupsField == 'rayClusterSpec' && k in variables.workload,
+          {'path': dyn('spec.workloadTemplate.spec.' + k), 'template': variables.workload[k], 'whole': dyn(true)})
+    # Lists of what is checked for types. `as` is the start of its keys in the two tables below.
+    - name: parts
+      expression: |-
+        [[{'path': dyn('spec.workloadTemplate.spec'), 'as': dyn('root'), 'value': dyn(variables.workload)}]
+          + variables.groups.map(g, {'path': g.path, 'as': dyn('group'), 'value': g.spec})
+          + (variables.groupJobs + variables.groupPods).map(t, has(t.template.metadata),
+            {'path': dyn(t.path + '.metadata'), 'as': dyn('meta'), 'value': t.template.metadata})
+          + variables.groupPods.map(t, has(t.template.spec), {'path': dyn(t.path + '.spec'), 'as': dyn('pod'), 'value': t.template.spec})]
+        + variables.groupPods.map(t, ['containers', 'initContainers'].map(k, type(t.template.?spec[?k].orValue(0)) != list ? [] :
+          t.template.spec[k].map(c, {'path': dyn('%s.spec.%s[%s]'.format([t.path, k, c.?name.orValue('')])), 'as': dyn('c'), 'value': c})))
+          .map(l, l[0] + l[1])
+    - name: types
+      expression: |-
+        {'root.runPolicy': 'map', 'root.runPolicy.ttlSecondsAfterFinished': 'int', 'root.ttlSecondsAfterFinished': 'int',
+         'root.shutdownAfterJobFinishes': 'bool', 'root.elasticPolicy': 'map', 'root.elasticPolicy.maxReplicas': 'int',
+         'root.pytorchReplicaSpecs': 'map', 'root.tfReplicaSpecs': 'map', 'root.xgbReplicaSpecs': 'map', 'root.mpiReplicaSpecs': 'map',
+         'root.replicatedJobs': 'list', 'root.rayClusterSpec': 'map', 'root.rayClusterSpec.workerGroupSpecs': 'list', 'root': 'map',
+         'group': 'map', 'group.name': 'string', 'group.groupName': 'string', 'group.replicas': 'int', 'group.minReplicas': 'int',
+         'group.maxReplicas': 'int', 'group.numOfHosts': 'int', 'group.template': 'map', 'group.template.spec': 'map',
+         'group.template.spec.parallelism': 'int', 'group.template.spec.completions': 'int', 'group.template.spec.ttlSecondsAfterFinished': 'int',
+         'meta': 'map', 'meta.labels': 'map', 'meta.labels.*': 'string', 'meta.annotations': 'map', 'meta.annotations.*': 'string',
+         'pod': 'map', 'pod.containers': 'list', 'pod.initContainers': 'list', 'pod.ephemeralContainers': 'list', 'pod.nodeSelector': 'map',
+         'pod.nodeSelector.*': 'string', 'pod.overhead': 'map', 'pod.overhead.*': 'int string', 'pod.resources': 'map',
+         'pod.resources.limits': 'map', 'pod.resources.limits.*': 'int string', 'pod.resources.requests': 'map',
+         'pod.resources.requests.*': 'int string', 'pod.serviceAccountName': 'string', 'pod.serviceAccount': 'string',
+         'pod.priorityClassName': 'string', 'pod.runtimeClassName': 'string', 'pod.nodeName': 'string', 'pod.hostname': 'string',
+         'pod.subdomain': 'string', 'pod.restartPolicy': 'string', 'pod.hostNetwork': 'bool', 'pod.activeDeadlineSeconds': 'int',
+         'pod.affinity': 'map', 'pod.securityContext': 'map', 'pod.securityContext.runAsUser': 'int', 'pod.securityContext.runAsGroup': 'int',
+         'pod.securityContext.fsGroup': 'int', 'pod.resourceClaims': 'list', 'pod.resourceClaims[]': 'map', 'pod.resourceClaims[].name': 'string',
+         'pod.topologySpreadConstraints': 'list', 'pod.tolerations': 'list', 'pod.tolerations[]': 'map', 'pod.tolerations[].key': 'string',
+         'pod.tolerations[].value': 'string', 'pod.volumes': 'list', 'pod.volumes[]': 'map', 'pod.volumes[].name': 'string',
+         'pod.volumes[].hostPath': 'map', 'pod.volumes[].hostPath.path': 'string', 'pod.volumes[].configMap': 'map',
+         'pod.volumes[].configMap.name': 'string', 'pod.volumes[].persistentVolumeClaim': 'map',
+         'pod.volumes[].persistentVolumeClaim.claimName': 'string', 'pod.volumes[].image': 'map', 'pod.volumes[].image.reference': 'string',
+         'c': 'map', 'c.name': 'string', 'c.image': 'string', 'c.workingDir': 'string', 'c.command': 'list', 'c.command[]': 'string',
+         'c.args': 'list', 'c.args[]': 'string', 'c.env': 'list', 'c.env[]': 'map', 'c.env[].name': 'string', 'c.env[].value': 'string',
+         'c.env[].valueFrom': 'map', 'c.env[].valueFrom.fieldRef': 'map', 'c.env[].valueFrom.fieldRef.fieldPath': 'string',
+         'c.env[].valueFrom.resourceFieldRef': 'map', 'c.env[].valueFrom.resourceFieldRef.resource': 'string',
+         'c.env[].valueFrom.secretKeyRef': 'map', 'c.env[].valueFrom.secretKeyRef.name': 'string', 'c.env[].valueFrom.secretKeyRef.key': 'string',
+         'c.env[].valueFrom.configMapKeyRef': 'map', 'c.env[].valueFrom.configMapKeyRef.name': 'string',
+         'c.env[].valueFrom.configMapKeyRef.key': 'string', 'c.envFrom': 'list', 'c.envFrom[]': 'map', 'c.envFrom[].secretRef': 'map',
+         'c.envFrom[].secretRef.name': 'string', 'c.envFrom[].configMapRef': 'map', 'c.envFrom[].configMapRef.name': 'string', 'c.resources': 'map',
+         'c.resources.limits': 'map', 'c.resources.limits.*': 'int string', 'c.resources.requests': 'map', 'c.resources.requests.*': 'int string',
+         'c.resources.claims': 'list', 'c.resources.claims[]': 'map', 'c.resources.claims[].name': 'string', 'c.ports': 'list', 'c.ports[]': 'map',
+         'c.ports[].name': 'string', 'c.ports[].containerPort': 'int', 'c.ports[].hostPort': 'int', 'c.volumeMounts': 'list',
+         'c.volumeMounts[]': 'map', 'c.volumeMounts[].name': 'string', 'c.volumeMounts[].mountPath': 'string', 'c.volumeMounts[].subPath': 'string',
+         'c.volumeMounts[].subPathExpr': 'string', 'c.volumeDevices': 'list', 'c.volumeDevices[]': 'map', 'c.volumeDevices[].name': 'string',
+         'c.securityContext': 'map', 'c.securityContext.runAsUser': 'int', 'c.securityContext.runAsGroup': 'int',
+         'c.securityContext.privileged': 'bool', 'c.securityContext.allowPrivilegeEscalation': 'bool', 'c.livenessProbe': 'map',
+         'c.readinessProbe': 'map', 'c.startupProbe': 'map'}
+    - name: required
+      expression: |-
+        {'pod': ['containers'], 'pod.volumes[]': ['name'], 'pod.volumes[].hostPath': ['path'], 'pod.volumes[].configMap': ['name'],
+         'pod.volumes[].persistentVolumeClaim': ['claimName'], 'pod.resourceClaims[]': ['name'], 'c': ['name'], 'c.env[]': ['name'],
+         'c.env[].valueFrom.fieldRef': ['fieldPath'], 'c.env[].valueFrom.resourceFieldRef': ['resource'],
+         'c.env[].valueFrom.secretKeyRef': ['name', 'key'], 'c.env[].valueFrom.configMapKeyRef': ['name', 'key'], 'c.envFrom[].secretRef': ['name'],
+         'c.envFrom[].configMapRef': ['name'], 'c.resources.claims[]': ['name'], 'c.ports[]': ['containerPort'],
+         'c.volumeMounts[]': ['name', 'mountPath'], 'c.volumeDevices[]': ['name']}
+    # For each part, a line such as "c.env[].value int" for each value in it. CEL cannot recurse, so five levels are written out.
+    - name: outlines
+      expression: |-
+        variables.parts.map(l, l.map(part, {'part': dyn(part), 'text': dyn('\n' + [[part['as'], part.value]].map(a,
+          '%s %s\n'.format([a[0], type(a[1])]) + (!(a[0] in variables.types) ? '' :
+          (type(a[1]) == map ? a[1].map(k, [dyn(a[0] + '.' + k), a[1][k]]) : type(a[1]) == list ? a[1].map(i, [dyn(a[0] + '[]'), i]) : []).map(b,
+          '%s %s\n'.format([b[0], type(b[1])]) + (!(b[0] in variables.types) ? '' :
+          (type(b[1]) == map ? b[1].map(k, [dyn(b[0] + '.' + k), b[1][k]]) : type(b[1]) == list ? b[1].map(i, [dyn(b[0] + '[]'), i]) : []).map(c,
+          '%s %s\n'.format([c[0], type(c[1])]) + (!(c[0] in variables.types) ? '' :
+          (type(c[1]) == map ? c[1].map(k, [dyn(c[0] + '.' + k), c[1][k]]) : type(c[1]) == list ? c[1].map(i, [dyn(c[0] + '[]'), i]) : []).map(d,
+          '%s %s\n'.format([d[0], type(d[1])]) + (!(d[0] in variables.types) ? '' :
+          (type(d[1]) == map ? d[1].map(k, [dyn(d[0] + '.' + k), d[1][k]]) : type(d[1]) == list ? d[1].map(i, [dyn(d[0] + '[]'), i]) : []).map(e,
+          '%s %s\n'.format([e[0], type(e[1])]) + (!(e[0] in variables.types) ? '' :
+          (type(e[1]) == map ? e[1].map(k, [dyn(e[0] + '.' + k), e[1][k]]) : type(e[1]) == list ? e[1].map(i, [dyn(e[0] + '[]'), i]) : []).map(f,
+          '%s %s\n'.format([f[0], type(f[1])])).join())).join())).join())).join())).join()))[0])}))
+    - name: typeFault
+      expression: |-
+        variables.groupsField == '' ? '' : ([''] + variables.outlines.map(l, ([''] + l.map(o, (['']
+          + o.text.split('\n').map(line, line.contains(' '), [line.substring(0, line.lastIndexOf(' '))].map(key,
+            [variables.types[?key].or(variables.types[?(key.find(r'^[^\[]*?\.(labels|annotations|nodeSelector|overhead|limits|requests)\.') + '*')])
+              .orValue('')].map(want, want == '' || line.substring(size(key) + 1) in want.split(' ') ? '' :
+              '%s%s: the value has the wrong type; %s'.format([o.part.path, key.substring(size(o.part['as'])),
+                line.endsWith(' null_type') ? 'it is null, so fill it in or leave it out' :
+                {'string': 'write a string, in quotes', 'int': 'write a whole number, without quotes', 'bool': 'write true or false, without quotes',
+                 'list': 'write a list', 'map': 'write a mapping', 'int string': 'write a whole number, or a quantity in quotes'}[want]]))[0])[0])
+          + variables.required.map(key, key.startsWith(o.part['as']) && o.text.contains('\n' + key + ' map\n'), ([''] + variables.required[key].map(field,
+            size(o.text.split('\n' + key + ' map')) > size(o.text.split('\n' + key + '.' + field + ' ')),
+            '%s%s.%s: this field is required; set it'.format([o.part.path, key.substring(size(o.part['as'])), field]))).max())
+        ).max())).max())).max()
+    - name: typedPods
+      expression: "variables.typeFault == '' ? variables.groupPods : []"
+
     # The templates, in one shape.
     - name: job
       expression: "variables.fits ? variables.spec.?jobTemplate.spec.orValue({}) : {}"
@@ -72,15 +192,15 @@ spec:
     # The templates of the objects above the pods.
     - name: owners
       expression: |-
-        ['jobTemplate', 'trainJobTemplate'].map(k, variables.fits && variables.spec[?k].metadata.hasValue(),
+        ['jobTemplate', 'trainJobTemplate', 'workloadTemplate'].map(k, variables.fits && variables.spec[?k].metadata.hasValue(),
           {'path': dyn('spec.' + k), 'template': variables.spec[k]})
-        + variables.patches + variables.patchedJobs
+        + variables.patches + variables.patchedJobs + (variables.typeFault == '' ? variables.groupJobs : [])
     # One that is not whole is merged into a runtime's, which may supply what it lacks.
     - name: podTemplates
       expression: |-
         has(variables.job.template) ?
           [{'path': dyn('spec.jobTemplate.spec.template'), 'template': variables.job.template, 'whole': dyn(true)}] :
-        variables.patchedJobs.map(j, j.template.?spec.template.hasValue(),
+        variables.typedPods + variables.patchedJobs.map(j, j.template.?spec.template.hasValue(),
           {'path': dyn(j.path + '.spec.template'), 'template': j.template.spec.template, 'whole': dyn(false)})
     - name: pods
       expression: |-
@@ -109,6 +229,8 @@ spec:
       expression: |-
         variables.metadata.map(m, has(m.spec.labels), {'path': dyn(m.path + '.labels'), 'entries': m.spec.labels})
         + variables.pods.map(p, has(p.spec.nodeSelector), {'path': dyn(p.path + '.nodeSelector'), 'entries': p.spec.nodeSelector})
+        + variables.spec.?workloadTemplate.reporter.matchLabels.optMap(labels,
+          [{'path': dyn('spec.workloadTemplate.reporter.matchLabels'), 'entries': dyn(labels)}]).orValue([])
     - name: resources
       expression: |-
         variables.programs.map(l,
@@ -137,7 +259,8 @@ spec:
     - name: alwaysSet
       expression: |-
         dyn(variables.spec.parameters.map(p, !has(p.when) || has(p.when.otherwise), '$(KUBEFLOW_TRAINER_OPT_' + p.name + ')')
-          + ['$(OPTJOB_TRIAL_NAME)', '$(OPTJOB_TRIAL_INDEX)'])
+          + ['$(OPTJOB_TRIAL_NAME)', '$(OPTJOB_TRIAL_INDEX)']
+          + (variables.spec.?searchAlgorithm.pbt.hasValue() ? ['$(OPTJOB_PARENT_TRIAL_NAME)'] : []))
     - name: unprefixed
       expression: dyn(variables.spec.parameters.map(p, '$(' + p.name + ')'))
     # The references that are meant for the trial's variables, and would stay as they are.
@@ -189,8 +312,8 @@ spec:
     - name: envFault
       expression: |-
         ([''] + variables.programs.map(l, ([''] + l.map(c, has(c.spec.env), ([''] + c.spec.env.map(e,
-          e.name.startsWith('KUBEFLOW_TRAINER_OPT_') || e.name in ['OPTJOB_TRIAL_NAME', 'OPTJOB_TRIAL_INDEX'] ?
-            "%s.env[%s]: the controller owns KUBEFLOW_TRAINER_OPT_*, OPTJOB_TRIAL_NAME and OPTJOB_TRIAL_INDEX; remove or rename it"
+          e.name.startsWith('KUBEFLOW_TRAINER_OPT_') || e.name in ['OPTJOB_TRIAL_NAME', 'OPTJOB_TRIAL_INDEX', 'OPTJOB_PARENT_TRIAL_NAME'] ?
+            "%s.env[%s]: the controller owns KUBEFLOW_TRAINER_OPT_*, OPTJOB_TRIAL_NAME, OPTJOB_TRIAL_INDEX and OPTJOB_PARENT_TRIAL_NAME; remove or rename it"
               .format([c.path, e.name]) :
           !e.name.matches('^[ -<>-~]+$') ?
             '%s.env: %s cannot name a variable; use printable ASCII without "="'.format([c.path, strings.quote(e.name)]) :
@@ -236,6 +359,7 @@ spec:
           s.at.field in ['image', 'workingDir'] ? 'is not expanded in this field; use a fixed value, and read the variable in command, args or env' :
           !s.at.text.trial ? "is not set here, as only the trainer gets the trial's variables; use a fixed value, or move the work to the trainer" :
           r.lastIndexOf('$(') > 0 ? 'is not expanded inside another $(...); write ${NAME} for the shell to read, or start the outer one with $$(' :
+          r == '$(OPTJOB_PARENT_TRIAL_NAME)' ? 'is set only under pbt; remove it, or set searchAlgorithm.pbt' :
           r in variables.unprefixed ?
             'names a parameter, not its variable; write %s, or $%s for a shell command'.format([r.replace('$(', '$(KUBEFLOW_TRAINER_OPT_'), r]) :
           r.replace('KUBEFLOW_TRAINER_OPT_', '', 1) in variables.unprefixed ?
@@ -316,7 +440,7 @@ spec:
         ([''] + variables.containers.map(l, ([''] + l.map(c, has(c.spec.ports), ([''] + c.spec.ports.map(p,
           p.containerPort < 1 || p.containerPort > 65535 || p.?hostPort.orValue(0) < 0 || p.?hostPort.orValue(0) > 65535 ?
             c.path + '.ports: use port numbers from 1 to 65535' :
-          !(p.protocol in ['', 'TCP', 'UDP', 'SCTP']) ? c.path + '.ports: set protocol to TCP, UDP or SCTP' :
+          !(p.?protocol.orValue('') in ['', 'TCP', 'UDP', 'SCTP']) ? c.path + '.ports: set protocol to TCP, UDP or SCTP' :
           c.pod.spec.?hostNetwork.orValue(false) && !c.init && p.?hostPort.orValue(0) != 0 && p.hostPort != p.containerPort ?
             c.path + '.ports: with hostNetwork, hostPort must equal containerPort; remove hostPort' :
           p.?name.orValue('') != '' && !(size(p.name) <= 15 && p.name.matches('^[a-z0-9]+(-[a-z0-9]+)*$') && p.name.matches('[a-z]')
@@ -430,6 +554,51 @@ spec:
                 r.succeededIndexes.findAll('[^,]+').map(span, span.split('-').map(n, int(n))).map(ends, ends.max() - ends.min() + 1).sum()) ?
               'succeededCount cannot be reached; use 0 up to the number of indexes' : ''
           ).map(fault, fault != '', 'spec.jobTemplate.spec.successPolicy.rules: ' + fault))).max()
+    - name: groupFault
+      expression: |-
+        variables.groupsField == '' || variables.typeFault != '' ? '' :
+        size(variables.groups) == 0 ?
+          'spec.workloadTemplate.spec.%s: a trial needs something to run; add an entry with a pod template'.format([variables.groupsField]) :
+        ([''] + variables.groupPods.map(t,
+          size(t.template.?spec.containers.orValue([])) == 0 ? t.path + ': a trial needs something to run; add a container under spec.containers' :
+          ([''] + ['containers', 'initContainers', 'volumes'].map(k, [t.template.spec[?k].orValue([]).map(item, item.name)].exists(names,
+              names.exists(name, names.indexOf(name) != names.lastIndexOf(name))),
+            '%s.spec.%s: two have the same name; rename one of them'.format([t.path, k]))).max())
+        + variables.groups.map(g, ['replicas', 'minReplicas', 'maxReplicas', 'numOfHosts'].exists(k, g.spec[?k].orValue(0) < 0)
+            || ['parallelism', 'completions'].exists(k, g.spec.?template.spec[?k].orValue(0) < 0),
+          g.path + ': a number of pods cannot be negative; use 0 or more')).max()
+    # KubeRay adds the container that submits a job. MPIJob v2beta1 never cleans up its launcher, nor RayJob its submitter's own pod.
+    - name: logFault
+      expression: |-
+        size(variables.typedPods) == 0 || variables.groupFault != '' ? '' : [variables.spec.workloadTemplate].map(t,
+          variables.spec.?metrics.container.hasValue() && !(t.kind == 'RayJob' && variables.spec.metrics.container == 'ray-job-submitter')
+              && !variables.containers.exists(l, l.exists(c, c.spec.name == variables.spec.metrics.container)) ?
+            'spec.metrics.container: no pod of the template has a container %s; correct the name'.format([variables.spec.metrics.container]) :
+          ([''] + ([{'path': dyn('spec.workloadTemplate.spec.runPolicy'), 'spec': t.spec.?runPolicy.orValue({})}]
+              + (t.kind == 'JobSet' ? [{'path': dyn('spec.workloadTemplate.spec'), 'spec': t.spec}] : [])
+              + variables.groupJobs.map(j, {'path': dyn(j.path + '.spec'), 'spec': j.template.spec})
+            ).map(s, s.spec.?ttlSecondsAfterFinished.orValue(60) < 60,
+              s.path + '.ttlSecondsAfterFinished: the pod would be gone before its log is read; set it to 60 or more, or use retainTrials instead')
+            + ['', '.runPolicy'].map(at,
+              (at == '' ? t.spec : t.spec.?runPolicy.orValue({})).?cleanPodPolicy.orValue('') == 'All' && (t.apiVersion != 'kubeflow.org/v2beta1' || has(t.reporter)),
+              'spec.workloadTemplate.spec%s.cleanPodPolicy: the pod would be gone before its log is read; use Running or None'.format([at]))
+            + (t.kind == 'RayJob' && t.spec.?ttlSecondsAfterFinished.orValue(0) < 60 && (
+                '%s'.format([[t.spec.?deletionStrategy.orValue(''), t.spec.?deletionPolicy.orValue('')]]).contains('DeleteSelf')
+                || t.spec.?shutdownAfterJobFinishes.orValue(false) && (t.spec.?submissionMode.orValue('K8sJobMode') != 'K8sJobMode'
+                  || t.?reporter.matchLabels.orValue({}).exists(k, k in ['ray.io/node-type', 'ray.io/group']))) ?
+              ['spec.workloadTemplate.spec.ttlSecondsAfterFinished: the pod would be gone before its log is read; set it to 60 or more'] : [])
+          ).max())[0]
+    # All that can be said of an unknown kind's spec, and of what lies outside a known kind's pods.
+    - name: printedFault
+      expression: |-
+        size(variables.workload) == 0 || !variables.printed.contains('$') ? '' : ['%s'.format([variables.workload])].map(text,
+          text.contains('${trialParameters.') || text.contains('${trialSpec.') ?
+            "spec.workloadTemplate.spec: nothing replaces Katib's %s; write $(KUBEFLOW_TRAINER_OPT_name) or $(OPTJOB_TRIAL_NAME) in a container's command, args or env"
+              .format([text.find(r'\$\{trial(Parameters|Spec)\.[-\w.]{0,99}\}?')]) :
+          text.replace('$$', ' ').findAll(r'\$\((KUBEFLOW_TRAINER_OPT_\w{0,99}|OPTJOB_PARENT_TRIAL_NAME)\)', 2048).map(r, !(r in variables.alwaysSet),
+            'spec.workloadTemplate.spec: %s is not a variable that every trial has, and would stay as text; %s'.format([r,
+              r.startsWith('$(OPTJOB_') ? 'remove it, or set searchAlgorithm.pbt' :
+              'spell a parameter as in spec.parameters, and give a conditional one when.otherwise']))[?0].orValue(''))[0]
 
   validations:
     - expression: variables.fits
@@ -440,10 +609,20 @@ spec:
           'spec.numTrials: the history might not fit beside a spec of %d bytes; lower numTrials to %d, or move long text to a ConfigMap or an image'
             .format([variables.specBytes, (1500000 - variables.specBytes) / variables.recordBytes])
     - expression: |-
-        !has(variables.trainJob.trainer) || size(variables.trainJob.trainer.?env.orValue([])) + size(variables.spec.parameters) + 2 <= 128
+        !has(variables.trainJob.trainer) || size(variables.trainJob.trainer.?env.orValue([])) + size(variables.spec.parameters)
+          + (variables.spec.?searchAlgorithm.pbt.hasValue() ? 3 : 2) <= 128
       message: >-
         spec.trainJobTemplate.spec.trainer.env: a TrainJob holds 128 variables, of which the trial takes two and one for each
-        parameter; remove some, or set them in the runtime
+        parameter, and one more under pbt; remove some, or set them in the runtime
+    - expression: variables.typeFault == ''
+      messageExpression: variables.typeFault
+      message: "spec.workloadTemplate.spec: a field has the wrong type, or a required one is missing; correct it"
+    - expression: variables.groupFault == ''
+      messageExpression: variables.groupFault
+      message: "spec.workloadTemplate.spec: each group of pods needs a count of 0 or more, and containers with names of their own; correct it"
+    - expression: variables.logFault == ''
+      messageExpression: variables.logFault
+      message: "spec.workloadTemplate.spec: the log with the metrics must exist and outlast the child; correct metrics.container, the TTL or the clean-up"
     - expression: variables.textFault == ''
       messageExpression: variables.textFault
       message: "spec: a template holds a Katib placeholder or a NUL; write $(KUBEFLOW_TRAINER_OPT_name) for a parameter"
@@ -490,6 +669,10 @@ spec:
     - expression: size(variables.pods) == 0 || variables.jobFault == ''
       messageExpression: "size(variables.pods) == 0 ? '' : variables.jobFault"
       message: "spec.jobTemplate.spec: managedBy and the rules of podFailurePolicy and successPolicy must be valid; correct them"
+    # Last, so that a message which knows the field comes first.
+    - expression: variables.printedFault == ''
+      messageExpression: variables.printedFault
+      message: "spec.workloadTemplate.spec: it holds a Katib placeholder, or a reference to a variable that a trial lacks; correct it"
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -47,22 +47,59 @@ spec:
     - name: maxResources
       expression: dyn(params.spec).?maxResources.orValue({})
 
-    # The template, whatever its kind: a trial is `pods` pods like `pod`, plus what `patches` add.
+    # The template, whatever its kind: a trial is, for each of `groups`, `count` pods like `pod`, plus what `patches` add.
     - name: templatePath
-      expression: "has(object.spec.jobTemplate) ? 'spec.jobTemplate' : 'spec.trainJobTemplate'"
+      expression: >-
+        has(object.spec.jobTemplate) ? 'spec.jobTemplate' : has(object.spec.workloadTemplate) ? 'spec.workloadTemplate' : 'spec.trainJobTemplate'
     - name: trainer
       expression: dyn(object.spec).?trainJobTemplate.spec.trainer.orValue({})
-    - name: pod
+    - name: workload
+      expression: dyn(object.spec).?workloadTemplate.spec.orValue({})
+    # Where a known kind keeps its groups of pods, or ''. optjob-trial-template has the same table.
+    - name: groupsField
       expression: >-
-        has(object.spec.jobTemplate)
-          ? dyn(object.spec.jobTemplate.spec.template.spec)
-          : dyn({'containers': [{'resources': variables.trainer.?resourcesPerNode.orValue({})}]})
-    - name: pods
+        !has(object.spec.workloadTemplate) ? '' : {
+          'kubeflow.org/PyTorchJob': 'pytorchReplicaSpecs', 'kubeflow.org/TFJob': 'tfReplicaSpecs', 'kubeflow.org/XGBoostJob': 'xgbReplicaSpecs',
+          'kubeflow.org/MPIJob': 'mpiReplicaSpecs', 'jobset.x-k8s.io/JobSet': 'replicatedJobs', 'ray.io/RayJob': 'rayClusterSpec'
+        }[?(object.spec.workloadTemplate.apiVersion.find('^.*/') + object.spec.workloadTemplate.kind)].orValue('')
+    # A group has the most of `most` times the least of `each` pods. The spec has no schema, so these may be anything.
+    - name: workloadGroups
       expression: >-
-        double(has(object.spec.jobTemplate)
-          ? [object.spec.jobTemplate.spec.?parallelism.orValue(1),
-             object.spec.jobTemplate.spec.?completions.orValue(2147483647)].min()
-          : int(variables.trainer.?numNodes.orValue(1)))
+        variables.groupsField == '' ? [] : [variables.workload[?variables.groupsField].orValue({})].map(all,
+          variables.groupsField == 'replicatedJobs' ? (type(all) != list ? [] : all.map(j, {
+            'path': dyn('replicatedJobs[%s].template.spec.template'.format([j.?name.orValue('')])),
+            'pod': j.?template.spec.template.spec.orValue({}), 'most': dyn([j.?replicas.orValue(1)]),
+            'each': dyn([j.?template.spec.parallelism.orValue(1), j.?template.spec.completions.orValue(2147483647)])})) :
+          type(all) != map ? [] :
+          variables.groupsField != 'rayClusterSpec' ? all.map(role, {
+            'path': dyn('%s[%s].template'.format([variables.groupsField, role])), 'pod': all[role].?template.spec.orValue({}), 'each': dyn([1]),
+            'most': dyn([all[role].?replicas.orValue(1), role.lowerAscii() == 'worker' ? variables.workload.?elasticPolicy.maxReplicas.orValue(0) : dyn(0)])}) :
+          type(all.?workerGroupSpecs.orValue([])) != list ? [] :
+          [{'path': dyn('rayClusterSpec.headGroupSpec.template'), 'pod': all.?headGroupSpec.template.spec.orValue({}), 'most': dyn([1]), 'each': dyn([1])}] +
+          all.?workerGroupSpecs.orValue([]).map(g, {
+            'path': dyn('rayClusterSpec.workerGroupSpecs[%s].template'.format([g.?groupName.orValue('')])), 'pod': g.?template.spec.orValue({}),
+            'most': dyn([g.?replicas.orValue(0), g.?minReplicas.orValue(0),
+              g.?maxReplicas.orValue(all.?enableInTreeAutoscaling.orValue(dyn(false)) == false ? 0 : 2147483647)]),
+            'each': dyn([g.?numOfHosts.orValue(1) == 0 ? dyn(1) : g.?numOfHosts.orValue(1)])}) +
+          ['submitterPodTemplate'].map(k, k in variables.workload,
+            {'path': dyn(k), 'pod': variables.workload[k].?spec.orValue({}), 'most': dyn([1]), 'each': dyn([1])}) +
+          ['autoscalerOptions'].map(k, k in all,
+            {'path': dyn('rayClusterSpec.' + k), 'pod': dyn({'containers': [all[k]]}), 'most': dyn([1]), 'each': dyn([1])}))[0]
+    - name: readable
+      expression: >-
+        !has(object.spec.workloadTemplate) || size(variables.workloadGroups) > 0 && variables.workloadGroups.all(g,
+          (g.most + g.each).all(n, type(n) == int && n >= 0) && has(g.pod.containers) &&
+          ['containers', 'initContainers', 'volumes'].all(k, type(g.pod[?k].orValue([])) == list))
+    - name: groups
+      expression: >-
+        has(object.spec.jobTemplate) ? [object.spec.jobTemplate.spec].map(job, {
+          'path': dyn('.spec.template'), 'pod': dyn(job.template.spec),
+          'count': dyn(double([job.?parallelism.orValue(1), job.?completions.orValue(2147483647)].min()))}) :
+        has(object.spec.trainJobTemplate) ? [{
+          'pod': dyn({'containers': [{'resources': variables.trainer.?resourcesPerNode.orValue({})}]}),
+          'count': dyn(double(variables.trainer.?numNodes.orValue(1)))}] :
+        !variables.readable ? [] : variables.workloadGroups.map(g, {
+          'path': dyn('.spec.' + string(g.path)), 'pod': g.pod, 'count': dyn(g.most.map(n, double(n)).max() * g.each.map(n, double(n)).min())})
     # For each runtime patch, the pods that it changes.
     - name: patches
       expression: >-
@@ -79,75 +116,70 @@ spec:
       expression: >-
         (size(variables.maxResources) == 0 || variables.patches.map(patch, patch.map(p,
           size(p.pod.?initContainers.orValue([])) + size(p.pod.?containers.orValue([]))).sum()).sum() <= 256) &&
-        (!has(params.spec.allowedImagePrefixes) || size(variables.pod.?volumes.orValue([])) +
+        (!has(params.spec.allowedImagePrefixes) || variables.groups.map(g, size(g.pod.?volumes.orValue([]))).sum() +
           variables.patches.map(patch, patch.map(p, size(p.pod.?volumes.orValue([]))).sum()).sum() <= 256)
 
     # Resources. Quantities cannot be multiplied, so they become doubles.
-    - name: initContainers
-      expression: variables.pod.?initContainers.orValue([])
-    - name: initNames
-      expression: variables.initContainers.map(c, c.name)
-    - name: sidecars
+    # `phases` has the indexes of the init containers that run at once: each with the sidecars before it.
+    - name: lifetimes
       expression: >-
-        variables.initContainers.map(c, c.?restartPolicy.orValue('') == 'Always', variables.initNames.indexOf(c.name))
-    # The indexes of the init containers that run at once: each with the sidecars before it.
-    - name: initPhases
-      expression: >-
-        variables.initNames.map(name, variables.initNames.indexOf(name)).map(i, variables.sidecars.filter(s, s < i) + [i])
+        variables.groups.map(g, [g.pod.?initContainers.orValue([])].map(init, [init.map(c, c.?name.orValue(''))].map(names,
+          [init.map(c, c.?restartPolicy.orValue('') == 'Always', names.indexOf(c.?name.orValue('')))].map(sidecars, {
+            'count': g.count, 'members': dyn([init, g.pod.containers, dyn([g.pod])]), 'sidecars': dyn(sidecars),
+            'phases': dyn(names.map(name, names.indexOf(name)).map(i, sidecars.filter(s, s < i) + [i]))})[0])[0])[0])
     # For each limited resource, the larger of request and limit: of the init containers, the containers, and the pod itself.
     - name: amounts
       expression: >-
-        variables.maxResources.map(name, {'name': dyn(name), 'of': dyn(
-          [variables.initContainers, variables.pod.containers, dyn([variables.pod])].map(members, members.map(m,
+        variables.maxResources.map(name, {'name': dyn(name), 'groups': dyn(variables.lifetimes.map(g, {'group': dyn(g), 'of': dyn(
+          g.members.map(members, members.map(m,
             [dyn(0), m.?resources.requests[?name].orValue(dyn(0)), m.?resources.limits[?name].orValue(dyn(0))]
-              .map(q, quantity(string(q)).asApproximateFloat()).max())))})
+              .map(q, quantity(string(q)).asApproximateFloat()).max())))}))})
     # As for the scheduler, a pod holds the most that it needs at any one time.
     - name: perPod
       expression: >-
-        variables.amounts.map(a, {'name': a.name, 'amount': dyn((
-          variables.initPhases.map(phase, phase.map(i, double(a.of[0][i])).sum()) +
-          [(variables.sidecars.map(i, double(a.of[0][i])) + a.of[1].map(n, double(n))).sum(), double(a.of[2][0])]).max())})
+        variables.amounts.map(r, {'name': r.name, 'groups': dyn(r.groups.map(a, {'count': double(a.group.count), 'amount': (
+          a.group.phases.map(phase, phase.map(i, double(a.of[0][i])).sum()) +
+          [(a.group.sidecars.map(i, double(a.of[0][i])) + a.of[1].map(n, double(n)) + [0.0]).sum(), double(a.of[2][0])]).max()}))})
     # Only the runtime knows which patched containers run at once, so all are taken to. A patch of the
     # container `node` and resourcesPerNode set the same thing, so the larger of the two counts.
     - name: perTrial
       expression: >-
-        variables.perPod.map(r, {'name': r.name, 'amount': dyn(variables.pods * double(r.amount) +
+        variables.perPod.map(r, {'name': r.name, 'amount': dyn(r.groups.map(g, double(g.count) * double(g.amount)).sum() +
           double(variables.patchedContainers.map(patch, double(patch.map(p,
             [p.job in ['launcher', 'dataset-initializer', 'model-initializer']].map(single,
-              (single ? 1.0 : variables.pods) * p.containers.map(c, [0.0,
+              (single ? 1.0 : double(r.groups[0].count)) * p.containers.map(c, [0.0,
                 [c.resources.?requests[?r.name].orValue(dyn(0)), c.resources.?limits[?r.name].orValue(dyn(0))]
                   .map(q, quantity(string(q)).asApproximateFloat()).max() -
-                (!single && c.name == 'node' ? double(r.amount) : 0.0)].max()).sum())[0]).sum())).sum()))})
+                (!single && c.name == 'node' ? double(r.groups[0].amount) : 0.0)].max()).sum())[0]).sum())).sum()))})
     # The resources that allow fewer trials than the job would run. The margin covers rounding: 3 x 100m is 300m.
     - name: shortages
       expression: >-
-        variables.scaling || size(variables.maxResources) == 0 || !variables.countable ? [] :
+        variables.scaling || size(variables.maxResources) == 0 || !variables.readable || !variables.countable ? [] :
         variables.perTrial.filter(r, r.amount > 0.0).map(r, {'name': r.name, 'trials': dyn(
           quantity(string(variables.maxResources[r.name])).asApproximateFloat() / double(r.amount) * (1.0 + 1e-13))})
         .filter(r, r.trials < double(variables.parallelTrials))
 
-    # Images. CEL cannot flatten a list, so those of the patches are joined and split again.
+    # Images, a list for each group. CEL cannot flatten a list, so those of the patches are joined and split again.
     - name: images
       expression: >-
-        has(object.spec.jobTemplate)
-          ? variables.pod.containers.map(c, has(c.image),
-              ['.spec.template.spec.containers[' + string(c.name) + '].image', string(c.image)]) +
-            variables.initContainers.map(c, has(c.image),
-              ['.spec.template.spec.initContainers[' + string(c.name) + '].image', string(c.image)]) +
-            variables.pod.?volumes.orValue([]).map(v, v.?image.reference.hasValue(),
-              ['.spec.template.spec.volumes[' + string(v.name) + '].image.reference', string(v.image.reference)])
-          : [['.spec.trainer.image', string(variables.trainer.?image.orValue(''))]] +
+        !has(object.spec.trainJobTemplate)
+          ? variables.groups.map(g, ['containers', 'initContainers'].map(k, g.pod[?k].orValue([]).map(c, has(c.image), [
+                g.path == '.spec.rayClusterSpec.autoscalerOptions' ? string(g.path) + '.image' : '%s.spec.%s[%s].image'.format([g.path, k, c.?name.orValue('')]),
+                string(c.image)])) +
+              [g.pod.?volumes.orValue([]).map(v, v.?image.reference.hasValue(),
+                ['%s.spec.volumes[%s].image.reference'.format([g.path, v.?name.orValue('')]), string(v.image.reference)])]).map(l, l[0] + l[1] + l[2])
+          : [[['.spec.trainer.image', string(variables.trainer.?image.orValue(''))]] +
             variables.patches.map(patch, patch.map(p, has(p.pod.volumes),
               p.pod.volumes.map(v, v.?image.reference.orValue('')).join(' ')).join(' ')).join(' ').split(' ')
-              .map(image, image != '', ['.spec.runtimePatches', image])
+              .map(image, image != '', ['.spec.runtimePatches', image])]
     # A prefix ends where a part of the name ends: before a slash, a tag or a digest, but not before a port.
     - name: foreignImages
       expression: >-
         variables.scaling || !has(params.spec.allowedImagePrefixes) || !variables.countable ? [] :
-        variables.images.filter(entry, [entry[1]].all(image, image != '' &&
+        variables.images.map(l, l.filter(entry, [entry[1]].all(image, image != '' &&
           (size(image) > 512 || !params.spec.allowedImagePrefixes.exists(prefix,
             image.startsWith(prefix) &&
-            (prefix.endsWith('/') || image.substring(size(prefix)).matches('^(/|([:@][^/]*)?$)'))))))
+            (prefix.endsWith('/') || image.substring(size(prefix)).matches('^(/|([:@][^/]*)?$)'))))))).map(l, size(l) > 0, l[0])
   validations:
     - expression: variables.scaling || !has(params.spec.maxTrials) || object.spec.numTrials <= params.spec.maxTrials
       reason: Forbidden
@@ -167,6 +199,13 @@ spec:
       messageExpression: >-
         'spec.parallelTrials: %s limits resources, and a scale request does not show what a trial uses; edit spec.parallelTrials instead, as in: kubectl patch optjob %s -n %s --type merge -p \'{"spec":{"parallelTrials":%d}}\''
           .format([variables.policy, request.name, request.namespace, variables.parallelTrials])
+    - expression: variables.scaling || size(variables.maxResources) == 0 && !has(params.spec.allowedImagePrefixes) || variables.readable
+      reason: Forbidden
+      message: "spec.workloadTemplate: an OptimizationPolicy limits resources or images, and cannot find this kind's pods; use a kind that it knows"
+      messageExpression: >-
+        'spec.workloadTemplate: %s limits resources or images, and cannot count the pods of this template; %s'.format([variables.policy,
+          variables.groupsField == '' ? 'use a Job, TrainJob, PyTorchJob, TFJob, XGBoostJob, MPIJob, JobSet or RayJob' :
+          'give each group under spec.' + variables.groupsField + ' a pod template, and whole numbers of replicas'])
     - expression: variables.scaling || variables.countable
       reason: Forbidden
       message: "spec: the template is too large to check against an OptimizationPolicy; use at most 256 volumes and 256 patched containers"
@@ -201,9 +240,8 @@ spec:
       message: "spec: an OptimizationPolicy does not allow an image of the template; use one under its allowedImagePrefixes"
       messageExpression: >-
         size(variables.foreignImages) == 0 ? '' :
-        '%s%s: %s does not allow the image %s; use one under %s'.format([variables.templatePath,
-          variables.foreignImages[0][0], variables.policy, variables.foreignImages[0][1],
-          params.spec.allowedImagePrefixes.join(' or ')])
+        variables.foreignImages.map(entry, '%s%s: %s does not allow the image %s; use one under %s'.format([variables.templatePath,
+          entry[0], variables.policy, entry[1], params.spec.allowedImagePrefixes.join(' or ')])).min()
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -1,0 +1,436 @@
+name: the pods of TFJob v1 may use the variables
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate:
+      apiVersion: kubeflow.org/v1
+      kind: TFJob
+      resource: tfjobs
+      spec:
+        pytorchReplicaSpecs: null
+        tfReplicaSpecs: {Worker: {template: {spec: {containers: [{name: train, image: "trainer:1", args: ["$(KUBEFLOW_TRAINER_OPT_lr)"]}]}}}}
+expect: {verdict: admit}
+---
+name: the pods of TFJob v1 are checked
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate:
+      apiVersion: kubeflow.org/v1
+      kind: TFJob
+      resource: tfjobs
+      spec:
+        pytorchReplicaSpecs: null
+        tfReplicaSpecs: {Worker: {template: {spec: {containers: [{name: train, image: "trainer:1", args: ["$(lr)"]}]}}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.tfReplicaSpecs[Worker].template.spec.containers[train].args
+  message: "names a parameter"
+---
+name: the pods of XGBoostJob v1 may use the variables
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate:
+      apiVersion: kubeflow.org/v1
+      kind: XGBoostJob
+      resource: xgboostjobs
+      spec:
+        pytorchReplicaSpecs: null
+        xgbReplicaSpecs: {Worker: {template: {spec: {containers: [{name: train, image: "trainer:1", args: ["$(KUBEFLOW_TRAINER_OPT_lr)"]}]}}}}
+expect: {verdict: admit}
+---
+name: the pods of XGBoostJob v1 are checked
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate:
+      apiVersion: kubeflow.org/v1
+      kind: XGBoostJob
+      resource: xgboostjobs
+      spec:
+        pytorchReplicaSpecs: null
+        xgbReplicaSpecs: {Worker: {template: {spec: {containers: [{name: train, image: "trainer:1", args: ["$(lr)"]}]}}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.xgbReplicaSpecs[Worker].template.spec.containers[train].args
+  message: "names a parameter"
+---
+name: the pods of MPIJob v1 may use the variables
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate:
+      apiVersion: kubeflow.org/v1
+      kind: MPIJob
+      resource: mpijobs
+      spec:
+        pytorchReplicaSpecs: null
+        mpiReplicaSpecs: {Worker: {template: {spec: {containers: [{name: train, image: "trainer:1", args: ["$(KUBEFLOW_TRAINER_OPT_lr)"]}]}}}}
+expect: {verdict: admit}
+---
+name: the pods of MPIJob v1 are checked
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate:
+      apiVersion: kubeflow.org/v1
+      kind: MPIJob
+      resource: mpijobs
+      spec:
+        pytorchReplicaSpecs: null
+        mpiReplicaSpecs: {Worker: {template: {spec: {containers: [{name: train, image: "trainer:1", args: ["$(lr)"]}]}}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.mpiReplicaSpecs[Worker].template.spec.containers[train].args
+  message: "names a parameter"
+---
+name: the pods of MPIJob v2beta1 may use the variables
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate:
+      apiVersion: kubeflow.org/v2beta1
+      kind: MPIJob
+      resource: mpijobs
+      spec:
+        pytorchReplicaSpecs: null
+        mpiReplicaSpecs: {Worker: {template: {spec: {containers: [{name: train, image: "trainer:1", args: ["$(KUBEFLOW_TRAINER_OPT_lr)"]}]}}}}
+expect: {verdict: admit}
+---
+name: the pods of MPIJob v2beta1 are checked
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate:
+      apiVersion: kubeflow.org/v2beta1
+      kind: MPIJob
+      resource: mpijobs
+      spec:
+        pytorchReplicaSpecs: null
+        mpiReplicaSpecs: {Worker: {template: {spec: {containers: [{name: train, image: "trainer:1", args: ["$(lr)"]}]}}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.mpiReplicaSpecs[Worker].template.spec.containers[train].args
+  message: "names a parameter"
+---
+name: the pods of PyTorchJob are checked
+base: pytorchjob
+patch:
+  - op: add
+    path: /spec/workloadTemplate/spec/pytorchReplicaSpecs/Master/template/spec/containers/0/args
+    value: ["$(KUBEFLOW_TRAINER_OPT_LR)"]
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.pytorchReplicaSpecs[Master].template.spec.containers[pytorch].args
+  message: "names no variable"
+---
+name: the pods of JobSet are checked
+base: jobset
+patch:
+  - op: add
+    path: /spec/workloadTemplate/spec/replicatedJobs/0/template/spec/template/spec/containers/0/env
+    value: [{name: OPTJOB_TRIAL_NAME, value: a}]
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.replicatedJobs[workers].template.spec.template.spec.containers[train].env[OPTJOB_TRIAL_NAME]
+  message: "the controller owns"
+---
+name: the Jobs of JobSet are checked
+base: jobset
+patch:
+  - op: add
+    path: /spec/workloadTemplate/spec/replicatedJobs/0/template/metadata
+    value: {labels: {a b: c}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.replicatedJobs[workers].template.metadata.labels
+  message: "not a label key"
+---
+name: the head of RayJob is checked
+base: rayjob
+patch:
+  - op: add
+    path: /spec/workloadTemplate/spec/rayClusterSpec/headGroupSpec/template/spec/containers/0/image
+    value: ""
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.rayClusterSpec.headGroupSpec.template.spec.containers[head].image
+  message: "name an image"
+---
+name: the workers of RayJob are checked
+base: rayjob
+patch:
+  - op: add
+    path: /spec/workloadTemplate/spec/rayClusterSpec/workerGroupSpecs/0/template/spec/containers/0/resources/limits/gpu
+    value: 1
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.rayClusterSpec.workerGroupSpecs[small].template.spec.containers[worker].resources.limits[gpu]
+  message: "no such resource"
+---
+name: the submitter of RayJob is checked
+base: rayjob
+patch:
+  spec:
+    workloadTemplate: {spec: {submitterPodTemplate: {spec: {containers: [{name: submit}]}}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.submitterPodTemplate.spec.containers[submit].image
+  message: "name an image"
+---
+name: a known kind without groups
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate: {spec: {pytorchReplicaSpecs: null}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.pytorchReplicaSpecs
+  message: "needs something to run"
+---
+name: a group without a pod template
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate: {spec: {pytorchReplicaSpecs: {Master: {template: null}}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.pytorchReplicaSpecs[Master].template
+  message: "needs something to run"
+---
+name: a pod without containers
+base: jobset
+patch:
+  - op: add
+    path: /spec/workloadTemplate/spec/replicatedJobs/0/template/spec/template/spec/containers
+    value: []
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.replicatedJobs[workers].template.spec.template
+  message: "needs something to run"
+---
+name: a RayJob on a cluster that exists already
+base: rayjob
+patch:
+  spec:
+    workloadTemplate: {spec: {rayClusterSpec: null, clusterSelector: {ray.io/cluster: shared}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.rayClusterSpec.headGroupSpec.template
+  message: "needs something to run"
+---
+name: two containers of one name
+base: pytorchjob
+patch:
+  - op: add
+    path: /spec/workloadTemplate/spec/pytorchReplicaSpecs/Master/template/spec/containers/-
+    value: {name: pytorch, image: "trainer:1"}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.pytorchReplicaSpecs[Master].template.spec.containers
+  message: "two have the same name"
+---
+name: negative replicas
+base: pytorchjob
+patch:
+  - op: add
+    path: /spec/workloadTemplate/spec/pytorchReplicaSpecs/Master/replicas
+    value: -1
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.pytorchReplicaSpecs[Master]
+  message: "cannot be negative"
+---
+name: a container for metrics that no pod has
+base: pytorchjob
+patch: {spec: {metrics: {container: train}}}
+expect:
+  verdict: deny
+  field: spec.metrics.container
+  message: "no pod of the template has a container train"
+---
+name: a container for metrics that a pod has
+base: pytorchjob
+patch: {spec: {metrics: {container: pytorch}}}
+expect: {verdict: admit}
+---
+name: the container that KubeRay adds
+base: rayjob
+patch: {spec: {metrics: {container: ray-job-submitter}}}
+expect: {verdict: admit}
+---
+name: any container of an unknown kind
+base: otherkind
+patch: {spec: {metrics: {container: added}}}
+expect: {verdict: admit}
+---
+name: a short TTL in runPolicy
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate: {spec: {runPolicy: {ttlSecondsAfterFinished: 59}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.runPolicy.ttlSecondsAfterFinished
+  message: "gone before its log is read"
+---
+name: a TTL of a minute, and cleaning up running pods
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate: {spec: {runPolicy: {ttlSecondsAfterFinished: 60, cleanPodPolicy: Running}}}
+expect: {verdict: admit}
+---
+name: a short TTL on a JobSet
+base: jobset
+patch:
+  spec:
+    workloadTemplate: {spec: {ttlSecondsAfterFinished: 0}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.ttlSecondsAfterFinished
+  message: "gone before its log is read"
+---
+name: a short TTL on its Jobs
+base: jobset
+patch:
+  - op: add
+    path: /spec/workloadTemplate/spec/replicatedJobs/0/template/spec/ttlSecondsAfterFinished
+    value: 0
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.replicatedJobs[workers].template.spec.ttlSecondsAfterFinished
+  message: "gone before its log is read"
+---
+name: cleaning up all pods
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate: {spec: {runPolicy: {cleanPodPolicy: All}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.runPolicy.cleanPodPolicy
+  message: "gone before its log is read"
+---
+name: cleaning up all pods of MPIJob v1
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate:
+      apiVersion: kubeflow.org/v1
+      kind: MPIJob
+      resource: mpijobs
+      spec:
+        pytorchReplicaSpecs: null
+        mpiReplicaSpecs: {Launcher: {template: {spec: {containers: [{name: train, image: "trainer:1"}]}}}}
+        cleanPodPolicy: All
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.cleanPodPolicy
+  message: "gone before its log is read"
+---
+name: MPIJob v2beta1 keeps its launcher
+base: pytorchjob
+patch:
+  spec:
+    workloadTemplate:
+      apiVersion: kubeflow.org/v2beta1
+      kind: MPIJob
+      resource: mpijobs
+      spec:
+        pytorchReplicaSpecs: null
+        mpiReplicaSpecs: {Launcher: {template: {spec: {containers: [{name: train, image: "trainer:1"}]}}}}
+        runPolicy: {cleanPodPolicy: All}
+expect: {verdict: admit}
+---
+name: a RayJob that shuts down keeps its submitter
+base: rayjob
+patch:
+  spec:
+    workloadTemplate: {spec: {shutdownAfterJobFinishes: true}}
+expect: {verdict: admit}
+---
+name: a RayJob that shuts down the head that reports
+base: rayjob
+patch:
+  spec:
+    workloadTemplate: {reporter: {matchLabels: {ray.io/node-type: head}}, spec: {shutdownAfterJobFinishes: true}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.ttlSecondsAfterFinished
+  message: "gone before its log is read"
+---
+name: a RayJob that shuts down with its submitter in the head
+base: rayjob
+patch:
+  spec:
+    workloadTemplate: {spec: {shutdownAfterJobFinishes: true, submissionMode: SidecarMode}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.ttlSecondsAfterFinished
+  message: "gone before its log is read"
+---
+name: a RayJob that shuts down after a minute
+base: rayjob
+patch:
+  spec:
+    workloadTemplate: {spec: {shutdownAfterJobFinishes: true, submissionMode: SidecarMode, ttlSecondsAfterFinished: 60}}
+expect: {verdict: admit}
+---
+name: a RayJob that deletes itself
+base: rayjob
+patch:
+  spec:
+    workloadTemplate: {spec: {deletionStrategy: {onSuccess: {policy: DeleteSelf}}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec.ttlSecondsAfterFinished
+  message: "gone before its log is read"
+---
+name: a label of an unknown kind
+base: otherkind
+patch:
+  spec:
+    workloadTemplate: {metadata: {labels: {team: a b}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.metadata.labels[team]
+  message: "a label value has"
+---
+name: a Katib placeholder in an unknown kind
+base: otherkind
+patch:
+  spec:
+    workloadTemplate: {spec: {stages: ["--lr=${trialParameters.lr}"]}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec
+  message: "Katib's ${trialParameters.lr}"
+---
+name: a Katib placeholder outside the pods of a known kind
+base: rayjob
+patch:
+  spec:
+    workloadTemplate: {spec: {entrypoint: "train ${trialSpec.Name}"}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec
+  message: "Katib's ${trialSpec.Name}"
+---
+name: a reference to no parameter in an unknown kind
+base: otherkind
+patch:
+  spec:
+    workloadTemplate: {spec: {stages: ["$(KUBEFLOW_TRAINER_OPT_rate)"]}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec
+  message: "$(KUBEFLOW_TRAINER_OPT_rate) is not a variable"
+---
+name: a reference to a parameter in an unknown kind
+base: otherkind
+patch:
+  spec:
+    workloadTemplate: {spec: {stages: ["$(KUBEFLOW_TRAINER_OPT_lr)", "$$(KUBEFLOW_TRAINER_OPT_rate)"]}}
+expect: {verdict: admit}
