@@ -29,7 +29,7 @@ func (r *Reconciler) create(ctx context.Context, job *api.OptimizationJob, kind 
 			if apierrors.IsAlreadyExists(err) {
 				taken = fmt.Errorf("%w, and belongs to something else; delete it to let the trial start", err)
 			} else if err != nil {
-				return &trouble{api.ReasonTrialCreationFailed, err}
+				return &trouble{api.ReasonTrialCreationFailed, adviseInstalling(kind, err)}
 			}
 		}
 	}
@@ -40,6 +40,10 @@ func (r *Reconciler) create(ctx context.Context, job *api.OptimizationJob, kind 
 }
 
 func (r *Reconciler) createOne(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, trial api.Trial) error {
+	// The kind may have been installed since this pass looked for children.
+	if err := checkResource(r.Client.RESTMapper(), kind); err != nil {
+		return err
+	}
 	err := r.Client.Create(ctx, kind.Build(trial))
 	if apierrors.IsAlreadyExists(err) {
 		if child, getErr := r.getChild(ctx, job, kind, trial.TrainJobName); child != nil || getErr != nil {

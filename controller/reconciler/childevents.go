@@ -35,8 +35,7 @@ func (h childEvents) OnUpdate(oldObject, object any) {
 		return
 	}
 	climbed := h.reconciler.Pushes.Note(child)
-	before, after := h.kind.Observe(old), h.kind.Observe(child)
-	if climbed || before.Phase != after.Phase || before.Terminating != after.Terminating || before.StartTime.IsZero() != after.StartTime.IsZero() {
+	if climbed || workload.Changed(h.kind, old, child) {
 		h.enqueue(child)
 	}
 }

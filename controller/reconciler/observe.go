@@ -19,6 +19,10 @@ import (
 // cache is only behind, but a child that has lost its label sends no events.
 const pollInterval = 10 * time.Second
 
+// recheckInterval is how often to look at running children of a declared kind.
+// If the rights to it are taken away, its events stop without a sign.
+const recheckInterval = 30 * time.Second
+
 // observation is what one pass has seen of a job's children, by name.
 type observation struct {
 	objects map[string]client.Object
@@ -35,8 +39,12 @@ func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind
 	if err := r.confirm(ctx, job, kind, seen); err != nil {
 		return nil, err
 	}
+	_, declared := workload.DeclaredResource(kind)
 	for name, child := range seen.objects {
 		seen.states[name] = kind.Observe(child)
+		if declared && seen.states[name].Phase == observed.Active {
+			seen.lookAgainAfter = soonest(seen.lookAgainAfter, recheckInterval)
+		}
 	}
 	r.collectMetrics(ctx, job, kind, seen)
 	return seen, nil

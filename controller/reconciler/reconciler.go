@@ -10,7 +10,6 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/clock"
 	"k8s.io/utils/ptr"
@@ -73,18 +72,19 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 }
 
-func (r *Reconciler) pass(ctx context.Context, job *api.OptimizationJob) (time.Duration, error) {
+func (r *Reconciler) pass(ctx context.Context, job *api.OptimizationJob) (_ time.Duration, err error) {
 	kind, err := workload.For(job)
 	if err != nil {
 		// Admission requires a template, so the installed CRD is hiding it.
 		return 0, errIncompatibleCRD
 	}
+	defer func() { err = adviseGranting(kind, err) }()
 	if plan.FinishedByTrainer(job) {
 		return 0, r.commit(ctx, job, plan.Acknowledge(job))
 	}
 	cached, err := r.Children.List(ctx, job, kind)
 	// A kind that is not installed has no children. Creating one will show the trouble.
-	if err != nil && !meta.IsNoMatchError(err) {
+	if err != nil && !notServed(err) {
 		return 0, &trouble{api.ReasonTrialCreationFailed, fmt.Errorf("cannot watch %s objects: %w", kind.GroupVersionKind().Kind, err)}
 	}
 	if err := r.adopt(ctx, job, kind, cached); err != nil {

@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
@@ -79,7 +78,7 @@ func Setup(mgr manager.Manager) error {
 	if err != nil {
 		return err
 	}
-	children := &watches{cache: mgr.GetCache(), live: live, watching: map[schema.GroupVersionKind]bool{}}
+	children := &watches{cache: mgr.GetCache(), live: live, watching: map[watchKey]time.Time{}}
 	logs := podLogs{reader: live, pods: core}
 	r := &Reconciler{
 		Client:    live,

@@ -2,8 +2,11 @@ package reconciler
 
 import (
 	"context"
+	"fmt"
 	"sync"
+	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -16,57 +19,96 @@ import (
 	"github.com/optjob/optjob/controller/workload"
 )
 
-const ownerIndex = "owner"
+const (
+	ownerIndex = "owner"
+	// watchPatience bounds the wait for a probe, and for the first listing of a declared kind.
+	watchPatience = 5 * time.Second
+)
+
+// watchKey tells informers apart. A workloadTemplate may declare a kind that also has a typed one.
+type watchKey struct {
+	kind     schema.GroupVersionKind
+	declared bool
+}
 
 // watches is the ChildCache of a running controller. It starts to watch a kind
 // when a job first needs it, so a kind can be installed after the controller.
 type watches struct {
 	cache   cache.Cache
-	live    client.Reader
+	live    client.Client
 	handler func(workload.Kind) toolscache.ResourceEventHandler
 
 	mutex    sync.Mutex
-	watching map[schema.GroupVersionKind]bool
+	watching map[watchKey]time.Time
 }
 
 func (w *watches) List(ctx context.Context, job *api.OptimizationJob, kind workload.Kind) ([]client.Object, error) {
-	if err := w.ensure(ctx, job, kind); err != nil {
+	_, declared := workload.DeclaredResource(kind)
+	began, err := w.ensure(ctx, job, kind, watchKey{kind.GroupVersionKind(), declared})
+	if err != nil {
 		return nil, err
 	}
+	if declared {
+		// The cache waits only until it has synced. If that is overdue, no later pass waits at all.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, began.Add(watchPatience))
+		defer cancel()
+	}
 	list := kind.NewList()
-	if err := w.cache.List(ctx, list, client.InNamespace(job.Namespace), client.MatchingFields{ownerIndex: string(job.UID)}, client.UnsafeDisableDeepCopy); err != nil {
+	err = w.cache.List(ctx, list, client.InNamespace(job.Namespace), client.MatchingFields{ownerIndex: string(job.UID)}, client.UnsafeDisableDeepCopy)
+	if apierrors.IsTimeout(err) {
+		return nil, fmt.Errorf("the controller must be allowed to list and watch them in every namespace that it works in: %w", err)
+	} else if err != nil {
 		return nil, err
 	}
 	var children []client.Object
-	err := meta.EachListItem(list, func(child runtime.Object) error {
+	err = meta.EachListItem(list, func(child runtime.Object) error {
 		children = append(children, child.(client.Object))
 		return nil
 	})
 	return children, err
 }
 
-func (w *watches) ensure(ctx context.Context, job *api.OptimizationJob, kind workload.Kind) error {
+// ensure returns when the watch began.
+func (w *watches) ensure(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, key watchKey) (time.Time, error) {
+	w.mutex.Lock()
+	_, watching := w.watching[key]
+	w.mutex.Unlock()
+	// The rights to a declared kind come and go, and each job names its resource anew.
+	if !watching || key.declared {
+		if err := w.probe(ctx, job, kind); err != nil {
+			return time.Time{}, err
+		}
+	}
+
+	// Nothing below waits for the server: the probe has cached the kind's mapping.
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if w.watching[kind.GroupVersionKind()] {
-		return nil
-	}
-	// An informer that may not list retries in silence. Asking first yields the server's reason.
-	if err := w.live.List(ctx, kind.NewList(), client.InNamespace(job.Namespace), client.Limit(1)); err != nil {
-		return err
+	if began, watching := w.watching[key]; watching {
+		return began, nil
 	}
 	informer, err := w.cache.GetInformer(ctx, kind.New(), cache.BlockUntilSynced(false))
 	if err != nil {
-		return err
+		return time.Time{}, err
 	}
 	if err := w.cache.IndexField(ctx, kind.New(), ownerIndex, ownerUID); err != nil {
-		return err
+		return time.Time{}, err
 	}
 	if _, err := informer.AddEventHandler(w.handler(kind)); err != nil {
+		return time.Time{}, err
+	}
+	w.watching[key] = time.Now()
+	return w.watching[key], nil
+}
+
+// probe yields the server's reason where an informer would retry in silence.
+func (w *watches) probe(ctx context.Context, job *api.OptimizationJob, kind workload.Kind) error {
+	if err := checkResource(w.live.RESTMapper(), kind); err != nil {
 		return err
 	}
-	w.watching[kind.GroupVersionKind()] = true
-	return nil
+	ctx, cancel := context.WithTimeout(ctx, watchPatience)
+	defer cancel()
+	return w.live.List(ctx, kind.NewList(), client.InNamespace(job.Namespace), client.Limit(1))
 }
 
 func ownerUID(child client.Object) []string {

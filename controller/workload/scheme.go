@@ -4,6 +4,7 @@ import (
 	trainer "github.com/kubeflow/trainer/v2/pkg/apis/trainer/v1alpha1"
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -27,6 +28,8 @@ func Trim(object any) (any, error) {
 		child.Spec = batchv1.JobSpec{Suspend: child.Spec.Suspend}
 	case *trainer.TrainJob:
 		child.Spec = trainer.TrainJobSpec{Suspend: child.Spec.Suspend}
+	case *unstructured.Unstructured:
+		trimDeclared(child)
 	}
 	return object, nil
 }

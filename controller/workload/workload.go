@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -54,9 +55,20 @@ func For(job *api.OptimizationJob) (Kind, error) {
 		return trainJob{job}, nil
 	case job.Spec.JobTemplate != nil:
 		return batchJob{job}, nil
+	case job.Spec.WorkloadTemplate != nil:
+		return newDeclared(job)
 	default:
 		return nil, ErrNoTemplate
 	}
+}
+
+// Changed reports whether an update of a child may matter to its job. The kind may be another job's.
+func Changed(kind Kind, old, child client.Object) bool {
+	if untyped, ok := child.(*unstructured.Unstructured); ok {
+		return declaredChanged(old.(*unstructured.Unstructured), untyped)
+	}
+	before, after := kind.Observe(old), kind.Observe(child)
+	return before.Phase != after.Phase || before.Terminating != after.Terminating || before.StartTime.IsZero() != after.StartTime.IsZero()
 }
 
 func childMeta(job *api.OptimizationJob, template metav1.ObjectMeta, trial api.Trial) metav1.ObjectMeta {

@@ -9,6 +9,7 @@ resources:
   - namespace.yaml
   - role.yaml
   - service-account.yaml
+  - workloads-role.yaml
   - user-roles.yaml
   - deployment.yaml
   - metrics.yaml

@@ -28,6 +28,7 @@ const (
 	trainJobText  search = "trainjob-text"
 	noRuntime     search = "no-runtime"
 	heldTrainJobs search = "held-trainjobs"
+	jobSets       search = "jobsets"
 
 	awkwardText = `it's "$5"  $$ $(OPTJOB_TRIAL_NAME) $(x) \n $`
 )
@@ -192,6 +193,22 @@ var _ = Describe("optjob on a real cluster", Ordered, func() {
 		Eventually(create).Should(MatchError(ContainSubstring("OptimizationJob feature gate is disabled")))
 		Expect(tryOverlay(withOptjob, "apply", "--server-side", "--force-conflicts")).To(Succeed())
 		Eventually(create).Should(Succeed())
+	})
+
+	It("runs a JobSet search once an administrator has added the role for that kind", func() {
+		const roles = "kustomize/components/workloads/roles.yaml"
+		start(jobSets)
+		jobSets.blocked("the controller lacks rights to jobsets.jobset.x-k8s.io")
+		kubectl("apply", "--filename", roles)
+		DeferCleanup(func() { kubectl("delete", "--filename", roles) })
+
+		// Only the leader is given x. The workers print a loss of 9.
+		expectOutcomes(jobSets.complete(), "x=2 loss=1", "x=7 loss=16")
+		Expect(names("pods", "--selector", api.LabelOptimizationJob+"="+string(jobSets))).To(HaveLen(2 * 3))
+
+		By("deleting the JobSets and their pods with the job")
+		kubectl("delete", "optjob", string(jobSets))
+		Eventually(names).WithArguments("jobsets,pods", "--selector", api.LabelOptimizationJob+"="+string(jobSets)).Should(BeEmpty())
 	})
 
 	It("loses no history when Trainer's own manifests are applied", func() {

@@ -17,6 +17,7 @@ import (
 	"github.com/onsi/gomega/gbytes"
 	"github.com/onsi/gomega/gexec"
 	appsv1 "k8s.io/api/apps/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -127,8 +128,11 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 		}
 		flags = append(flags, "--kustomize", source)
 		Expect(quietly(append([]string{"apply"}, flags...)...)).To(ContainSubstring("deployment.apps/optjob-controller"))
+		// What the controller manager aggregates must not count as drift.
+		own.allowWorkloads(workloadRoles)
 		Expect(quietly(append([]string{"diff"}, flags...)...)).To(BeEmpty())
 		Expect(quietly(append([]string{"apply"}, flags...)...)).NotTo(ContainSubstring("configured"))
+		own.kubectl("delete", "--filename", workloadRoles)
 		undeploy()
 		Expect(inventory()).To(ConsistOf(pristine))
 	},
@@ -279,6 +283,17 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 		Eventually(start("sh", "-ec", manual("create rolebinding")+manual("create clusterrolebinding"))).Should(gexec.Exit(0))
 		Expect(own.Install(ctx, overlay(manual("--namespaces=")))).To(Succeed())
 		Expect(allowed("system:serviceaccount:optjob-system:optjob-controller", "create", "jobs", "--namespace=default")).To(BeFalse())
+		own.allowWorkloads(workloadRoles)
+		mayCreateJobSets := func(namespace string) bool {
+			review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+				User:               "system:serviceaccount:optjob-system:optjob-controller",
+				ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Verb: "create", Group: "jobset.x-k8s.io", Resource: "jobsets"},
+			}}
+			Expect(own.Create(ctx, review)).To(Succeed())
+			return review.Status.Allowed
+		}
+		Eventually(mayCreateJobSets).WithArguments("team-a").Should(BeTrue())
+		Expect(mayCreateJobSets("default")).To(BeFalse())
 
 		deployment, err := deploymentIn(home)
 		Expect(err).NotTo(HaveOccurred())

@@ -1,0 +1,267 @@
+package integration_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
+	"sigs.k8s.io/yaml"
+
+	"github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/reconciler"
+)
+
+const workloadRoles = root + "/kustomize/components/workloads/roles.yaml"
+
+// allowWorkloads applies a file of roles, and aggregates.
+func (c *cluster) allowWorkloads(file string) {
+	GinkgoHelper()
+	c.kubectl("apply", "--filename", file)
+	c.aggregate()
+}
+
+// aggregate does for optjob-workloads what the controller manager would.
+func (c *cluster) aggregate() {
+	GinkgoHelper()
+	var role rbacv1.ClusterRole
+	var parts rbacv1.ClusterRoleList
+	Expect(c.Get(ctx, client.ObjectKey{Name: "optjob-workloads"}, &role)).To(Succeed())
+	Expect(c.List(ctx, &parts, client.MatchingLabels(role.AggregationRule.ClusterRoleSelectors[0].MatchLabels))).To(Succeed())
+	role.Rules = nil
+	for _, part := range parts.Items {
+		role.Rules = append(role.Rules, part.Rules...)
+	}
+	Expect(c.Update(ctx, &role)).To(Succeed())
+}
+
+// asWorkload moves the pod, as described so far, to where %[1]s stands in a workloadTemplate.
+func (j *job) asWorkload(template string) *job {
+	GinkgoHelper()
+	j.pod().RestartPolicy = corev1.RestartPolicyNever
+	pod, err := json.Marshal(map[string]any{"spec": j.pod()})
+	Expect(err).NotTo(HaveOccurred())
+	Expect(yaml.UnmarshalStrict(fmt.Appendf(nil, template, pod), &j.Spec.WorkloadTemplate)).To(Succeed())
+	j.Spec.JobTemplate = nil
+	return j
+}
+
+// workload waits for the child of a trial of a workloadTemplate.
+func (j *job) workload(index int) *unstructured.Unstructured {
+	GinkgoHelper()
+	Eventually(func() int { return len(j.refresh().Status.Trials) }).Should(BeNumerically(">", index), "records")
+	child := &unstructured.Unstructured{}
+	child.SetAPIVersion(j.Spec.WorkloadTemplate.APIVersion)
+	child.SetKind(j.Spec.WorkloadTemplate.Kind)
+	Eventually(k8s.Get).WithArguments(ctx, client.ObjectKey{Namespace: j.Namespace, Name: j.Status.Trials[index].TrainJobName}, child).Should(Succeed())
+	return child
+}
+
+// refusal returns the message of a Created condition that is False.
+func (j *job) refusal() string {
+	GinkgoHelper()
+	if created := meta.FindStatusCondition(j.refresh().Status.Conditions, v1alpha1.ConditionCreated); created != nil && created.Status == metav1.ConditionFalse {
+		return created.Message
+	}
+	return ""
+}
+
+var _ = Describe("A workloadTemplate", Ordered, ContinueOnFailure, func() {
+	const (
+		ownCRD = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[2]s.example.com}
+spec:
+  group: example.com
+  names: {kind: %[1]s, plural: %[2]s}
+  scope: %[3]s
+  versions:
+    - {name: v1, served: true, storage: true, subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}`
+		drillRole = `
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: drills, labels: {trainer.kubeflow.org/aggregate-to-optjob-workloads: "true"}}
+rules: [{apiGroups: [example.com], resources: [drills], verbs: [get, list, watch, create, delete]}]`
+		drill = `
+apiVersion: example.com/v1
+kind: Drill
+resource: drills
+success: {field: status.phase, values: [Done]}
+failure: {field: status.phase, values: [Broken, Lost]}
+reporter: {matchLabels: {role: lead}}
+spec: {template: %[1]s}`
+		jobSet = `
+apiVersion: jobset.x-k8s.io/v1alpha2
+kind: JobSet
+resource: jobsets
+spec:
+  suspend: true
+  replicatedJobs: [{name: lead, template: {spec: {template: %[1]s}}}]`
+	)
+	var own *cluster
+
+	file := func(text string) string {
+		path := filepath.Join(GinkgoT().TempDir(), "manifest.yaml")
+		Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
+		return path
+	}
+	installKind := func(kind, plural, scope string) {
+		own.kubectl("apply", "--filename", file(fmt.Sprintf(ownCRD, kind, plural, scope)))
+		own.kubectl("wait", "--for=condition=Established", "crd/"+plural+".example.com")
+	}
+	merge := func(text string) client.Patch { return client.RawPatch(types.MergePatchType, []byte(text)) }
+	setStatus := func(child client.Object, status string) {
+		GinkgoHelper()
+		Expect(k8s.Status().Patch(ctx, child, merge(`{"status": `+status+`}`))).To(Succeed())
+	}
+	// operate runs a pod template of a child to its end in a Job, as an operator would. A script replaces the template's.
+	operate := func(child *unstructured.Unstructured, template any, podLabels labels.Set, script ...string) {
+		GinkgoHelper()
+		run := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{
+			Namespace: namespace, GenerateName: child.GetName() + "-",
+			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(child, child.GroupVersionKind())},
+		}}
+		run.Spec.CompletionMode, run.Spec.Completions = new(batchv1.IndexedCompletion), new(int32(1))
+		Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(template.(map[string]any), &run.Spec.Template)).To(Succeed())
+		Expect(run.Spec.Template.Labels).To(HaveKey(v1alpha1.LabelOptimizationJob))
+		run.Spec.Template.Labels = labels.Merge(run.Spec.Template.Labels, podLabels)
+		for _, text := range script {
+			run.Spec.Template.Spec.Containers[0].Command = shell(text)
+		}
+		Expect(k8s.Create(ctx, run)).To(Succeed())
+		Eventually(func() (int32, error) {
+			err := k8s.Get(ctx, client.ObjectKeyFromObject(run), run)
+			return run.Status.Succeeded, err
+		}).Should(BeEquivalentTo(1))
+	}
+	specOf := func(child *unstructured.Unstructured) map[string]any { return child.Object["spec"].(map[string]any) }
+
+	BeforeAll(func() {
+		own = startCluster()
+		Expect(own.InstallTrainer(ctx)).To(Succeed())
+		own.install()
+	})
+	BeforeEach(func() { enter(own) })
+
+	It("says what is missing, first the kind and then the rights, and goes on when they come", func() {
+		j := newJob().asWorkload(drill).create()
+		Eventually(j.refusal).Should(ContainSubstring("does not serve Drill in example.com/v1; install its CRD"))
+		installKind("Drill", "drills", "Namespaced")
+		Eventually(j.refusal).Should(ContainSubstring("lacks rights to drills.example.com; an administrator must add a ClusterRole"))
+		own.allowWorkloads(file(drillRole))
+		Eventually(j.history).Should(ConsistOf("x=1 Running"))
+		Eventually(j.refusal).Should(BeEmpty())
+
+		By("losing the rights, and no trial")
+		own.kubectl("delete", "clusterrole", "drills")
+		own.aggregate()
+		Eventually(func() string {
+			j.settle()
+			return j.refusal()
+		}).Should(ContainSubstring("lacks rights to drills.example.com"))
+		own.allowWorkloads(file(drillRole))
+		Eventually(j.refusal).Should(BeEmpty())
+		Expect(j.history()).To(ConsistOf("x=1 Running"))
+	})
+
+	It("ends trials by each job's own outcomes, with metrics from each trial's own reporter", func() {
+		j := newJob().trials(3, 3).asWorkload(drill).create()
+		other := newJob().named("other").asWorkload(drill).with(func(s *jobSpec) {
+			s.WorkloadTemplate.Failure = &v1alpha1.WorkloadOutcome{Condition: "Jammed"}
+		}).create()
+		for i := range 2 {
+			operate(j.workload(i), specOf(j.workload(i))["template"], labels.Set{"role": "lead"})
+			operate(j.workload(i), specOf(j.workload(i))["template"], labels.Set{"role": "aide"}, "echo loss=-1")
+		}
+		setStatus(other.workload(0), `{"conditions": [{"type": "Jammed", "status": "True", "reason": "Sand"}]}`)
+		// Sooner than the controller would look again without an event.
+		Eventually(other.events).WithTimeout(20 * time.Second).Should(ContainElement(ContainSubstring("failed: Sand")))
+
+		for i, phase := range []string{"Done", "Done", "Lost"} {
+			setStatus(j.workload(i), `{"phase": "`+phase+`"}`)
+		}
+		Eventually(j.history).Should(HaveExactElements("x=1 Succeeded loss=1", "x=2 Succeeded loss=2", "x=3 Failed/TrainJobFailed"))
+	})
+
+	It("creates nothing through a resource other than the one that was authorized", func() {
+		installKind("Rig", "rigs", "Cluster")
+		plural := newJob().asWorkload(drill).with(func(s *jobSpec) { s.WorkloadTemplate.Resource = "bits" }).create()
+		scope := newJob().named("scope").asWorkload(drill).with(func(s *jobSpec) { s.WorkloadTemplate.Kind, s.WorkloadTemplate.Resource = "Rig", "rigs" }).create()
+		Eventually(plural.refusal).Should(ContainSubstring("workloadTemplate.resource is bits, but Drill is served as drills"))
+		Eventually(scope.refusal).Should(ContainSubstring("Rig is not namespaced"))
+		Expect(own.kubectl("get", "drills,rigs", "--namespace", namespace, "--output=name")).To(BeEmpty())
+	})
+
+	It("says so when the rights cover only the job's namespace, and holds up no other job", func() {
+		installKind("Auger", "augers", "Namespaced")
+		own.kubectl("create", "role", "augers", "--namespace", namespace, "--verb=get,list,watch,create,delete", "--resource=augers.example.com")
+		own.kubectl("create", "rolebinding", "augers", "--namespace", namespace, "--role=augers", "--serviceaccount=optjob-system:optjob-controller")
+		j := newJob().asWorkload(drill).with(func(s *jobSpec) { s.WorkloadTemplate.Kind, s.WorkloadTemplate.Resource = "Auger", "augers" }).create()
+		Expect(newJob().named("plain").create().ending()).To(Equal("Complete/MaxTrialsReached"))
+		Eventually(j.refusal).Should(ContainSubstring("list and watch them in every namespace"))
+	})
+
+	It("is cached only where it has the job label, and without its spec", func() {
+		child := newJob().asWorkload(drill).create().workload(0)
+		own.kubectl("create", "--namespace", namespace, "--filename", file("{apiVersion: example.com/v1, kind: Drill, metadata: {name: stranger}}"))
+		for _, namespaces := range [][]string{nil, {namespace}} {
+			options, err := reconciler.CacheOptions(namespaces)
+			Expect(err).NotTo(HaveOccurred())
+			options.Scheme = own.Scheme()
+			cached, err := cache.New(own.Config, options)
+			Expect(err).NotTo(HaveOccurred())
+			running, stop := context.WithCancel(ctx)
+			DeferCleanup(stop)
+			go func() { _ = cached.Start(running) }()
+			list := &unstructured.UnstructuredList{}
+			list.SetGroupVersionKind(child.GroupVersionKind())
+			Eventually(cached.List).WithArguments(ctx, list, client.InNamespace(namespace)).Should(Succeed())
+			Expect(list.Items).To(HaveLen(1))
+			Expect(specOf(&list.Items[0])).NotTo(HaveKey("template"))
+		}
+	})
+
+	It("runs a JobSet by its defaults, through a queue and a suspension of the job", func() {
+		j := newJob().asWorkload(jobSet).create()
+		Eventually(j.refusal).Should(ContainSubstring("lacks rights to jobsets.jobset.x-k8s.io"))
+		own.allowWorkloads(workloadRoles)
+		Eventually(j.history).Should(ConsistOf("x=1 Running"))
+		first := j.workload(0)
+
+		j.update(func(s *jobSpec) { s.Suspend = new(true) })
+		Eventually(own.kubectl).WithArguments("get", "jobsets", "--namespace", namespace, "--output=name").Should(BeEmpty())
+		j.update(func(s *jobSpec) { s.Suspend = new(false) })
+		Eventually(j.history).Should(ConsistOf("x=1 Running"))
+		child := j.workload(0)
+		Expect(child.GetUID()).NotTo(Equal(first.GetUID()))
+
+		started := func() *metav1.Time { return j.refresh().Status.Trials[0].StartTime }
+		Expect(started()).To(BeNil())
+		Expect(k8s.Patch(ctx, child, merge(`{"spec": {"suspend": false}}`))).To(Succeed())
+		Eventually(started).ShouldNot(BeNil())
+
+		template, _, err := unstructured.NestedMap(specOf(child)["replicatedJobs"].([]any)[0].(map[string]any), "template", "spec", "template")
+		Expect(err).NotTo(HaveOccurred())
+		operate(child, template, labels.Set{jobset.JobSetNameKey: child.GetName(), jobset.ReplicatedJobNameKey: "lead", jobset.JobIndexKey: "0"})
+		setStatus(child, `{"conditions": [{"type": "Completed", "status": "True", "reason": "ByHand", "message": "", "lastTransitionTime": "2100-01-01T00:00:00Z"}]}`)
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.best()).To(Equal("x=1 loss=1"))
+	})
+})
