@@ -1,9 +1,11 @@
 package convert
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"reflect"
+	"regexp"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -134,14 +136,7 @@ func (c *conversion) decode() {
 		unknown, err = strictjson.UnmarshalStrict(data, &c.from)
 	}
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		want := map[reflect.Kind]string{
-			reflect.String: "a string, in quotes", reflect.Int32: "a whole number", reflect.Float64: "a number",
-			reflect.Bool: "true or false", reflect.Slice: "a list",
-		}[mistyped.Type.Kind()]
-		if want == "" {
-			want = "a mapping"
-		}
-		c.refuse(mistyped.Field, "found %s; write %s", mistyped.Value, want)
+		c.refuseType(mistyped)
 	} else if err != nil {
 		c.refuse("", "%v", err)
 	}
@@ -151,5 +146,27 @@ func (c *conversion) decode() {
 			path = field.FieldPath()
 		}
 		c.refuse(path, "an Experiment has no such field; correct or remove it")
+	}
+}
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// refuseType finds the places that the decoder means, whose path leaves the indexes out.
+func (c *conversion) refuseType(err *json.UnmarshalTypeError) {
+	want := cmp.Or(map[reflect.Kind]string{
+		reflect.String: "a string, in quotes", reflect.Int32: "a whole number", reflect.Float64: "a number",
+		reflect.Bool: "true or false", reflect.Slice: "a list",
+	}[err.Type.Kind()], "a mapping")
+	walk("", c.document.Value, func(field string, value any) any {
+		field = strings.TrimPrefix(field, ".")
+		if _, isList := value.([]any); !isList && listIndex.ReplaceAllString(field, "") == err.Field {
+			if data, _ := json.Marshal(value); json.Unmarshal(data, reflect.New(err.Type).Interface()) != nil {
+				c.refuse(field, "must be %s", want)
+			}
+		}
+		return value
+	})
+	if !c.refused() {
+		c.refuse(err.Field, "must be %s", want)
 	}
 }

@@ -20,7 +20,7 @@ var Formats = map[string]func(io.Writer, []*unstructured.Unstructured) error{"ya
 // keyOrder is how people write these keys. Any other comes in place of "*", by the alphabet.
 var keyOrder = strings.Fields(`apiVersion kind resource name generateName namespace labels annotations metadata
 	objectives searchAlgorithm pruneAlgorithm numTrials parallelTrials maxFailedTrials retainTrials parameters metrics
-	metric direction mean stdDev min max step success failure reporter runtimeRef image command args env * template spec`)
+	metric direction mean stdDev min max step success failure reporter runtimeRef image command args env * otherwise template spec`)
 
 // needless are the keys that mean nothing when they are empty, unlike emptyDir or grid.
 var needless = strings.Fields("metadata labels annotations resources metrics trainer env args volumes volumeMounts")
@@ -130,7 +130,7 @@ func scalar(text string) *yaml.Node {
 		if data, err := yaml.Marshal(n); err != nil || kubeyaml.Unmarshal(data, &read) != nil || read != text || strings.TrimLeft(text, " \t\n") != text {
 			n.Style = yaml.DoubleQuotedStyle
 		}
-	} else if misread.MatchString(text) {
+	} else if misread.MatchString(text) || strings.HasPrefix(text, "{'") {
 		n.Style = yaml.DoubleQuotedStyle
 	}
 	return n

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -40,6 +42,7 @@ func (c *conversion) template() (string, map[string]any) {
 	}
 	placeholders := c.placeholders(trial)
 	placeholders.fillConstants(trial.Object)
+	quoteFractions(trial.Object)
 	template := c.envelope(trial.Object)
 	field, containers := c.kind(trial, template)
 	if containers == nil {
@@ -121,6 +124,18 @@ func (c *conversion) envelope(trial map[string]any) map[string]any {
 		}
 	}
 	return map[string]any{"metadata": trial["metadata"], "spec": trial["spec"]}
+}
+
+var quantityField = regexp.MustCompile(`\.(resources\w*\.(limits|requests)|overhead)\.|\.sizeLimit$`)
+
+// quoteFractions respells a quantity such as cpu: 0.5, which a Job takes and a CRD's schema does not.
+func quoteFractions(trial map[string]any) {
+	walk("", trial, func(field string, value any) any {
+		if number, ok := value.(float64); ok && quantityField.MatchString(field) {
+			return strconv.FormatFloat(number, 'f', -1, 64)
+		}
+		return value
+	})
 }
 
 // limitDevices adds the limit that Kubernetes demands beside the request for a GPU or another extended resource.

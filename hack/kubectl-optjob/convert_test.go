@@ -1,0 +1,49 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+)
+
+func TestConvertExitCodes(t *testing.T) {
+	const good = `apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata: {name: tune}
+spec:
+  maxTrialCount: 4
+  objective: {type: minimize, objectiveMetricName: loss}
+  algorithm: {algorithmName: random}
+  parameters: [{name: x, parameterType: double, feasibleSpace: {min: "1", max: "2"}}]
+  trialTemplate:
+    primaryContainerName: node
+    trialSpec: {apiVersion: trainer.kubeflow.org/v1alpha1, kind: TrainJob, spec: {runtimeRef: {name: torch}}}
+`
+	const refused, job = good + "  maxTrials: 1\n", "kind: OptimizationJob\n"
+	for _, c := range []struct {
+		args, stdin string
+		code        int
+		out, errOut string
+	}{
+		{"convert -", good, 0, job, ""},
+		{"convert -o json -f -", good, 0, "{\n  \"apiVersion\": \"trainer.kubeflow.org/v1alpha1\"", ""},
+		{"convert -o json -", good + "---\n" + good, 0, `"kind": "List"`, ""},
+		{"convert -", good + "---\n{apiVersion: v1, kind: Secret, metadata: {name: token}}", 0, job, "<stdin>:13: warning: Secret token is no Katib"},
+		{"convert -", refused, 1, "", "<stdin>:12: error: spec.maxTrials: "},
+		{"convert -", refused + "---\n" + good, 1, job, "<stdin>:12: error"},
+		{"convert - missing.yaml", good, 2, job, "missing.yaml"},
+		{"convert -k missing", "", 2, "", "not a directory"},
+		{"convert -", "", 2, "", "nothing to convert"},
+		{"convert -o text -", good, 2, "", "yaml or json"},
+		{"convert", "", 2, "", "name a file"},
+	} {
+		streams, in, out, errOut := genericiooptions.NewTestIOStreams()
+		in.WriteString(c.stdin)
+		code := run(t.Context(), strings.Fields(c.args), streams)
+		if code != c.code || !strings.Contains(out.String(), c.out) || !strings.Contains(errOut.String(), c.errOut) ||
+			c.out == "" && out.Len() > 0 || c.errOut == "" && errOut.Len() > 0 {
+			t.Errorf("%s: want %d, %q and %q, got %d\n%s%s", c.args, c.code, c.out, c.errOut, code, out, errOut)
+		}
+	}
+}
