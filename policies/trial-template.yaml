@@ -80,7 +80,7 @@ spec:
           {'path': dyn(g.path + '.template'), 'template': g.spec.?template.orValue({}), 'whole': dyn(true)})
         + ['submitterPodTemplate'].map(k, variables.groupsField == 'rayClusterSpec' && k in variables.workload,
           {'path': dyn('spec.workloadTemplate.spec.' + k), 'template': variables.workload[k], 'whole': dyn(true)})
-    # Lists of what is checked for types. `as` is the start of its keys in the two tables below.
+    # Lists of what is checked for types. `as` starts its keys in the two tables below, where c is a container.
     - name: parts
       expression: |-
         [[{'path': dyn('spec.workloadTemplate.spec'), 'as': dyn('root'), 'value': dyn(variables.workload)}]
@@ -574,6 +574,8 @@ spec:
           variables.spec.?metrics.container.hasValue() && !(t.kind == 'RayJob' && variables.spec.metrics.container == 'ray-job-submitter')
               && !variables.containers.exists(l, l.exists(c, c.spec.name == variables.spec.metrics.container)) ?
             'spec.metrics.container: no pod of the template has a container %s; correct the name'.format([variables.spec.metrics.container]) :
+          t.kind == 'RayJob' && !has(t.reporter) && t.spec.?submissionMode.orValue('K8sJobMode') != 'K8sJobMode' ?
+            'spec.workloadTemplate.reporter: only K8sJobMode has a submitter pod to report; set reporter.matchLabels, or remove submissionMode' :
           ([''] + ([{'path': dyn('spec.workloadTemplate.spec.runPolicy'), 'spec': t.spec.?runPolicy.orValue({})}]
               + (t.kind == 'JobSet' ? [{'path': dyn('spec.workloadTemplate.spec'), 'spec': t.spec}] : [])
               + variables.groupJobs.map(j, {'path': dyn(j.path + '.spec'), 'spec': j.template.spec})
@@ -584,8 +586,7 @@ spec:
               'spec.workloadTemplate.spec%s.cleanPodPolicy: the pod would be gone before its log is read; use Running or None'.format([at]))
             + (t.kind == 'RayJob' && t.spec.?ttlSecondsAfterFinished.orValue(0) < 60 && (
                 '%s'.format([[t.spec.?deletionStrategy.orValue(''), t.spec.?deletionPolicy.orValue('')]]).contains('DeleteSelf')
-                || t.spec.?shutdownAfterJobFinishes.orValue(false) && (t.spec.?submissionMode.orValue('K8sJobMode') != 'K8sJobMode'
-                  || t.?reporter.matchLabels.orValue({}).exists(k, k in ['ray.io/node-type', 'ray.io/group']))) ?
+                || t.spec.?shutdownAfterJobFinishes.orValue(false) && has(t.reporter)) ?
               ['spec.workloadTemplate.spec.ttlSecondsAfterFinished: the pod would be gone before its log is read; set it to 60 or more'] : [])
           ).max())[0]
     # All that can be said of an unknown kind's spec, and of what lies outside a known kind's pods.

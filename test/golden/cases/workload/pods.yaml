@@ -361,21 +361,21 @@ expect:
   field: spec.workloadTemplate.spec.ttlSecondsAfterFinished
   message: "gone before its log is read"
 ---
-name: a RayJob that shuts down with its submitter in the head
+name: a RayJob with no submitter pod and no reporter
 base: rayjob
 patch:
   spec:
-    workloadTemplate: {spec: {shutdownAfterJobFinishes: true, submissionMode: SidecarMode}}
+    workloadTemplate: {spec: {submissionMode: SidecarMode}}
 expect:
   verdict: deny
-  field: spec.workloadTemplate.spec.ttlSecondsAfterFinished
-  message: "gone before its log is read"
+  field: spec.workloadTemplate.reporter
+  message: "only K8sJobMode has a submitter"
 ---
 name: a RayJob that shuts down after a minute
 base: rayjob
 patch:
   spec:
-    workloadTemplate: {spec: {shutdownAfterJobFinishes: true, submissionMode: SidecarMode, ttlSecondsAfterFinished: 60}}
+    workloadTemplate: {reporter: {matchLabels: {ray.io/node-type: head}}, spec: {shutdownAfterJobFinishes: true, submissionMode: SidecarMode, ttlSecondsAfterFinished: 60}}
 expect: {verdict: admit}
 ---
 name: a RayJob that deletes itself
