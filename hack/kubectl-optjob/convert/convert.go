@@ -114,6 +114,9 @@ func (c *conversion) refuse(field, format string, args ...any) {
 }
 
 func (c *conversion) note(refusal bool, field, message string) {
+	if inside, ok := strings.CutPrefix(field, trialField); ok && c.configMap != nil {
+		field, message = configMapField, "template"+inside+": "+message
+	}
 	if note := (Note{c.document.Find(field).Position, refusal, field, message}); !slices.Contains(c.notes, note) {
 		c.notes = append(c.notes, note)
 	}

@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	templateField = "spec.trialTemplate"
-	trialField    = templateField + ".trialSpec"
+	templateField  = "spec.trialTemplate"
+	trialField     = templateField + ".trialSpec"
+	configMapField = templateField + ".configMap"
 )
 
 // container is a container of the trial, or a TrainJob's trainer.
@@ -69,7 +70,7 @@ func (c *conversion) trialSpec() map[string]any {
 	if from.TrialSpec != nil {
 		return from.TrialSpec
 	}
-	const field = templateField + ".configMap"
+	const field = configMapField
 	source := from.ConfigMap
 	for _, document := range c.input {
 		object := document.Object()
