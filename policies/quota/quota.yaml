@@ -89,7 +89,9 @@ spec:
       expression: >-
         !has(object.spec.workloadTemplate) || size(variables.workloadGroups) > 0 && variables.workloadGroups.all(g,
           (g.most + g.each).all(n, type(n) == int && n >= 0) && has(g.pod.containers) &&
-          ['containers', 'initContainers', 'volumes'].all(k, type(g.pod[?k].orValue([])) == list))
+          ['containers', 'initContainers', 'volumes'].all(k, type(g.pod[?k].orValue([])) == list) &&
+          (g.pod.containers + g.pod.?initContainers.orValue([]) + [g.pod]).all(m, ['requests', 'limits'].all(k,
+            variables.maxResources.all(name, isQuantity('%s'.format([m.?resources[?k][?name].orValue(0)]))))))
     - name: groups
       expression: >-
         has(object.spec.jobTemplate) ? [object.spec.jobTemplate.spec].map(job, {
@@ -205,7 +207,7 @@ spec:
       messageExpression: >-
         'spec.workloadTemplate: %s limits resources or images, and cannot count the pods of this template; %s'.format([variables.policy,
           variables.groupsField == '' ? 'use a Job, TrainJob, PyTorchJob, TFJob, XGBoostJob, MPIJob, JobSet or RayJob' :
-          'give each group under spec.' + variables.groupsField + ' a pod template, and whole numbers of replicas'])
+          'give each group under spec.' + variables.groupsField + ' a pod template with valid quantities, and whole numbers of replicas'])
     - expression: variables.scaling || variables.countable
       reason: Forbidden
       message: "spec: the template is too large to check against an OptimizationPolicy; use at most 256 volumes and 256 patched containers"

@@ -316,6 +316,48 @@ parameters:
   - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxTrials: 4, allowedRuntimes: [{name: torch}]}}
 expect: {verdict: admit}
 ---
+name: an older job with replicas in quotes cannot grow
+base: pytorchjob
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {cpu: 100}}}
+old:
+  - op: add
+    path: /spec/workloadTemplate/spec/pytorchReplicaSpecs/Master/replicas
+    value: "9"
+patch: {spec: {numTrials: 5}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate
+  message: "cannot count the pods of this template; give each group"
+---
+name: an older job with negative replicas cannot grow
+base: pytorchjob
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {cpu: 100}}}
+old:
+  - op: add
+    path: /spec/workloadTemplate/spec/pytorchReplicaSpecs/Master/replicas
+    value: -9
+patch: {spec: {numTrials: 5}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate
+  message: "cannot count the pods of this template; give each group"
+---
+name: an older job with no quantity cannot grow
+base: pytorchjob
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {cpu: 100}}}
+old:
+  - op: add
+    path: /spec/workloadTemplate/spec/pytorchReplicaSpecs/Master/template/spec/containers/0/resources/limits/cpu
+    value: lots
+patch: {spec: {numTrials: 5}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate
+  message: "cannot count the pods of this template; give each group"
+---
 name: an unknown kind is held to maxTrials
 base: otherkind
 parameters:
