@@ -192,7 +192,7 @@ spec:
       message: "spec.startingPoints: a discrete value must be one of those listed; use one of them"
     - expression: variables.repeatFault == ''
       messageExpression: variables.repeatFault
-      message: "spec.startingPoints: no point is tried twice; remove the repeated one"
+      message: "spec.startingPoints: a starting point is tried once; remove the repeated one"
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -56,16 +56,24 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.OptimizationPolicyApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("OptimizationPolicySpec"):
 		return &apiv1alpha1.OptimizationPolicySpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Output"):
+		return &apiv1alpha1.OutputApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("OutputSpec"):
+		return &apiv1alpha1.OutputSpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Parameter"):
 		return &apiv1alpha1.ParameterApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ParameterAssignment"):
 		return &apiv1alpha1.ParameterAssignmentApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ParameterCondition"):
 		return &apiv1alpha1.ParameterConditionApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("PBTAlgorithm"):
+		return &apiv1alpha1.PBTAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("PruneAlgorithm"):
 		return &apiv1alpha1.PruneAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RandomAlgorithm"):
 		return &apiv1alpha1.RandomAlgorithmApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ReinforceAlgorithm"):
+		return &apiv1alpha1.ReinforceAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Result"):
 		return &apiv1alpha1.ResultApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("SearchAlgorithm"):
@@ -84,6 +92,12 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.TrialApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("UniformSpace"):
 		return &apiv1alpha1.UniformSpaceApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("WorkloadOutcome"):
+		return &apiv1alpha1.WorkloadOutcomeApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("WorkloadReporter"):
+		return &apiv1alpha1.WorkloadReporterApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("WorkloadTemplateSpec"):
+		return &apiv1alpha1.WorkloadTemplateSpecApplyConfiguration{}
 
 	}
 	return nil

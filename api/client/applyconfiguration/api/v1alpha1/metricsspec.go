@@ -12,6 +12,11 @@ type MetricsSpecApplyConfiguration struct {
 	// container is the container whose log holds the metrics. Unset means the
 	// template's first container, or a TrainJob's "node".
 	Container *string `json:"container,omitempty"`
+	// patterns replace the built-in log grammar. Each is an RE2 expression that is
+	// matched against every line; group 1 is a name and group 2 its value.
+	Patterns []string `json:"patterns,omitempty"`
+	// outputs are texts to record, such as the URI of a trial's model.
+	Outputs []OutputSpecApplyConfiguration `json:"outputs,omitempty"`
 }
 
 // MetricsSpecApplyConfiguration constructs a declarative configuration of the MetricsSpec type for use with
@@ -35,5 +40,28 @@ func (b *MetricsSpecApplyConfiguration) WithAdditional(values ...string) *Metric
 // If called multiple times, the Container field is set to the value of the last call.
 func (b *MetricsSpecApplyConfiguration) WithContainer(value string) *MetricsSpecApplyConfiguration {
 	b.Container = &value
+	return b
+}
+
+// WithPatterns adds the given value to the Patterns field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Patterns field.
+func (b *MetricsSpecApplyConfiguration) WithPatterns(values ...string) *MetricsSpecApplyConfiguration {
+	for i := range values {
+		b.Patterns = append(b.Patterns, values[i])
+	}
+	return b
+}
+
+// WithOutputs adds the given value to the Outputs field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Outputs field.
+func (b *MetricsSpecApplyConfiguration) WithOutputs(values ...*OutputSpecApplyConfiguration) *MetricsSpecApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithOutputs")
+		}
+		b.Outputs = append(b.Outputs, *values[i])
+	}
 	return b
 }

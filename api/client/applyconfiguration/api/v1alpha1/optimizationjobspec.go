@@ -59,6 +59,9 @@ type OptimizationJobSpecApplyConfiguration struct {
 	TrainJobTemplate *TrainJobTemplateSpecApplyConfiguration `json:"trainJobTemplate,omitempty"`
 	// jobTemplate runs each trial as a batch/v1 Job, which needs no Trainer.
 	JobTemplate *JobTemplateSpecApplyConfiguration `json:"jobTemplate,omitempty"`
+	// workloadTemplate runs each trial as another kind that embeds pod templates.
+	// An administrator has to give the controller rights to that kind.
+	WorkloadTemplate *WorkloadTemplateSpecApplyConfiguration `json:"workloadTemplate,omitempty"`
 }
 
 // OptimizationJobSpecApplyConfiguration constructs a declarative configuration of the OptimizationJobSpec type for use with
@@ -199,5 +202,13 @@ func (b *OptimizationJobSpecApplyConfiguration) WithTrainJobTemplate(value *Trai
 // If called multiple times, the JobTemplate field is set to the value of the last call.
 func (b *OptimizationJobSpecApplyConfiguration) WithJobTemplate(value *JobTemplateSpecApplyConfiguration) *OptimizationJobSpecApplyConfiguration {
 	b.JobTemplate = value
+	return b
+}
+
+// WithWorkloadTemplate sets the WorkloadTemplate field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the WorkloadTemplate field is set to the value of the last call.
+func (b *OptimizationJobSpecApplyConfiguration) WithWorkloadTemplate(value *WorkloadTemplateSpecApplyConfiguration) *OptimizationJobSpecApplyConfiguration {
+	b.WorkloadTemplate = value
 	return b
 }

@@ -13,6 +13,8 @@ type ResultApplyConfiguration struct {
 	Parameters []ParameterAssignmentApplyConfiguration `json:"parameters,omitempty"`
 	// metrics are the trial's objectives, then its additional metrics.
 	Metrics []MetricApplyConfiguration `json:"metrics,omitempty"`
+	// outputs are the texts of spec.metrics.outputs that the trial reported.
+	Outputs []OutputApplyConfiguration `json:"outputs,omitempty"`
 }
 
 // ResultApplyConfiguration constructs a declarative configuration of the Result type for use with
@@ -51,6 +53,19 @@ func (b *ResultApplyConfiguration) WithMetrics(values ...*MetricApplyConfigurati
 			panic("nil value passed to WithMetrics")
 		}
 		b.Metrics = append(b.Metrics, *values[i])
+	}
+	return b
+}
+
+// WithOutputs adds the given value to the Outputs field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Outputs field.
+func (b *ResultApplyConfiguration) WithOutputs(values ...*OutputApplyConfiguration) *ResultApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithOutputs")
+		}
+		b.Outputs = append(b.Outputs, *values[i])
 	}
 	return b
 }

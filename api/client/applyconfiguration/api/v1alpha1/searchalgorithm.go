@@ -9,7 +9,7 @@ import (
 // SearchAlgorithmApplyConfiguration represents a declarative configuration of the SearchAlgorithm type for use
 // with apply.
 //
-// SearchAlgorithm selects one algorithm. None of them tries a point twice.
+// SearchAlgorithm selects one algorithm. Only pbt tries a point twice.
 type SearchAlgorithmApplyConfiguration struct {
 	// random draws each point independently of the results so far.
 	Random *RandomAlgorithmApplyConfiguration `json:"random,omitempty"`
@@ -25,6 +25,10 @@ type SearchAlgorithmApplyConfiguration struct {
 	CMAES *CMAESAlgorithmApplyConfiguration `json:"cmaes,omitempty"`
 	// hyperband tries many points with little of a resource, such as epochs, and reruns the best with more.
 	Hyperband *HyperbandAlgorithmApplyConfiguration `json:"hyperband,omitempty"`
+	// pbt, population-based training, has each trial go on from the checkpoint of an earlier one.
+	PBT *PBTAlgorithmApplyConfiguration `json:"pbt,omitempty"`
+	// reinforce learns the odds of each choice by policy gradient, as in architecture search. All parameters are categorical.
+	Reinforce *ReinforceAlgorithmApplyConfiguration `json:"reinforce,omitempty"`
 }
 
 // SearchAlgorithmApplyConfiguration constructs a declarative configuration of the SearchAlgorithm type for use with
@@ -86,5 +90,21 @@ func (b *SearchAlgorithmApplyConfiguration) WithCMAES(value *CMAESAlgorithmApply
 // If called multiple times, the Hyperband field is set to the value of the last call.
 func (b *SearchAlgorithmApplyConfiguration) WithHyperband(value *HyperbandAlgorithmApplyConfiguration) *SearchAlgorithmApplyConfiguration {
 	b.Hyperband = value
+	return b
+}
+
+// WithPBT sets the PBT field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the PBT field is set to the value of the last call.
+func (b *SearchAlgorithmApplyConfiguration) WithPBT(value *PBTAlgorithmApplyConfiguration) *SearchAlgorithmApplyConfiguration {
+	b.PBT = value
+	return b
+}
+
+// WithReinforce sets the Reinforce field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Reinforce field is set to the value of the last call.
+func (b *SearchAlgorithmApplyConfiguration) WithReinforce(value *ReinforceAlgorithmApplyConfiguration) *SearchAlgorithmApplyConfiguration {
+	b.Reinforce = value
 	return b
 }

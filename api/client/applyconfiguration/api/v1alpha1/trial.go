@@ -16,11 +16,15 @@ type TrialApplyConfiguration struct {
 	TrainJobName *string `json:"trainJobName,omitempty"`
 	// index is the trial's position in the history, from 0.
 	Index *int32 `json:"index,omitempty"`
+	// parentTrial names, under pbt, the trial whose checkpoint this one goes on from.
+	ParentTrial *string `json:"parentTrial,omitempty"`
 	// parameters are the values to try. A parameter whose condition does not hold is left out.
 	Parameters []ParameterAssignmentApplyConfiguration `json:"parameters,omitempty"`
 	// metrics are the objectives, then the additional metrics, as far as they
 	// were reported as finite numbers.
 	Metrics []MetricApplyConfiguration `json:"metrics,omitempty"`
+	// outputs are the texts of spec.metrics.outputs that the trial reported.
+	Outputs []OutputApplyConfiguration `json:"outputs,omitempty"`
 	// rungs holds the objective at each of the pruner's rungs that the trial has
 	// reached, or NaN where it was not a finite number.
 	Rungs []string `json:"rungs,omitempty"`
@@ -63,6 +67,14 @@ func (b *TrialApplyConfiguration) WithIndex(value int32) *TrialApplyConfiguratio
 	return b
 }
 
+// WithParentTrial sets the ParentTrial field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the ParentTrial field is set to the value of the last call.
+func (b *TrialApplyConfiguration) WithParentTrial(value string) *TrialApplyConfiguration {
+	b.ParentTrial = &value
+	return b
+}
+
 // WithParameters adds the given value to the Parameters field in the declarative configuration
 // and returns the receiver, so that objects can be build by chaining "With" function invocations.
 // If called multiple times, values provided by each call will be appended to the Parameters field.
@@ -85,6 +97,19 @@ func (b *TrialApplyConfiguration) WithMetrics(values ...*MetricApplyConfiguratio
 			panic("nil value passed to WithMetrics")
 		}
 		b.Metrics = append(b.Metrics, *values[i])
+	}
+	return b
+}
+
+// WithOutputs adds the given value to the Outputs field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Outputs field.
+func (b *TrialApplyConfiguration) WithOutputs(values ...*OutputApplyConfiguration) *TrialApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithOutputs")
+		}
+		b.Outputs = append(b.Outputs, *values[i])
 	}
 	return b
 }
