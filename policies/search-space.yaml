@@ -147,7 +147,7 @@ spec:
       expression: |-
         variables.numberFault != '' ? '' :
         variables.pointIndexes.filter(i, variables.identities.indexOf(variables.identities[i]) != i)[?0].optMap(i,
-          'spec.startingPoints[%d]: this is the same point as startingPoints[%d], and no point is tried twice; remove one'
+          'spec.startingPoints[%d]: this is the same point as startingPoints[%d]; remove one'
             .format([i, variables.identities.indexOf(variables.identities[i])])).orValue('')
 
   # The server reports the first that fails, so a cause stands before its effects: a wrong name also leaves a value missing.
