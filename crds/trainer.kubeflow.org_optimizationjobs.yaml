@@ -8000,8 +8000,8 @@ spec:
                   rule: '!(self.apiVersion.startsWith(''kubeflow.org/'') && self.kind
                     in [''PyTorchJob'', ''TFJob'', ''XGBoostJob'', ''MPIJob''] ||
                     self.apiVersion.startsWith(''jobset.x-k8s.io/'') && self.kind
-                    == ''JobSet'') || has(self.success) == has(self.failure) || self.?success.condition.orValue('''')
-                    != ''Failed'' && self.?failure.condition.orValue('''') != (self.kind
+                    == ''JobSet'') || has(self.success) == has(self.failure) || self.?success.condition.orValue("")
+                    != ''Failed'' && self.?failure.condition.orValue("") != (self.kind
                     == ''JobSet'' ? ''Completed'' : ''Succeeded'')'
             required:
             - objectives

@@ -77,9 +77,10 @@ func readText(name string, after []byte) (report Report, length int) {
 // closingQuote returns where a text that starts with a quote ends, or 0.
 func closingQuote(text []byte) int {
 	for i := 1; isQuote(text[0]) && i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == text[0] {
+		case text[0]:
 			return i
 		}
 	}
