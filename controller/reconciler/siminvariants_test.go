@@ -1,0 +1,80 @@
+package reconciler
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+)
+
+func (s *simulation) require(holds bool, format string, args ...any) {
+	if !holds && s.violation == nil {
+		s.violation = fmt.Errorf("pass %d: "+format, append([]any{s.passes}, args...)...)
+	}
+}
+
+func (s *simulation) record(name string) api.Trial {
+	if i := slices.IndexFunc(s.job.Status.Trials, func(t api.Trial) bool { return t.TrainJobName == name }); i >= 0 {
+		return s.job.Status.Trials[i]
+	}
+	return api.Trial{}
+}
+
+// checkCreate goes by the spec that the pass read: an edit can always fall between a save and a create.
+func (s *simulation) checkCreate(name string) {
+	trial, spec := s.record(name), s.read.Spec
+	// A record that was Running is Pending again only through suspending, which checkStatus makes sure of.
+	s.require(trial.State == api.TrialPending, "%s gets a child while its record is %q", name, trial.State)
+	s.require(trial.Index < spec.NumTrials && !ptr.Deref(spec.Suspend, false), "%s starts beyond the budget, or while suspended", name)
+	var running int32
+	for other, child := range s.children {
+		if child != nil && !s.record(other).State.Finished() && s.kind.Observe(child).Phase == observed.Active {
+			running++
+		}
+	}
+	s.require(running < *spec.ParallelTrials, "%s starts beside %d others, with parallelTrials %d", name, running, *spec.ParallelTrials)
+}
+
+func (s *simulation) checkDelete(child client.Object) {
+	trial := s.record(child.GetName())
+	s.require(trial.State != api.TrialRunning, "the child of running trial %s is deleted", trial.TrainJobName)
+	s.require(trial.State.Finished() || s.kind.Observe(child).Phase == observed.Active, "%s is deleted with its result unrecorded", trial.TrainJobName)
+}
+
+func (s *simulation) checkStatus(status api.OptimizationJobStatus) {
+	old := s.job.Status.Trials
+	s.require(len(status.Trials) >= len(old), "a record is removed")
+	s.require(len(status.Trials) <= max(len(old), int(s.job.Spec.NumTrials)), "a record is added beyond the budget")
+	var best api.Trial
+	for i, trial := range status.Trials {
+		name := trial.TrainJobName
+		s.require(int(trial.Index) == i, "record %d has index %d", i, trial.Index)
+		if i < len(old) {
+			s.require(reflect.DeepEqual(old[i].Parameters, trial.Parameters), "the parameters of %s change", name)
+			s.require(!old[i].State.Finished() || reflect.DeepEqual(old[i], trial), "the finished record %s changes", name)
+			s.require(old[i].State != api.TrialRunning || trial.State != api.TrialPending || ptr.Deref(s.job.Spec.Suspend, false), "%s is to run again", name)
+		}
+		s.require(trial.Reason != api.ReasonTrainJobDeleted || s.userDeleted[name], "%s is called deleted, but no user deleted it", name)
+		s.require(trial.Reason != api.ReasonMetricsUnavailable, "the result of %s is lost", name)
+		if trial.State == api.TrialSucceeded {
+			s.require(trial.Metrics[0].Value == lossOf(name), "%s has a loss that it did not report", name)
+			if best.TrainJobName == "" || lossOf(name) < lossOf(best.TrainJobName) {
+				best = trial
+			}
+		}
+	}
+	s.require(ptr.Deref(status.Result, api.Result{}).TrainJobName == best.TrainJobName, "the result is not the best record")
+}
+
+func (s *simulation) checkEnd() {
+	s.require(s.job.Status.State.Finished() && s.job.Status.ObservedGeneration == s.job.Generation, "the job stays %q", s.job.Status.State)
+	for name, child := range s.children {
+		state := s.record(name).State
+		s.require(child == nil || state == api.TrialSucceeded || state == api.TrialFailed, "the child of %s outlives its record, which is %q", name, state)
+	}
+}
