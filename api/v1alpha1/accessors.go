@@ -21,3 +21,13 @@ func (t *Trial) Metric(name string) (value string, found bool) {
 	}
 	return "", false
 }
+
+// Parameter returns the value of a parameter, unless its condition did not hold in this trial.
+func (t *Trial) Parameter(name string) (value string, found bool) {
+	for _, parameter := range t.Parameters {
+		if parameter.Name == name {
+			return parameter.Value, true
+		}
+	}
+	return "", false
+}

@@ -98,8 +98,8 @@ func (p *pass) recordable(trial *api.Trial) []api.Metric {
 	return metrics
 }
 
-// losses returns a record's objectives, signed so that lower is better, or nil if one is missing.
-func losses(objectives []api.Objective, trial *api.Trial) []float64 {
+// Losses returns a record's objectives, signed so that lower is better, or nil if one is missing.
+func Losses(objectives []api.Objective, trial *api.Trial) []float64 {
 	values := make([]float64, len(objectives))
 	for i, objective := range objectives {
 		text, _ := trial.Metric(objective.Metric)

@@ -31,7 +31,7 @@ func (p *pass) study() (search.Study, error) {
 			rungs = append(rungs, p.rungLoss(text))
 		}
 		study.History = append(study.History, search.Trial{
-			Point: pointOf(trial.Parameters), State: searchState(trial), Values: losses(p.spec.Objectives, trial), Rungs: rungs,
+			Point: pointOf(trial.Parameters), State: searchState(trial), Values: Losses(p.spec.Objectives, trial), Rungs: rungs,
 			CompletionIndex: int(ptr.Deref(trial.CompletionIndex, 0)),
 		})
 	}

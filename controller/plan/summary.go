@@ -57,7 +57,7 @@ func (p *pass) succeeded() iter.Seq2[*api.Trial, []float64] {
 	return func(yield func(*api.Trial, []float64) bool) {
 		for i := range p.Status.Trials {
 			if trial := &p.Status.Trials[i]; trial.State == api.TrialSucceeded {
-				if values := losses(p.spec.Objectives, trial); values != nil && !yield(trial, values) {
+				if values := Losses(p.spec.Objectives, trial); values != nil && !yield(trial, values) {
 					return
 				}
 			}
