@@ -12,6 +12,7 @@ help: ## List the targets.
 build: ## Build the programs into bin/.
 	go build -o bin/optjob-controller ./controller
 	go build -o bin/ ./hack/localcluster ./hack/kubectl-optjob
+	ln -sf kubectl-optjob bin/kubectl_complete-optjob
 
 .PHONY: demo
 demo: build ## Run a real search on a throwaway local API server.

@@ -6,7 +6,7 @@ unset CDPATH
 cd "$(dirname "$0")/.."
 
 readonly example=kustomize/examples/quickstart
-readonly patience=600 # seconds for the whole demo
+readonly patience=600 # seconds for the cluster to start, and for the search
 
 die() {
   echo "demo: $*" >&2
@@ -41,7 +41,7 @@ trap 'exit 143' TERM
 
 # Only ever this cluster, whatever the user's own kubeconfig points to.
 kubectl() {
-  KUBERC=off "$KUBEBUILDER_ASSETS/kubectl" --kubeconfig "$work/kubeconfig" --cache-dir "$work/cache" "$@"
+  PATH=$PWD/bin:$PATH KUBERC=off KUBECONFIG=$work/kubeconfig KUBECACHEDIR=$work/cache "$KUBEBUILDER_ASSETS/kubectl" "$@"
 }
 
 show() {
@@ -49,43 +49,25 @@ show() {
   "$@"
 }
 
-field() {
-  kubectl get optjob quickstart --output "jsonpath=$1"
-}
-
-pause() {
-  kill -0 "$cluster" 2>/dev/null || die "the local cluster stopped"
-  [ "$SECONDS" -lt "$patience" ] || die "not finished after $patience seconds"
-  sleep 0.5
-}
-
 echo "== Starting a local cluster: a real API server and controller, with trials as local processes"
 SECONDS=0
 bin/localcluster --kubeconfig "$work/kubeconfig" >"$work/log" 2>&1 &
 cluster=$!
-until [ -e "$work/kubeconfig" ]; do pause; done
+until [ -e "$work/kubeconfig" ]; do
+  kill -0 "$cluster" 2>/dev/null || die "the local cluster stopped"
+  [ "$SECONDS" -lt "$patience" ] || die "the local cluster has not started after $patience seconds"
+  sleep 0.2
+done
 
 printf '\n== Searching\n'
 show kubectl apply --server-side -k "$example"
-state=
-: >"$work/shown"
-until [ "$state" = Complete ] || [ "$state" = Failed ]; do
-  pause
-  # One read gives the state and the trials, so that the last trial is shown before the loop ends.
-  field '{.status.state}{"\n"}{range .status.trials[?(@.completionTime)]}{.trainJobName}  {.state} {range .metrics[*]} {.name}={.value}{end} {range .parameters[*]} {.name}={.value}{end}{"\n"}{end}' >"$work/status"
-  state=$(head -n 1 "$work/status")
-  tail -n +2 "$work/status" | sort >"$work/finished"
-  comm -13 "$work/shown" "$work/finished"
-  mv "$work/finished" "$work/shown"
-done
-echo
+show kubectl optjob watch quickstart --timeout "${patience}s"
 show kubectl get optjob
-[ "$state" = Complete ] || die "the search failed: $(field '{.status.conditions[?(@.type=="Failed")].message}')"
-
-printf '\n== The best trial\n'
-best=$(field '{.status.result.trainJobName}')
-field '{.status.result.trainJobName}{"\n"}{range .status.result.parameters[*]}  {.name}={.value}{"\n"}{end}{range .status.result.metrics[*]}  {.name}={.value}{"\n"}{end}'
-show kubectl logs "job/$best" --tail=3
+printf '\n== The results\n'
+show kubectl optjob trials quickstart
+show kubectl optjob best quickstart
+show kubectl optjob logs quickstart --tail 3
+show kubectl optjob report quickstart --output bin/quickstart.html
 
 printf '\n== A mistake is refused when it is applied: here a logarithmic range starts at 0\n'
 sed -e 's/name: quickstart/name: mistake/' -e 's/logUniform: {min: "[^"]*"/logUniform: {min: "0"/' "$example/quickstart.yaml" >"$work/mistake.yaml"

@@ -12,6 +12,26 @@ func (s *OptimizationJobSpec) MetricNames() []string {
 	return names
 }
 
+// ParameterNames lists the parameters.
+func (s *OptimizationJobSpec) ParameterNames() []string {
+	var names []string
+	for _, parameter := range s.Parameters {
+		names = append(names, parameter.Name)
+	}
+	return names
+}
+
+// OutputNames lists metrics.outputs.
+func (s *OptimizationJobSpec) OutputNames() []string {
+	var names []string
+	if s.Metrics != nil {
+		for _, output := range s.Metrics.Outputs {
+			names = append(names, output.Name)
+		}
+	}
+	return names
+}
+
 // Metric returns the recorded value of a metric.
 func (t *Trial) Metric(name string) (value string, found bool) {
 	for _, metric := range t.Metrics {
@@ -27,6 +47,16 @@ func (t *Trial) Parameter(name string) (value string, found bool) {
 	for _, parameter := range t.Parameters {
 		if parameter.Name == name {
 			return parameter.Value, true
+		}
+	}
+	return "", false
+}
+
+// Output returns the recorded text of an output.
+func (t *Trial) Output(name string) (value string, found bool) {
+	for _, output := range t.Outputs {
+		if output.Name == name {
+			return output.Value, true
 		}
 	}
 	return "", false

@@ -22,8 +22,8 @@ type Algorithm struct {
 	// Name is the field that selects it.
 	Name    string
 	sampler search.Sampler
-	// seed is nil if the sampler takes none.
-	seed *int64
+	// Seed is nil if the sampler takes none.
+	Seed *int64
 	// batch is the most records that one pass adds.
 	batch int
 }

@@ -115,6 +115,14 @@ func (p *pass) currentPause() time.Duration {
 	}
 }
 
+// UntilDeadline returns how much longer a job may run, if it has a deadline.
+func UntilDeadline(job *api.OptimizationJob, now time.Time) (left time.Duration, limited bool) {
+	if job.Spec.ActiveDeadlineSeconds == nil {
+		return 0, false
+	}
+	return max(0, newPass(Input{Job: job, Now: now}).timeLeft()), true
+}
+
 // timeLeft is the time until the deadline, which must be set.
 func (p *pass) timeLeft() time.Duration {
 	left := time.Duration(*p.spec.ActiveDeadlineSeconds) * time.Second

@@ -14,10 +14,7 @@ const maxNamesShown = 20
 
 // Wants says what the decisions about a job need from its trials' reports.
 func Wants(spec *api.OptimizationJobSpec) observed.Wanted {
-	wanted := observed.Wanted{Names: spec.MetricNames(), Patterns: ptr.Deref(spec.Metrics, api.MetricsSpec{}).Patterns}
-	for _, output := range outputSpecs(spec) {
-		wanted.Outputs = append(wanted.Outputs, output.Name)
-	}
+	wanted := observed.Wanted{Names: spec.MetricNames(), Outputs: spec.OutputNames(), Patterns: ptr.Deref(spec.Metrics, api.MetricsSpec{}).Patterns}
 	if pruner := prunerOf(spec); pruner != nil {
 		wanted.Rungs, wanted.StepMetric = pruner.Rungs(), spec.PruneAlgorithm.StepMetric
 	}

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"slices"
 	"sort"
 
 	"k8s.io/utils/ptr"
@@ -21,10 +20,7 @@ func outputSpecs(spec *api.OptimizationJobSpec) []api.OutputSpec {
 func (p *pass) outputs(trial *api.Trial) []api.Output {
 	var outputs []api.Output
 	for _, wanted := range outputSpecs(p.spec) {
-		var saved string
-		if i := slices.IndexFunc(trial.Outputs, func(o api.Output) bool { return o.Name == wanted.Name }); i >= 0 {
-			saved = trial.Outputs[i].Value
-		}
+		saved, _ := trial.Output(wanted.Name)
 		if text := cmp.Or(p.Children[trial.TrainJobName].Metrics[wanted.Name].Last.Reported, saved); text != "" {
 			outputs = append(outputs, api.Output{Name: wanted.Name, Value: cut(text, int(wanted.MaxLength))})
 		}

@@ -14,10 +14,12 @@ import (
 	"github.com/optjob/optjob/controller/search"
 )
 
-// TrialName names the child of a trial. It has at most 33 characters, which is
-// what JobSet leaves for a TrainJob with initializers.
+// MaxTrialName is the length that JobSet leaves for the name of a TrainJob with initializers.
+const MaxTrialName = 33
+
+// TrialName names the child of a trial.
 func TrialName(job *api.OptimizationJob, index int) string {
-	const maxPrefix = 20
+	const maxPrefix = MaxTrialName - len("-12345678-999")
 	sum := sha256.Sum256([]byte(job.Name + "/" + string(job.UID)))
 	prefix := strings.TrimRight(job.Name[:min(len(job.Name), maxPrefix)], "-")
 	return fmt.Sprintf("%s-%x-%d", prefix, sum[:4], index)
@@ -77,7 +79,7 @@ func (p *pass) addRecords(count int) error {
 	if err != nil {
 		return err
 	}
-	study.Seed = uint64(ptr.Deref(algorithm.seed, 0))
+	study.Seed = uint64(ptr.Deref(algorithm.Seed, 0))
 	room := p.measureRoom()
 
 	for range min(count, algorithm.batch) {
@@ -95,7 +97,7 @@ func (p *pass) addRecords(count int) error {
 		if p.full = !room.take(trial); p.full {
 			return nil
 		}
-		p.Status.Seed = algorithm.seed
+		p.Status.Seed = algorithm.Seed
 		p.Status.Trials = append(p.Status.Trials, trial)
 		p.Create = append(p.Create, trial)
 		study.History = append(study.History, search.Trial{Point: point, State: search.Running})

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/optjob/optjob/controller/observed"
+	"github.com/optjob/optjob/controller/reconciler/trialpod"
 	"github.com/optjob/optjob/controller/workload"
 	"github.com/optjob/optjob/controller/workload/metriclog"
 )
@@ -43,7 +44,7 @@ type podLogs struct {
 func (p podLogs) Read(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted) (observed.Progress, error) {
 	ctx, cancel := context.WithTimeout(ctx, logTimeout)
 	defer cancel()
-	pod, err := FindReporter(ctx, p.reader, child, reporter)
+	pod, err := trialpod.Find(ctx, p.reader, child, reporter)
 	if pod == nil {
 		return observed.Progress{}, err
 	}
@@ -64,7 +65,7 @@ func (p podLogs) Read(ctx context.Context, child client.Object, reporter workloa
 }
 
 func (p podLogs) Follow(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted, line func([]metriclog.Report)) error {
-	pod, err := FindReporter(ctx, p.reader, child, reporter)
+	pod, err := trialpod.Find(ctx, p.reader, child, reporter)
 	if pod == nil {
 		return err
 	}

@@ -2,12 +2,10 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"maps"
+	"io"
 	"os"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
@@ -17,8 +15,7 @@ import (
 
 func newCheckCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	options := check.Options{Stdin: streams.In}
-	formats := strings.Join(slices.Sorted(maps.Keys(check.Formats)), ", ")
-	var output string
+	var output *format[func(io.Writer, *check.Report) error]
 	var filenames []string
 	cmd := &cobra.Command{
 		Use:   "check [FILE|DIR|-]...",
@@ -31,26 +28,16 @@ The exit code is 0 if everything is admitted, 1 if something is refused, and 2 i
   kubectl optjob check -k overlays/prod --policies platform/optjob -o github
   kubectl get optjob bert -o yaml | kubectl optjob check --old - bert.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			write, ok := check.Formats[output]
-			if !ok {
-				return fmt.Errorf("unknown output format %q; use one of %s", output, formats)
-			}
 			collectGarbageLess()
 			options.Paths = slices.Concat(filenames, args)
 			report, err := check.Run(cmd.Context(), options)
 			if err != nil {
 				return err
 			}
-			if err := write(streams.Out, report); err != nil {
+			if err := output.writer()(streams.Out, report); err != nil {
 				return err
 			}
-			switch {
-			case report.Summary.Errored > 0:
-				return errors.New("some of the input could not be checked")
-			case report.Failed():
-				return errFailed
-			}
-			return nil
+			return verdict(report)
 		},
 	}
 	flags := cmd.Flags()
@@ -59,9 +46,19 @@ The exit code is 0 if everything is admitted, 1 if something is refused, and 2 i
 	flags.StringVar(&options.Policies, "policies", "", "use the CRDs and policies that the kustomization in `DIR` renders, not the built-in ones")
 	flags.StringArrayVar(&options.Old, "old", nil, "check an update of the objects in this `FILE` or directory, matched by kind, namespace and name")
 	flags.StringVarP(&options.Namespace, "namespace", "n", "", "the `NAMESPACE` of objects that name none (default \"default\")")
-	flags.StringVarP(&output, "output", "o", "text", "the `FORMAT` of the report: "+formats)
+	output = addFormatFlag(cmd, check.Formats, "text")
 	flags.BoolVar(&options.Strict, "strict", false, "exit with 1 on warnings too")
 	return cmd
+}
+
+func verdict(report *check.Report) error {
+	switch {
+	case report.Summary.Errored > 0:
+		return errors.New("some of the input could not be checked")
+	case report.Failed():
+		return errFailed
+	}
+	return nil
 }
 
 // collectGarbageLess trades memory for time, unless the user has chosen otherwise. The server's CEL code makes

@@ -3,17 +3,20 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
 	"github.com/optjob/optjob/hack/kubectl-optjob/convert"
+	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 	"github.com/optjob/optjob/policies/admit/manifest"
 )
 
 func newConvertCommand(streams genericiooptions.IOStreams) *cobra.Command {
-	var output string
+	var output *format[func(io.Writer, []*unstructured.Unstructured) error]
 	var filenames, overlays []string
 	cmd := &cobra.Command{
 		Use:   "convert [FILE|DIR|-]...",
@@ -26,10 +29,6 @@ The others are printed all the same.`,
 		Example: `  kubectl optjob convert experiment.yaml > job.yaml
   kubectl get experiments,configmaps -o yaml | kubectl optjob convert -`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			write, ok := convert.Formats[output]
-			if !ok {
-				return fmt.Errorf("unknown output format %q; use yaml or json", output)
-			}
 			paths := slices.Concat(filenames, args)
 			if len(paths)+len(overlays) == 0 {
 				return errors.New("name a file or a directory, - for standard input, or -k DIR")
@@ -47,7 +46,7 @@ The others are printed all the same.`,
 			for _, note := range result.Notes {
 				fmt.Fprintln(streams.ErrOut, note)
 			}
-			switch err := errors.Join(unreadable.Err(), write(streams.Out, result.Jobs)); {
+			switch err := errors.Join(unreadable.Err(), output.writer()(streams.Out, result.Jobs)); {
 			case err != nil:
 				return err
 			case result.Refused > 0:
@@ -61,6 +60,6 @@ The others are printed all the same.`,
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&filenames, "filename", "f", nil, "convert this `FILE` or directory, as an argument does")
 	flags.StringArrayVarP(&overlays, "kustomize", "k", nil, "convert what the kustomization in `DIR` renders")
-	flags.StringVarP(&output, "output", "o", "yaml", "the `FORMAT` of the jobs: yaml, json")
+	output = addFormatFlag(cmd, display.Manifests, "yaml")
 	return cmd
 }

@@ -35,7 +35,7 @@ spec:
 		{"convert - missing.yaml", good, 2, job, "missing.yaml"},
 		{"convert -k missing", "", 2, "", "not a directory"},
 		{"convert -", "", 2, "", "nothing to convert"},
-		{"convert -o text -", good, 2, "", "yaml or json"},
+		{"convert -o text -", good, 2, "", "use one of json, yaml"},
 		{"convert", "", 2, "", "name a file"},
 	} {
 		streams, in, out, errOut := genericiooptions.NewTestIOStreams()

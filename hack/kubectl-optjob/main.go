@@ -6,9 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 
+	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 )
 
 // errFailed is what a command returns once it has done its work and printed a bad outcome, such as a refused
@@ -17,7 +24,15 @@ import (
 var errFailed = errors.New("failed")
 
 func main() {
-	os.Exit(run(context.Background(), os.Args[1:], genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}))
+	// What the libraries would log, the commands say in their own words.
+	klog.SetLogger(logr.Discard())
+	log.SetLogger(logr.Discard())
+	args := os.Args[1:]
+	// This is the program that kubectl asks for a plugin's completions.
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl_complete-") {
+		args = append([]string{cobra.ShellCompRequestCmd}, args...)
+	}
+	os.Exit(run(context.Background(), args, genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}))
 }
 
 // run returns the exit code.
@@ -30,7 +45,10 @@ func run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 	case errors.Is(err, errFailed):
 		return 1
 	default:
-		fmt.Fprintln(streams.ErrOut, "error:", err)
+		// An error may quote a file or the server.
+		for line := range strings.SplitSeq("error: "+err.Error(), "\n") {
+			fmt.Fprintln(streams.ErrOut, display.Printable(line))
+		}
 		return 2
 	}
 }
@@ -50,6 +68,11 @@ func newRootCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newTrialsCommand(streams),
+		newBestCommand(streams),
+		newWatchCommand(streams),
+		newLogsCommand(streams),
+		newPreviewCommand(streams),
 		newCheckCommand(streams),
 		newConvertCommand(streams),
 		newTestCommand(streams),

@@ -14,6 +14,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/optjob/optjob/hack/kubectl-optjob/source"
 	"github.com/optjob/optjob/policies/admit"
 	"github.com/optjob/optjob/policies/admit/conformance"
 	"github.com/optjob/optjob/test/golden"
@@ -133,16 +134,7 @@ func (o testOptions) installed() ([]*unstructured.Unstructured, error) {
 
 // runOnCluster returns both outcomes and an error if only the cleaning up failed.
 func (o testOptions) runOnCluster(ctx context.Context, cases []*conformance.Case) (outcomes []conformance.Outcome, err error) {
-	kubeconfig := o.connection.ToRawKubeConfigLoader()
-	// kubectl would fall back on localhost:8080.
-	if raw, err := kubeconfig.RawConfig(); err == nil && len(raw.Clusters) == 0 && os.Getenv("KUBERNETES_SERVICE_HOST") == "" {
-		return nil, errors.New("no cluster is configured; set KUBECONFIG or pass --kubeconfig")
-	}
-	config, err := kubeconfig.ClientConfig()
-	if err != nil {
-		return nil, err
-	}
-	namespace, _, err := kubeconfig.Namespace()
+	config, namespace, err := source.Connect(o.connection)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,9 @@ type Options struct {
 	Namespace string
 	// Strict makes warnings fail the report.
 	Strict bool
-	Stdin  io.Reader
+	// Keep puts the admitted objects in their results.
+	Keep  bool
+	Stdin io.Reader
 }
 
 func (o Options) validate() error {
@@ -66,7 +68,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		report.add(Result{File: err.File, Line: err.Line, Verdict: Errored, Findings: []Finding{textFinding(Error, err)}})
 	}
 
-	c := &checker{namespace: options.Namespace}
+	c := &checker{namespace: options.Namespace, keep: options.Keep}
 	if err := c.install(ctx, options.Policies, documents); err != nil {
 		return nil, err
 	}
@@ -106,6 +108,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 // checker stands for a cluster. Once it is set up, it is safe for concurrent use.
 type checker struct {
 	namespace string
+	keep      bool
 	chain     *admit.Chain
 	kinds     kinds
 	old       map[identity]*unstructured.Unstructured
@@ -189,7 +192,11 @@ func (c *checker) check(ctx context.Context, document *manifest.Document) *Resul
 	}
 	old := c.old[identify(object)]
 	result.Update = old != nil
-	c.record(result, document, c.chain.Admit(ctx, admit.Request{Object: object, Old: old}))
+	outcome := c.chain.Admit(ctx, admit.Request{Object: object, Old: old})
+	c.record(result, document, outcome)
+	if c.keep && result.Verdict == Admitted {
+		result.Written, result.Stored = document.Object(), outcome.Object
+	}
 	return result
 }
 

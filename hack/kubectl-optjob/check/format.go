@@ -1,21 +1,19 @@
 package check
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 	"github.com/optjob/optjob/policies/admit/manifest"
 )
 
 // Formats are the ways to write a report, by name.
 var Formats = map[string]func(io.Writer, *Report) error{
 	"text":   writeText,
-	"json":   writeJSON,
+	"json":   func(w io.Writer, report *Report) error { return display.JSON(w, report) },
 	"junit":  writeJUnit,
 	"github": writeGitHub,
 }
@@ -28,7 +26,7 @@ func writeText(w io.Writer, report *Report) error {
 		}
 	}
 	for _, warning := range report.Warnings {
-		fmt.Fprintf(&out, "%s: %s\n", Warning, printable(warning))
+		fmt.Fprintf(&out, "%s: %s\n", Warning, display.Printable(warning))
 	}
 	_, err := fmt.Fprintf(w, "%s%s\n", &out, report.Summary)
 	return err
@@ -37,31 +35,11 @@ func writeText(w io.Writer, report *Report) error {
 // describe writes a finding as compilers do, so that editors can jump to it.
 func describe(result Result, finding Finding) string {
 	position := manifest.Position{File: finding.File, Line: finding.Line}
-	text := printable(join(": ", position.String(), string(finding.Severity), result.subject(), finding.sentence())) + "\n"
+	text := display.Printable(join(": ", position.String(), string(finding.Severity), result.subject(), finding.sentence())) + "\n"
 	for _, note := range finding.notes() {
-		text += "    " + printable(note) + "\n"
+		text += "    " + display.Printable(note) + "\n"
 	}
 	return text
-}
-
-// printable spells out what would break a line or steer a terminal.
-func printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsPrint(r) {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return out.String()
-}
-
-func writeJSON(w io.Writer, report *Report) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(report)
 }
 
 var (
@@ -79,17 +57,17 @@ func writeGitHub(w io.Writer, report *Report) error {
 				fmt.Fprintf(&out, ",line=%d", finding.Line)
 			}
 			if subject := result.subject(); subject != "" {
-				fmt.Fprintf(&out, ",title=%s", escapeGitHubProperty(printable(subject)))
+				fmt.Fprintf(&out, ",title=%s", escapeGitHubProperty(display.Printable(subject)))
 			}
-			message := printable(finding.sentence())
+			message := display.Printable(finding.sentence())
 			for _, note := range finding.notes() {
-				message += "\n" + printable(note)
+				message += "\n" + display.Printable(note)
 			}
 			fmt.Fprintf(&out, "::%s\n", escapeGitHubMessage(message))
 		}
 	}
 	for _, warning := range report.Warnings {
-		fmt.Fprintf(&out, "::%s::%s\n", Warning, escapeGitHubMessage(printable(warning)))
+		fmt.Fprintf(&out, "::%s::%s\n", Warning, escapeGitHubMessage(display.Printable(warning)))
 	}
 	_, err := fmt.Fprintf(w, "%s%s\n", &out, report.Summary)
 	return err

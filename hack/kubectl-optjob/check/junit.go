@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 )
 
 type junitSuite struct {
@@ -55,7 +57,7 @@ func writeJUnit(w io.Writer, report *Report) error {
 		}
 		if len(result.Findings) > 0 {
 			first := max(0, slices.IndexFunc(result.Findings, func(f Finding) bool { return f.Severity == Error }))
-			problem.Message = printable(result.Findings[first].sentence())
+			problem.Message = display.Printable(result.Findings[first].sentence())
 		}
 		// Viewers merge cases of the same name, and a name that moved with its line would lose its history.
 		name := join(" in ", result.subject(), result.Namespace)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // Verdict is the outcome for one object.
@@ -55,6 +57,9 @@ type Result struct {
 	Update   bool      `json:"update,omitempty"`
 	Verdict  Verdict   `json:"verdict"`
 	Findings []Finding `json:"findings"`
+	// Written and Stored are an admitted object as the input has it and as the server would keep it, under Options.Keep.
+	Written *unstructured.Unstructured `json:"-"`
+	Stored  *unstructured.Unstructured `json:"-"`
 }
 
 // Finding is one mistake or warning.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 )
 
 var (
@@ -19,7 +21,7 @@ func quote(word string) string {
 	if !needsShell(word) {
 		return word
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return display.ShellWord(word)
 }
 
 // keepShell joins the primary container's words into a script, as Katib did, if that makes a difference.

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 	"github.com/optjob/optjob/policies/admit"
 	"github.com/optjob/optjob/policies/admit/manifest"
 )
@@ -148,7 +149,7 @@ func (c *conversion) convert() *unstructured.Unstructured {
 	spec[field] = template
 	job := &unstructured.Unstructured{Object: map[string]any{"metadata": c.metadata(), "spec": spec}}
 	job.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("OptimizationJob"))
-	tidy(job.Object)
+	display.Tidy(job.Object)
 	return job
 }
 

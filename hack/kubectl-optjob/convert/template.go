@@ -12,6 +12,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 	"github.com/optjob/optjob/policies/admit/manifest"
 )
 
@@ -113,7 +114,7 @@ func (c *conversion) trialSpec() map[string]any {
 // envelope returns the parts of a trial that a template has room for.
 func (c *conversion) envelope(trial map[string]any) map[string]any {
 	for _, key := range slices.Sorted(maps.Keys(trial)) {
-		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "spec"}, key) && !isEmpty(trial[key]) {
+		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "spec"}, key) && !display.IsEmpty(trial[key]) {
 			c.refuse(trialField+"."+key, "a template holds only metadata and spec; move or remove it")
 		}
 	}

@@ -1,4 +1,5 @@
-package reconciler
+// Package trialpod finds the pod that reports for a trial.
+package trialpod
 
 import (
 	"cmp"
@@ -19,9 +20,9 @@ import (
 // maxOwnerDepth reaches from a pod through a Job and a JobSet to a TrainJob.
 const maxOwnerDepth = 3
 
-// FindReporter returns the pod whose log holds a child's metrics, or nil. Anyone
+// Find returns the pod whose log holds a child's metrics, or nil. Anyone
 // can copy labels, so a pod counts only if its owners lead to the child's UID.
-func FindReporter(ctx context.Context, reader client.Reader, child client.Object, reporter workload.Reporter) (*corev1.Pod, error) {
+func Find(ctx context.Context, reader client.Reader, child client.Object, reporter workload.Reporter) (*corev1.Pod, error) {
 	var pods corev1.PodList
 	if err := reader.List(ctx, &pods, client.InNamespace(child.GetNamespace()), client.MatchingLabelsSelector{Selector: reporter.Selector}); err != nil {
 		return nil, fmt.Errorf("listing pods: %w", err)

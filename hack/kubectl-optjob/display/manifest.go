@@ -1,4 +1,4 @@
-package convert
+package display
 
 import (
 	"cmp"
@@ -14,8 +14,8 @@ import (
 	kubeyaml "sigs.k8s.io/yaml"
 )
 
-// Formats are the ways to print jobs, by the value of -o.
-var Formats = map[string]func(io.Writer, []*unstructured.Unstructured) error{"yaml": writeYAML, "json": writeJSON}
+// Manifests are the ways to print objects, by the value of -o.
+var Manifests = map[string]func(io.Writer, []*unstructured.Unstructured) error{"yaml": writeYAML, "json": writeJSON}
 
 // keyOrder is how people write these keys. Any other comes in place of "*", by the alphabet.
 var keyOrder = strings.Fields(`apiVersion kind resource name generateName namespace labels annotations metadata
@@ -25,7 +25,8 @@ var keyOrder = strings.Fields(`apiVersion kind resource name generateName namesp
 // needless are the keys that mean nothing when they are empty, unlike emptyDir or grid.
 var needless = strings.Fields("metadata labels annotations resources metrics trainer env args volumes volumeMounts")
 
-func isEmpty(value any) bool {
+// IsEmpty reports whether a JSON value is null, or a list or mapping with nothing in it.
+func IsEmpty(value any) bool {
 	switch value := value.(type) {
 	case map[string]any:
 		return len(value) == 0
@@ -35,47 +36,45 @@ func isEmpty(value any) bool {
 	return value == nil
 }
 
-func tidy(value any) {
+// Tidy removes from a JSON value the fields that say nothing.
+func Tidy(value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, member := range value {
-			if tidy(member); member == nil || isEmpty(member) && slices.Contains(needless, key) {
+			if Tidy(member); member == nil || IsEmpty(member) && slices.Contains(needless, key) {
 				delete(value, key)
 			}
 		}
 	case []any:
 		for _, item := range value {
-			tidy(item)
+			Tidy(item)
 		}
 	}
 }
 
-// writeJSON prints several jobs as a List, to be one JSON value.
-func writeJSON(w io.Writer, jobs []*unstructured.Unstructured) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
+// writeJSON prints several objects as a List, to be one JSON value.
+func writeJSON(w io.Writer, objects []*unstructured.Unstructured) error {
 	var items []any
-	for _, job := range jobs {
-		items = append(items, job.Object)
+	for _, object := range objects {
+		items = append(items, object.Object)
 	}
 	switch len(items) {
 	case 0:
 		return nil
 	case 1:
-		return encoder.Encode(items[0])
+		return JSON(w, items[0])
 	}
-	return encoder.Encode(map[string]any{"apiVersion": "v1", "kind": "List", "items": items})
+	return JSON(w, map[string]any{"apiVersion": "v1", "kind": "List", "items": items})
 }
 
-func writeYAML(w io.Writer, jobs []*unstructured.Unstructured) error {
-	if len(jobs) == 0 {
+func writeYAML(w io.Writer, objects []*unstructured.Unstructured) error {
+	if len(objects) == 0 {
 		return nil
 	}
 	encoder := yaml.NewEncoder(w)
 	encoder.SetIndent(2)
-	for _, job := range jobs {
-		if err := encoder.Encode(node("", job.Object)); err != nil {
+	for _, object := range objects {
+		if err := encoder.Encode(node("", object.Object)); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+
+	"github.com/optjob/optjob/hack/kubectl-optjob/display"
+	"github.com/optjob/optjob/hack/kubectl-optjob/results"
+)
+
+func newBestCommand(streams genericiooptions.IOStreams) *cobra.Command {
+	t := target{takesTrial: true}
+	cmd := t.attach(&cobra.Command{
+		Use:   "best NAME [TRIAL]",
+		Short: "Show the winning trial, or the Pareto front",
+		Long: `Best shows the winner, or with several objectives the Pareto front.
+
+With -o env it prints the winner's parameters for a shell. With -o yaml or json it prints a TrainJob, Job or other
+workload that trains with them, and that belongs to no search. TRIAL, a name or an index, takes the winner's place.`,
+		Example: `  kubectl optjob best bert
+  eval "$(kubectl optjob best bert -o env)"
+  kubectl optjob best bert -o yaml | kubectl apply -f -`,
+	})
+	format := addFormatFlag(cmd, results.Winners, "text")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		trial, err := results.Choose(t.job, t.trial)
+		if err != nil {
+			return err
+		}
+		front := results.Front(t.job)
+		undecided := t.trial == "" && len(front) > 1
+		if undecided && format.name == "text" {
+			return results.Lists["table"](streams.Out, results.List{Job: t.job, Trials: front})
+		}
+		if err := format.writer()(streams.Out, t.job, trial); err != nil {
+			return err
+		}
+		if undecided {
+			fmt.Fprintln(streams.ErrOut, display.Printable(fmt.Sprintf("Of %d trials on the Pareto front, this is %s, which has the best %s. Name another to get that.",
+				len(front), trial.TrainJobName, t.job.Spec.Objectives[0].Metric)))
+		}
+		return nil
+	}
+	return cmd
+}

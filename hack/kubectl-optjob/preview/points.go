@@ -1,0 +1,72 @@
+// Package preview shows what a job would do first, by asking the controller's own planner.
+package preview
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/utils/ptr"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+	"github.com/optjob/optjob/controller/plan"
+)
+
+// worlds are made-up results, by a trial's index, that differ as much as results can.
+var worlds = []func(index float64) float64{
+	func(i float64) float64 { return i },
+	func(i float64) float64 { return -i },
+	func(i float64) float64 { return math.Sin(i * i) },
+	func(i float64) float64 { return math.Cos(5 * i) },
+}
+
+// firstTrials returns up to count trials. It plays the search in several worlds, and keeps as many trials as they
+// agree on, so that it need not know when each sampler begins to learn.
+func firstTrials(job *api.OptimizationJob, count int) (trials []api.Trial, cutShort bool) {
+	trials = play(job, count, worlds[0])
+	for _, world := range worlds[1:] {
+		for i, other := range play(job, len(trials), world) {
+			if !equality.Semantic.DeepEqual(trials[i].Parameters, other.Parameters) || trials[i].ParentTrial != other.ParentTrial {
+				trials, cutShort = trials[:i], true
+				break
+			}
+		}
+	}
+	return trials, cutShort
+}
+
+// play runs a job with nothing to hold it back or end it early. The oldest trial finishes whenever none can start.
+func play(job *api.OptimizationJob, count int, result func(float64) float64) []api.Trial {
+	job = job.DeepCopy()
+	spec := &job.Spec
+	spec.Suspend, spec.ActiveDeadlineSeconds, spec.ParallelTrials = nil, nil, new(max(1, ptr.Deref(spec.ParallelTrials, 1)))
+	for i := range spec.Objectives {
+		spec.Objectives[i].Goal = ""
+	}
+	job.Status = api.OptimizationJobStatus{Seed: job.Status.Seed}
+
+	children, now := map[string]observed.Child{}, time.Now()
+	for len(job.Status.Trials) < count {
+		next := plan.Next(plan.Input{Job: job, Children: children, Now: now})
+		job.Status = next.Status
+		for _, trial := range next.Create {
+			children[trial.TrainJobName] = observed.Child{}
+		}
+		if len(next.Create) > 0 {
+			continue
+		}
+		oldest := slices.IndexFunc(job.Status.Trials, func(t api.Trial) bool { return !t.State.Finished() })
+		if oldest < 0 {
+			break
+		}
+		child := observed.Child{Phase: observed.Succeeded, Progress: observed.Progress{Metrics: observed.Metrics{}}}
+		for _, objective := range spec.Objectives {
+			child.Metrics.Report(objective.Metric, strconv.FormatFloat(result(float64(oldest)), 'g', -1, 64))
+		}
+		children[job.Status.Trials[oldest].TrainJobName] = child
+	}
+	return job.Status.Trials[:min(count, len(job.Status.Trials))]
+}

@@ -1,0 +1,210 @@
+package main
+
+import (
+	"encoding/json"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+)
+
+const (
+	awkward = "testdata/awkward.yaml"
+	// awkwardMode is a parameter of that job's winner.
+	awkwardMode = "it's $(id) `id` \"$HOME\"\n\\"
+
+	unstarted = `apiVersion: trainer.kubeflow.org/v1alpha1
+kind: OptimizationJob
+metadata: {name: tune}
+spec:
+  objectives: [{metric: loss}, {metric: speed, direction: Maximize}]
+  numTrials: 3
+  parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "9"}}}]
+  trainJobTemplate: {spec: {runtimeRef: {name: torch}}}
+`
+	// In twoObjectives the result ties in the first objective, and is not on the front.
+	twoObjectives = unstarted + `status:
+  state: Complete
+  conditions: [{type: Complete, status: "True", message: All 3 trials have finished}]
+  succeeded: 3
+  result: {trainJobName: t-0, metrics: [{name: loss, value: "1"}]}
+  paretoFront: [t-1, t-2]
+  trials:
+    - {trainJobName: t-0, index: 0, state: Succeeded, parameters: [{name: x, value: "5"}], metrics: [{name: loss, value: "1"}, {name: speed, value: "1"}]}
+    - {trainJobName: t-1, index: 1, state: Succeeded, parameters: [{name: x, value: "6"}], metrics: [{name: loss, value: "2"}, {name: speed, value: "9"}]}
+    - {trainJobName: t-2, index: 2, state: Succeeded, parameters: [{name: x, value: "7"}], metrics: [{name: loss, value: "1"}, {name: speed, value: "2"}]}
+`
+	failed = unstarted + `status: {state: Failed, failed: 3, conditions: [{type: Failed, status: "True", message: No trial succeeded}]}`
+)
+
+// invoke runs the plugin with no cluster configured.
+func invoke(t *testing.T, args, stdin string) (code int, out, errOut string) {
+	t.Helper()
+	t.Setenv("KUBECONFIG", filepath.Join(t.TempDir(), "none"))
+	t.Setenv("KUBERNETES_SERVICE_HOST", "")
+	streams, in, stdout, stderr := genericiooptions.NewTestIOStreams()
+	in.WriteString(stdin)
+	code = run(t.Context(), strings.Fields(args), streams)
+	return code, stdout.String(), stderr.String()
+}
+
+func TestResultsOfASavedJob(t *testing.T) {
+	for _, c := range []struct{ args, stdin, want string }{
+		{"trials -f " + awkward, "", `
+NAME        reward   epoch   shift   mode                         depth   STATE          REASON           DURATION
+awkward-2   1e1      3       -0.5    it's $(id) 'id' "$HOME"\n\   -       Succeeded      -                2m30s
+awkward-4   10       -       0.25    =1+1                         -       Succeeded      -                -
+awkward-1   +9       -       1e-05   =1+1                         -       Succeeded      -                5s
+awkward-3   99       -       1       010                          2       EarlyStopped   Pruned           -
+awkward-0   -        -       0       \x1b[2J\tx                   -       Failed         TrainJobFailed   -
+awkward-5   -        -       -1      =1+1                         -       Running        -                -
+`},
+		{"trials optjob/awkward -n research -o csv -f " + awkward, "", `
+name,index,state,reason,durationSeconds,gpuSeconds,metrics.reward,metrics.epoch,parameters.shift,parameters.mode,parameters.depth,outputs.note
+awkward-2,2,Succeeded,,150,300,1e1,3,-0.5,"it's $(id) 'id' ""$HOME""
+\",,
+awkward-4,4,Succeeded,,,0,10,,0.25,'=1+1,,
+awkward-1,1,Succeeded,,5,0,+9,,1e-05,'=1+1,,"'@SUM(A1), ""b"""
+awkward-3,3,EarlyStopped,Pruned,,0,99,,1,010,2,
+awkward-0,0,Failed,TrainJobFailed,,0,,,0,` + "\x1b[2J\tx" + `,,
+awkward-5,5,Running,,,0,,,-1,'=1+1,,
+`},
+		{"best -f " + awkward, "", `
+Trial:  awkward-2
+State:  Succeeded after 2m30s
+Metrics:
+  reward   1e1
+  epoch    3
+Parameters:
+  shift   -0.5
+  mode    it's $(id) 'id' "$HOME"\n\
+`},
+		{"best 3 -o env -f " + awkward, "", `
+export KUBEFLOW_TRAINER_OPT_shift='1'
+export KUBEFLOW_TRAINER_OPT_mode='010'
+export KUBEFLOW_TRAINER_OPT_depth='2'
+`},
+		{"best -f -", twoObjectives, `
+NAME   loss   speed   x   PARETO   STATE       REASON   DURATION
+t-2    1      2       7   true     Succeeded   -        -
+t-1    2      9       6   true     Succeeded   -        -
+`},
+		{"best -o yaml -f -", twoObjectives, `
+apiVersion: trainer.kubeflow.org/v1alpha1
+kind: TrainJob
+metadata:
+  name: tune-best-2
+spec:
+  runtimeRef:
+    name: torch
+  trainer:
+    env:
+      - name: KUBEFLOW_TRAINER_OPT_x
+        value: "7"
+      - name: OPTJOB_TRIAL_NAME
+        value: tune-best-2
+      - name: OPTJOB_TRIAL_INDEX
+        value: "2"
+`},
+		{"best -o env -f -", unstarted + `status: {result: {trainJobName: by-trainer, parameters: [{name: x, value: "4"}]}}`, "\nexport KUBEFLOW_TRAINER_OPT_x='4'\n"},
+		{"watch -f -", twoObjectives, "\n3/3 trials, best loss=1\nComplete: All 3 trials have finished\n"},
+		{"trials -o json -f -", unstarted, "\n[]\n"},
+	} {
+		code, out, errOut := invoke(t, c.args, c.stdin)
+		// A raw string cannot hold a backtick.
+		if diff := cmp.Diff(c.want[1:], strings.ReplaceAll(out, "`", "'")); code != 0 || diff != "" {
+			t.Errorf("%s: exit code %d, %s(-want +got)\n%s", c.args, code, errOut, diff)
+		}
+	}
+}
+
+func TestJSONHasNumbersAsNumbers(t *testing.T) {
+	_, out, errOut := invoke(t, "trials -o json -f "+awkward, "")
+	var trials []struct{ Metrics, Parameters map[string]any }
+	if err := json.Unmarshal([]byte(out), &trials); err != nil {
+		t.Fatal(err, errOut)
+	}
+	got := []map[string]any{trials[0].Parameters, trials[2].Metrics, trials[3].Parameters}
+	want := []map[string]any{{"shift": -0.5, "mode": awkwardMode}, {"reward": 9.0}, {"shift": 1.0, "mode": "010", "depth": 2.0}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAShellGetsTheValuesAsWritten(t *testing.T) {
+	_, script, _ := invoke(t, "best -o env -f "+awkward, "")
+	out, err := exec.CommandContext(t.Context(), "sh", "-c", `eval "$1"; printenv KUBEFLOW_TRAINER_OPT_mode`, "sh", script).CombinedOutput()
+	if err != nil || string(out) != awkwardMode+"\n" {
+		t.Errorf("got %q (%v) from\n%s", out, err, script)
+	}
+}
+
+func TestTheFinalRunBelongsToNoSearch(t *testing.T) {
+	saved, err := os.ReadFile(awkward)
+	if err != nil {
+		t.Fatal(err)
+	}
+	long := strings.Replace(string(saved), "name: awkward,", "name: "+strings.Repeat("a", 63)+",", 1)
+	_, out, errOut := invoke(t, "best -o json -f -", long)
+	var run struct {
+		Metadata map[string]any
+		Spec     struct{ Template map[string]any }
+	}
+	if err := json.Unmarshal([]byte(out), &run); err != nil {
+		t.Fatal(err, errOut)
+	}
+	name, _ := run.Metadata["name"].(string)
+	want := map[string]any{"name": name, "namespace": "research", "labels": map[string]any{"team": "vision"}}
+	if diff := cmp.Diff(want, run.Metadata); diff != "" || run.Spec.Template["metadata"] != nil || len(name) > 33 || !strings.HasPrefix(name, "best-aaa") {
+		t.Errorf("%s\n%s", diff, out)
+	}
+}
+
+func TestTroubleGetsOneSentence(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	closed := "https://" + listener.Addr().String()
+	listener.Close()
+
+	other := strings.Replace(unstarted, "{name: tune}", "{name: other, namespace: b}", 1)
+	for _, c := range []struct {
+		args, stdin string
+		code        int
+		want        string
+	}{
+		{"trials tune", "", 2, "no cluster is configured; set KUBECONFIG"},
+		{"watch tune --token t --server " + closed, "", 2, "cannot reach the cluster at " + closed + ": connect: connection refused"},
+		{"logs -f " + awkward, "", 2, "no cluster is configured"},
+		{"logs -f tune", "", 2, "--follow streams the log"},
+		{"best", "", 2, "name a job"},
+		{"trials a b", "", 2, "too many arguments"},
+		{"trials -o yaml a", "", 2, "use one of csv, json, table"},
+		{"trials -f -", unstarted, 0, "tune has no trial yet"},
+		{"best -f -", unstarted, 2, "tune has no result yet"},
+		{"logs -f -", failed, 2, "tune has no result, because it ended"},
+		{"best tune 9 -f -", twoObjectives, 2, `has no trial "9"`},
+		{"best -o env -f -", twoObjectives, 0, "Of 2 trials on the Pareto front, this is t-2"},
+		{"best -o env -f -", strings.ReplaceAll(twoObjectives, "name: x,", `name: "x;id",`), 2, "a shell cannot hold"},
+		{"watch -f " + awkward, "", 2, "had not ended when it was saved"},
+		{"trials -f -", "{apiVersion: v1, kind: Secret}", 2, "holds no OptimizationJob"},
+		{"trials -f -", unstarted + "---\n" + other, 2, "holds tune, b/other; choose one"},
+		{"trials other -n c -f -", unstarted + "---\n" + other, 2, "no such job, only tune, b/other"},
+		{"trials -f -", strings.Replace(twoObjectives, `value: "5"`, "value: 5", 1), 2, "holds a number where a string belongs"},
+		{"trials -f -", twoObjectives + "status: {}", 2, "<stdin>:"},
+	} {
+		code, _, errOut := invoke(t, c.args, c.stdin)
+		if code != c.code || !strings.Contains(errOut, c.want) || strings.Count(errOut, "\n") != 1 {
+			t.Errorf("%s: want %d and one line with %q, got %d and %q", c.args, c.code, c.want, code, errOut)
+		}
+	}
+	if code, out, _ := invoke(t, "watch -f -", failed); code != 1 || !strings.HasSuffix(out, "Failed: No trial succeeded\n") {
+		t.Errorf("watching a failed job gave %d and %q", code, out)
+	}
+}
