@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Fails if generating again would change a file. It works on a copy, so the checkout stays as it is.
+# Fails if generating again would change a file, or if a CRD breaks what was released. It generates in a copy, so the
+# checkout stays as it is.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -16,6 +17,7 @@ if ! (cd "$scratch" && diff -ru committed generated); then
   echo "Generated files are stale. Run: make generate" >&2
   exit 1
 fi
+go run ./hack/crdcompat
 go mod tidy -diff
 go mod tidy -C hack/tools -diff
 go mod tidy -C test/e2e/peers -diff
