@@ -82,6 +82,27 @@ func (j *job) refusal() string {
 	return ""
 }
 
+// operate runs a pod template of a child to its end in a Job, as an operator would. A script replaces the template's.
+func operate(child *unstructured.Unstructured, template any, podLabels labels.Set, script ...string) {
+	GinkgoHelper()
+	run := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{
+		Namespace: namespace, GenerateName: child.GetName() + "-",
+		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(child, child.GroupVersionKind())},
+	}}
+	run.Spec.CompletionMode, run.Spec.Completions = new(batchv1.IndexedCompletion), new(int32(1))
+	Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(template.(map[string]any), &run.Spec.Template)).To(Succeed())
+	Expect(run.Spec.Template.Labels).To(HaveKey(v1alpha1.LabelOptimizationJob))
+	run.Spec.Template.Labels = labels.Merge(run.Spec.Template.Labels, podLabels)
+	for _, text := range script {
+		run.Spec.Template.Spec.Containers[0].Command = shell(text)
+	}
+	Expect(k8s.Create(ctx, run)).To(Succeed())
+	Eventually(func() (int32, error) {
+		err := k8s.Get(ctx, client.ObjectKeyFromObject(run), run)
+		return run.Status.Succeeded, err
+	}).Should(BeEquivalentTo(1))
+}
+
 var _ = Describe("A workloadTemplate", Ordered, ContinueOnFailure, func() {
 	const (
 		ownCRD = `
@@ -130,26 +151,6 @@ spec:
 	setStatus := func(child client.Object, status string) {
 		GinkgoHelper()
 		Expect(k8s.Status().Patch(ctx, child, merge(`{"status": `+status+`}`))).To(Succeed())
-	}
-	// operate runs a pod template of a child to its end in a Job, as an operator would. A script replaces the template's.
-	operate := func(child *unstructured.Unstructured, template any, podLabels labels.Set, script ...string) {
-		GinkgoHelper()
-		run := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{
-			Namespace: namespace, GenerateName: child.GetName() + "-",
-			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(child, child.GroupVersionKind())},
-		}}
-		run.Spec.CompletionMode, run.Spec.Completions = new(batchv1.IndexedCompletion), new(int32(1))
-		Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(template.(map[string]any), &run.Spec.Template)).To(Succeed())
-		Expect(run.Spec.Template.Labels).To(HaveKey(v1alpha1.LabelOptimizationJob))
-		run.Spec.Template.Labels = labels.Merge(run.Spec.Template.Labels, podLabels)
-		for _, text := range script {
-			run.Spec.Template.Spec.Containers[0].Command = shell(text)
-		}
-		Expect(k8s.Create(ctx, run)).To(Succeed())
-		Eventually(func() (int32, error) {
-			err := k8s.Get(ctx, client.ObjectKeyFromObject(run), run)
-			return run.Status.Succeeded, err
-		}).Should(BeEquivalentTo(1))
 	}
 	specOf := func(child *unstructured.Unstructured) map[string]any { return child.Object["spec"].(map[string]any) }
 
