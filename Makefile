@@ -48,8 +48,8 @@ mutate: ## Replace each admission rule with true in turn; some golden case must 
 	go test -timeout 30m ./test/golden -run TestMutants -mutate
 
 .PHONY: bench
-bench: ## Run the benchmarks that need an API server.
-	assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets go test -timeout 60m ./test/bench -run '^$$' -bench . -benchtime 1x
+bench: ## Measure the controller, admission and check, or only what matches BENCH; see docs/performance.md.
+	hack/bench.sh '$(BENCH)'
 
 # Tune a sampler on low seeds: the ones here are kept for reporting.
 .PHONY: bench-search

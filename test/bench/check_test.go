@@ -1,66 +1,21 @@
-// Package bench_test measures the built programs against a real API server. Targets are ratios within one run.
 package bench_test
 
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"testing"
 	"time"
-
-	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
-
-	"github.com/optjob/optjob/hack/localcluster/controlplane"
-)
-
-const (
-	jobHead = `apiVersion: trainer.kubeflow.org/v1alpha1
-kind: OptimizationJob
-metadata: {name: tune-%d}
-spec:
-  objectives: [{metric: val_loss, direction: Minimize}]
-  parameters:
-    - {name: lr, searchSpace: {logUniform: {min: "1e-5", max: "0.1"}}}
-    - {name: optimizer, searchSpace: {categorical: {choices: [adam, sgd]}}}
-    - {name: dropout, searchSpace: {uniform: {min: "0", max: "0.5", step: "0.1"}}}
-  numTrials: %d
-  parallelTrials: 4
-`
-	trainJobTemplate = `  trainJobTemplate:
-    spec:
-      runtimeRef: {name: torch-distributed}
-      trainer:
-        command: [python, train.py, "--lr=$(KUBEFLOW_TRAINER_OPT_lr)"]
-        resourcesPerNode: {limits: {nvidia.com/gpu: 1}}
-`
-	jobTemplate = `  jobTemplate:
-    spec:
-      template:
-        spec:
-          containers:
-            - name: train
-              image: trainer:1
-              command: [python, train.py, "--lr=$(KUBEFLOW_TRAINER_OPT_lr)"]
-              resources: {limits: {cpu: 2, memory: 4Gi}}
-`
 )
 
 // BenchmarkCheck holds check to being 5 times faster than a dry run, and to growing no faster than its input.
 func BenchmarkCheck(b *testing.B) {
 	const few, many = 1_000, 10_000
 	ctx := b.Context()
-	log.SetLogger(zap.New(zap.WriteTo(io.Discard)))
-	program := filepath.Join(b.TempDir(), "kubectl-optjob")
-	measure(b, exec.CommandContext(ctx, "go", "build", "-o", program, "../../hack/kubectl-optjob"), "", 0)
-	cluster, err := controlplane.Start(ctx, controlplane.Options{})
-	must(b, err)
-	b.Cleanup(func() { must(b, cluster.Stop()) })
+	program := build(b, "../../hack/kubectl-optjob")
+	cluster := startServer(b)
 	must(b, cluster.Install(ctx, "../../crds"))
 	must(b, cluster.Install(ctx, "../../policies"))
 
@@ -69,9 +24,9 @@ func BenchmarkCheck(b *testing.B) {
 		return measure(b, exec.CommandContext(ctx, program, "check", "--strict", dirs[n]), fmt.Sprintf("%d admitted, 0 refused\n", n), 1)
 	}
 	dryRun := func(n int) cost {
-		before := serverCPU(b, cluster)
+		before := scrape(b, cluster).cpu
 		c := measure(b, cluster.Kubectl(ctx, "apply", "--server-side", "--dry-run=server", "-f", dirs[n]), "(server dry run)", n)
-		c.cpu += serverCPU(b, cluster) - before
+		c.cpu += scrape(b, cluster).cpu - before
 		return c
 	}
 	// The first request compiles the rules and fills kubectl's cache, which a cluster in use has behind it.
@@ -122,22 +77,6 @@ func measure(b *testing.B, cmd *exec.Cmd, proof string, n int) cost {
 	return cost{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
 }
 
-var cpuSeconds = regexp.MustCompile(`(?m)^process_cpu_seconds_total (\S+)`)
-
-// serverCPU is the processor time that the API server has used so far.
-func serverCPU(b *testing.B, cluster *controlplane.ControlPlane) time.Duration {
-	b.Helper()
-	metrics, err := cluster.Kubectl(b.Context(), "get", "--raw", "/metrics").Output()
-	must(b, err)
-	match := cpuSeconds.FindSubmatch(metrics)
-	if match == nil {
-		b.Fatal("the API server does not report its processor time")
-	}
-	seconds, err := strconv.ParseFloat(string(match[1]), 64)
-	must(b, err)
-	return time.Duration(seconds * float64(time.Second))
-}
-
 // manifests writes n files, each with a job of its own.
 func manifests(b *testing.B, n int) (dir string) {
 	b.Helper()
@@ -147,11 +86,4 @@ func manifests(b *testing.B, n int) (dir string) {
 		must(b, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%05d.yaml", i)), []byte(text), 0o644))
 	}
 	return dir
-}
-
-func must(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
 }
