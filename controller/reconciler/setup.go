@@ -31,10 +31,9 @@ const (
 	// Name identifies the controller in Events, managed fields and its lease.
 	Name = "optjob-controller"
 
-	workers     = 16
-	minBackoff  = 250 * time.Millisecond
-	maxBackoff  = 15 * time.Second
-	passTimeout = 2 * time.Minute
+	workers    = 16
+	minBackoff = 250 * time.Millisecond
+	maxBackoff = 15 * time.Second
 )
 
 // NewScheme returns the kinds that the controller reads and writes.
@@ -90,21 +89,22 @@ func Setup(mgr manager.Manager) error {
 		Clock:     clock.RealClock{},
 		Telemetry: telemetry,
 	}
+	passes := newSlowPasses(r)
 
 	// Watching only metadata keeps histories out of memory, and one job that does not decode from stopping the rest.
 	return builder.ControllerManagedBy(mgr).
 		For(&api.OptimizationJob{}, builder.OnlyMetadata, builder.WithPredicates(predicate.Funcs{UpdateFunc: specChanged})).
 		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+			passes.queue = queue
 			r.Follows.Wake = childEvents{queue: queue}.enqueue
 			children.handler = func(kind workload.Kind) toolscache.ResourceEventHandler { return childEvents{r, kind, queue} }
 			return nil
 		})).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
-			ReconciliationTimeout:   passTimeout,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](minBackoff, maxBackoff),
 		}).
-		Complete(r)
+		Complete(passes)
 }
 
 // specChanged ignores status writes, which are the controller's own. After a
