@@ -51,6 +51,7 @@ type ControlPlane struct {
 	dir        string
 	kubeconfig string
 	kubeletTLS *tls.Config
+	etcd       string
 	processes  envtest.ControlPlane
 	client     client.Client
 }
@@ -144,7 +145,12 @@ func (cp *ControlPlane) startProcesses(certFile, keyFile string) error {
 			Set(prefix+"key-file", keyFile)
 	}
 
-	server := &envtest.APIServer{Path: filepath.Join(cp.assets, "kube-apiserver"), StartTimeout: patience, Err: log}
+	// Left to itself, envtest makes new keys at each start, and clients would not get back in after a restart.
+	keys, err := os.MkdirTemp(cp.dir, "apiserver-")
+	if err != nil {
+		return err
+	}
+	server := &envtest.APIServer{Path: filepath.Join(cp.assets, "kube-apiserver"), CertDir: keys, StartTimeout: patience, Err: log}
 	server.Configure().
 		Set("etcd-servers", store).
 		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
@@ -158,7 +164,7 @@ func (cp *ControlPlane) startProcesses(certFile, keyFile string) error {
 		Set("etcd-cafile", certFile).Set("etcd-certfile", certFile).Set("etcd-keyfile", keyFile).
 		Set("kubelet-certificate-authority", certFile).Set("kubelet-client-certificate", certFile).Set("kubelet-client-key", keyFile)
 
-	cp.processes = envtest.ControlPlane{Etcd: etcd, APIServer: server}
+	cp.etcd, cp.processes = store, envtest.ControlPlane{Etcd: etcd, APIServer: server}
 	if err := cp.processes.Start(); err != nil {
 		return errors.Join(fmt.Errorf("%w; the log ends:\n%s", err, log), cp.processes.Stop())
 	}
@@ -168,6 +174,20 @@ func (cp *ControlPlane) startProcesses(certFile, keyFile string) error {
 // Stop ends the processes and removes every file of the control plane, kubeconfigs included.
 func (cp *ControlPlane) Stop() error {
 	return errors.Join(cp.processes.Stop(), os.RemoveAll(cp.dir))
+}
+
+// RestartAPIServer stops the API server, calls meanwhile, and starts it again with the same address, keys and data.
+func (cp *ControlPlane) RestartAPIServer(meanwhile func()) error {
+	if err := cp.processes.APIServer.Stop(); err != nil {
+		return err
+	}
+	meanwhile()
+	return cp.processes.APIServer.Start()
+}
+
+// Etcd returns the address of the API server's store, and the configuration that a client of it needs.
+func (cp *ControlPlane) Etcd() (string, *tls.Config) {
+	return cp.etcd, &tls.Config{Certificates: cp.kubeletTLS.Certificates, RootCAs: cp.kubeletTLS.ClientCAs}
 }
 
 // Kubeconfig returns the path of an administrator's kubeconfig.
