@@ -20,7 +20,7 @@ type controller struct {
 	cmd        *exec.Cmd
 }
 
-func startController(cp *controlplane.ControlPlane) *controller {
+func startController(cp *controlplane.ControlPlane, flags ...string) *controller {
 	GinkgoHelper()
 	kubeconfig, err := cp.ServiceAccountKubeconfig(ctx, "optjob-system", "optjob-controller")
 	Expect(err).NotTo(HaveOccurred())
@@ -29,7 +29,7 @@ func startController(cp *controlplane.ControlPlane) *controller {
 	DeferCleanup(log.Close)
 
 	c := &controller{proxy: interpose(kubeconfig), kubeconfig: kubeconfig, log: log}
-	c.start()
+	c.start(flags...)
 	DeferCleanup(c.kill)
 	return c
 }
@@ -42,7 +42,7 @@ func (c *controller) start(flags ...string) {
 	Expect(c.cmd.Start()).To(Succeed())
 }
 
-// restartWith runs the controller with more flags until the spec ends.
+// restartWith runs the controller with more flags until the spec ends. Then it runs as usual, even if it was left dead.
 func (c *controller) restartWith(flags ...string) {
 	GinkgoHelper()
 	c.kill()
@@ -56,6 +56,9 @@ func (c *controller) restartWith(flags ...string) {
 // kill gives the process no chance to tidy up, and fails if it had already ended by itself.
 func (c *controller) kill() {
 	GinkgoHelper()
+	if c.cmd.ProcessState != nil {
+		return
+	}
 	Expect(c.cmd.Process.Kill()).To(Succeed())
 	Expect(c.cmd.Wait()).To(MatchError("signal: killed"), func() string { return c.logAbout("") })
 }

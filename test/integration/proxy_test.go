@@ -22,6 +22,7 @@ type proxy struct {
 	mu sync.Mutex
 	// writes holds, by namespace, entries such as "POST jobs" and "PATCH optimizationjobs/status".
 	writes map[string][]string
+	fault  *fault
 }
 
 // interpose points a kubeconfig at a new proxy. The proxy has no credentials: the client's token passes through it.
@@ -39,8 +40,11 @@ func interpose(kubeconfig string) *proxy {
 
 	p := &proxy{writes: map[string][]string{}}
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		p.note(req)
-		forward.ServeHTTP(w, req)
+		if f := p.note(req); f != nil {
+			f.answer(f, w, req, forward)
+		} else {
+			forward.ServeHTTP(w, req)
+		}
 	}))
 	server.EnableHTTP2 = true
 	server.Config.ErrorLog = forward.ErrorLog
@@ -53,10 +57,8 @@ func interpose(kubeconfig string) *proxy {
 	return p
 }
 
-func (p *proxy) note(req *http.Request) {
-	if req.Method == http.MethodGet {
-		return
-	}
+// note returns the fault that a request meets, if any.
+func (p *proxy) note(req *http.Request) *fault {
 	namespace, resource := "", req.URL.Path
 	if _, path, ok := strings.Cut(req.URL.Path, "/namespaces/"); ok {
 		namespace, path, _ = strings.Cut(path, "/")
@@ -67,7 +69,14 @@ func (p *proxy) note(req *http.Request) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.writes[namespace] = append(p.writes[namespace], req.Method+" "+resource)
+	request := req.Method + " " + resource
+	if req.Method != http.MethodGet {
+		p.writes[namespace] = append(p.writes[namespace], request)
+	}
+	if p.fault != nil && p.fault.strikes(namespace, request) {
+		return p.fault
+	}
+	return nil
 }
 
 func (p *proxy) writesIn(namespace string) []string {

@@ -1,0 +1,169 @@
+package integration_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/optjob/optjob/api/v1alpha1"
+)
+
+// followManual runs the block of docs/guarantees.md that has this name, in dir and in the spec's namespace.
+func followManual(name, dir string) {
+	GinkgoHelper()
+	page, err := os.ReadFile(root + "/docs/guarantees.md")
+	Expect(err).NotTo(HaveOccurred())
+	block := regexp.MustCompile("(?s)<!-- test: " + name + " -->\n```sh\n(.*?)```").FindSubmatch(page)
+	Expect(block).NotTo(BeNil(), "the block %s", name)
+
+	config, err := clientcmd.LoadFromFile(k8s.Kubeconfig())
+	Expect(err).NotTo(HaveOccurred())
+	config.Contexts[config.CurrentContext].Namespace = namespace
+	kubeconfig := filepath.Join(dir, "kubeconfig")
+	Expect(clientcmd.WriteToFile(*config, kubeconfig)).To(Succeed())
+
+	kubectl := k8s.Kubectl(ctx)
+	script := exec.CommandContext(ctx, "bash", "-e", "-o", "pipefail", "-c", string(block[1]))
+	script.Dir = dir
+	script.Env = append(kubectl.Env, "KUBECONFIG="+kubeconfig, "PATH="+filepath.Dir(kubectl.Path)+":"+os.Getenv("PATH"))
+	out, err := script.CombinedOutput()
+	Expect(err).NotTo(HaveOccurred(), "%s", out)
+}
+
+var _ = Describe("A restored job", func() {
+	var audit *auditor
+	BeforeEach(func() { audit = startAudit() })
+	tune := func() *job { return newJob().named("tune").trials(6, 2).gated(reportX) }
+	// midway returns once two trials have succeeded and two are running.
+	midway := func(j *job) *job {
+		GinkgoHelper()
+		j.create().release(0, 1)
+		Eventually(j.history).Should(HaveExactElements(ContainSubstring("Succeeded"), ContainSubstring("Succeeded"), HaveSuffix("Running"), HaveSuffix("Running")))
+		Eventually(j.runs).Should(HaveLen(4))
+		return j
+	}
+	// lose deletes a job with all that it has made, and forgets which trials have run.
+	lose := func(j *job) {
+		GinkgoHelper()
+		audit.check(j)
+		k8s.kubectl("delete", "optjob", j.Name, "--namespace", namespace, "--cascade=foreground")
+		Expect(os.Truncate(filepath.Join(j.dir, "runs"), 0)).To(Succeed())
+	}
+	successor := func(old *job) *job {
+		GinkgoHelper()
+		j := existingJob(old.Name)
+		j.scratch = old.scratch
+		Expect(j.UID).NotTo(Equal(old.UID))
+		return j
+	}
+	restore := func(old *job) *job {
+		GinkgoHelper()
+		followManual("restore", old.dir)
+		return successor(old)
+	}
+	// recreate makes the object as a backup tool does, without its status.
+	recreate := func(old *job) *job {
+		GinkgoHelper()
+		j := &v1alpha1.OptimizationJob{Spec: old.Spec}
+		j.Namespace, j.Name = old.Namespace, old.Name
+		Expect(k8s.Create(ctx, j)).To(Succeed())
+		return successor(old)
+	}
+	putStatus := func(j, old *job) error {
+		patch := client.MergeFrom(j.refresh().DeepCopy())
+		j.Status = old.Status
+		return k8s.Status().Patch(ctx, &j.OptimizationJob, patch)
+	}
+	interrupted := []string{
+		"x=1 Succeeded loss=1", "x=2 Succeeded loss=2", "x=3 Failed/TrainJobDeleted", "x=4 Failed/TrainJobDeleted",
+		"x=5 Succeeded loss=5", "x=6 Succeeded loss=6",
+	}
+
+	DescribeTable("keeps its history and continues, without the trials that were running", func(kind trialKind) {
+		old := midway(tune().as(kind))
+		followManual("backup", old.dir)
+		lose(old)
+		j := restore(old)
+		j.release(4, 5)
+		Expect(audit.ending(j)).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.history()).To(Equal(interrupted))
+		Expect(j.Status.Trials[:2]).To(Equal(old.Status.Trials[:2]))
+		Expect(j.Status.Result).To(Equal(old.Status.Result))
+		Expect(j.runs()).To(ConsistOf(4, 5))
+	}, eachKind)
+
+	It("loses no trial if it was suspended for the backup, and draws the points that it would have drawn", func() {
+		old := midway(tune().random(nil, ints("x", 1, 1_000_000)))
+		followManual("suspend", old.dir)
+		followManual("backup", old.dir)
+		Eventually(old.children).Should(ConsistOf(0, 1))
+		lose(old)
+		j := restore(old)
+		j.release(2, 3, 4, 5)
+		Expect(audit.ending(j)).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.Status.Succeeded).To(BeEquivalentTo(6))
+		Expect(j.runs()).To(ConsistOf(2, 3, 4, 5))
+
+		twin := newJob().random(old.Status.Seed, ints("x", 1, 1_000_000)).trials(6, 2).create()
+		twin.ending()
+		Expect(j.history()).To(Equal(twin.history()))
+	})
+
+	It("stays as it was if it had finished", func() {
+		old := newJob().named("tune").trials(2, 2).create()
+		audit.expectWhole(old)
+		followManual("backup", old.dir)
+		lose(old)
+		j := restore(old)
+		j.settle()
+		audit.expectWhole(j)
+		Expect(j.Status.Trials).To(Equal(old.Status.Trials))
+		Expect(j.Status.CompletionTime).To(Equal(old.Status.CompletionTime))
+		Expect(j.children()).To(BeEmpty())
+	})
+
+	It("need not be suspended if the controller is down until the status is back", func() {
+		k8s.controller.restartWith()
+		old := midway(tune())
+		lose(old)
+		k8s.controller.kill()
+		j := recreate(old)
+		Expect(putStatus(j, old)).To(Succeed())
+		k8s.controller.start()
+		j.release(4, 5)
+		Expect(audit.ending(j)).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.history()).To(Equal(interrupted))
+	})
+
+	It("takes more records than its budget only while the budget is raised", func() {
+		budget := func(n int32) func(*jobSpec) { return func(s *jobSpec) { s.NumTrials = n } }
+		old := newJob().trials(2, 1).create()
+		audit.expectWhole(old)
+		old.update(budget(1))
+		lose(old)
+		j := recreate(old.with(suspend(true)))
+		Expect(putStatus(j, old)).To(MatchError(ContainSubstring("no record can be added beyond spec.numTrials")))
+		j.update(budget(2))
+		Expect(putStatus(j, old)).To(Succeed())
+		j.update(budget(1))
+		j.update(suspend(false))
+		Expect(audit.ending(j)).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.history()).To(Equal(successes(2)))
+	})
+
+	It("reruns the search without its status, and then refuses the status", func() {
+		old := newJob().trials(3, 2).create()
+		audit.expectWhole(old)
+		lose(old)
+		j := recreate(old)
+		audit.expectWhole(j)
+		Expect(j.runs()).To(ConsistOf(upTo(3)))
+		Expect(putStatus(j, old)).To(MatchError(ContainSubstring("no record can be removed from the history")))
+	})
+})
