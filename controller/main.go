@@ -12,7 +12,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
-	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 
 	"github.com/optjob/optjob/controller/reconciler"
 )
@@ -49,7 +48,7 @@ func main() {
 
 func run(options ctrl.Options, namespaces []string) error {
 	if options.Metrics.SecureServing {
-		options.Metrics.FilterProvider = filters.WithAuthenticationAndAuthorization
+		options.Metrics.FilterProvider = guardMetrics
 	}
 	config, err := ctrl.GetConfig()
 	if err != nil {

@@ -331,6 +331,7 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 		Eventually(scrape).WithArguments(tokenOf("prometheus")).Should(ContainSubstring(`optjob_jobs{state="Complete"} 2`))
 		Expect(scrape(tokenOf("other"))).To(HavePrefix("403 "))
 		Expect(scrape("")).To(HavePrefix("401 "))
+		Expect(scrape("no-such-token")).To(HavePrefix("401 "))
 		Expect(own.controller.logAbout("forbidden")).To(BeEmpty())
 	})
 })
