@@ -59,8 +59,8 @@ type operation struct {
 	Value any    `json:"value"`
 }
 
-// run repeats two steps. One patch records every result that has arrived and the trials
-// that take their places; then their children are created, all at once.
+// run goes in waves. One patch records the results of the last wave and the trials of the next, whose children are
+// then created, all at once. Waiting for a whole wave takes the fewest writes, and costs no time if its trials end together.
 func (r *bare) run(ctx context.Context, job *api.OptimizationJob) error {
 	kind, err := workload.For(job)
 	if err != nil {
@@ -92,7 +92,7 @@ func (r *bare) run(ctx context.Context, job *api.OptimizationJob) error {
 			return err
 		}
 
-		for patch = nil; len(patch) == 0 || len(finished) > 0; {
+		for patch = nil; len(running) > 0; {
 			select {
 			case child := <-finished:
 				trial, metric := running[child.Name], child.Status.TrainerStatus.Metrics[0]
