@@ -49,8 +49,8 @@ mutate: ## Replace each admission rule with true in turn; some golden case must 
 	go test -timeout 30m ./test/golden -run TestMutants -mutate
 
 .PHONY: bench
-bench: ## Run the benchmarks that need an API server.
-	assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets go test -timeout 60m ./test/bench -run '^$$' -bench . -benchtime 1x
+bench: ## Measure the controller, admission and check, or only what matches BENCH; see docs/performance.md.
+	hack/bench.sh '$(BENCH)'
 
 # Tune a sampler on low seeds: the ones here are kept for reporting.
 .PHONY: bench-search
@@ -75,8 +75,12 @@ generate: $(GENERATORS) ## Rewrite the CRD, RBAC, clients and reference pages fr
 	hack/generate.sh
 
 .PHONY: verify
-verify: $(GENERATORS) ## Fail if a generated file is stale.
+verify: $(GENERATORS) ## Fail if a generated file is stale, or a CRD breaks what was released.
 	hack/verify.sh
+
+.PHONY: freeze
+freeze: ## At a release, make the present CRDs the ones that later changes must not break.
+	go run ./hack/crdcompat -freeze
 
 $(TOOLS)/crdgen: hack/tools/go.mod $(wildcard hack/tools/crdgen/*.go)
 	go build -C hack/tools -o ../../$@ ./crdgen
