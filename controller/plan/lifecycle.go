@@ -34,7 +34,7 @@ func (p *pass) conclude() {
 
 	// A pause is over when the job goes on, or goes from suspended to finished or back.
 	if state != before && (!state.Finished() || !before.Finished()) {
-		p.Status.InactiveSeconds += int64(p.currentPause() / time.Second)
+		p.Status.InactiveSeconds += int64(max(0, p.currentPause()) / time.Second)
 		p.Status.CompletionTime = nil
 	}
 	p.markSuspended(state == api.JobSuspended)
@@ -101,15 +101,16 @@ func (p *pass) setCondition(conditionType string, status metav1.ConditionStatus,
 }
 
 // currentPause is how long a job that has started has now been finished or suspended.
+// It is negative on a clock that is behind, which keeps such a clock from giving the job more time.
 func (p *pass) currentPause() time.Duration {
 	suspended := meta.FindStatusCondition(p.Status.Conditions, api.ConditionSuspended)
 	switch {
 	case p.Status.StartTime == nil:
 		return 0
 	case p.Status.CompletionTime != nil:
-		return max(0, p.now.Sub(p.Status.CompletionTime.Time))
+		return p.now.Sub(p.Status.CompletionTime.Time)
 	case suspended != nil && suspended.Status == metav1.ConditionTrue:
-		return max(0, p.now.Sub(suspended.LastTransitionTime.Time))
+		return p.now.Sub(suspended.LastTransitionTime.Time)
 	default:
 		return 0
 	}

@@ -101,6 +101,17 @@ func TestDeadlineCountsOnlyActiveTime(t *testing.T) {
 	same(t, w.settle().WakeAfter, 30*time.Second)
 }
 
+func TestAClockThatIsBehindReopensNothing(t *testing.T) {
+	w := newWorld(t, 3, 1, deadline(100))
+	w.settle()
+	w.succeed(0, "loss=1")
+	w.wait(100)
+	w.settle()
+	w.wait(-5)
+	w.settle()
+	w.expect("Complete/DeadlineExceeded", "Succeeded", "EarlyStopped/DeadlineExceeded")
+}
+
 func TestSuspendKeepsBudgetAndResults(t *testing.T) {
 	w := newWorld(t, 4, 4)
 	w.settle()
