@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Prints the absolute path of a directory of programs from conda-forge, which are kept under bin/.
 #
-# Usage: hack/conda.sh lint|optuna
+# Usage: hack/conda.sh lint|optuna|python
 set -euo pipefail
 unset CDPATH
 
@@ -10,11 +10,13 @@ die() {
   exit 1
 }
 
+client=(pydantic=2.14 python-kubernetes=35)
 case ${1:-} in
-  # mypy checks the calls to Optuna against Optuna's own annotations.
-  lint) packages=(optuna=4.8 ruff=0.16 mypy=2.3) ;;
+  # mypy checks the calls to a library against the library's own annotations.
+  lint) packages=(optuna=4.8 "${client[@]}" ruff=0.16 mypy=2.3) ;;
   optuna) packages=(python=3.12 optuna=4.8 pytorch-cpu scipy) ;;
-  *) die "usage: conda.sh lint|optuna" ;;
+  python) packages=(python=3.12 "${client[@]}" pip hatchling) ;;
+  *) die "usage: conda.sh lint|optuna|python" ;;
 esac
 
 # The list is written only after a whole download, so an interrupted or outdated one is started again.

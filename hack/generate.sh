@@ -8,6 +8,7 @@ api=github.com/optjob/optjob/api
 common=(--go-header-file /dev/null)
 
 controller-gen object paths=./api/v1alpha1
+rm -rf crds/schema
 crdgen
 go run ./hack/rulesdoc
 controller-gen rbac:roleName=optjob-controller paths=./controller/reconciler output:rbac:dir=kustomize/default

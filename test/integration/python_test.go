@@ -1,0 +1,112 @@
+package integration_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/policies/admit"
+)
+
+var _ = Describe("The Python package", Ordered, ContinueOnFailure, func() {
+	const source = root + "/api/python"
+	var programs, installed string
+
+	python := func(ctx context.Context, stdin string, args ...string) string {
+		GinkgoHelper()
+		cmd := exec.CommandContext(ctx, filepath.Join(programs, "python"), append([]string{"-B", "-s"}, args...)...)
+		// Nothing is inherited: the Kubernetes client would send even loopback requests to a proxy.
+		cmd.Env = []string{"PYTHONPATH=" + installed, "KUBECONFIG=" + shared.Kubeconfig()}
+		var stderr strings.Builder
+		cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
+		out, err := cmd.Output()
+		Expect(err).NotTo(HaveOccurred(), "%s%s", out, &stderr)
+		return string(out)
+	}
+
+	expectRoundTrip := func(ctx context.Context, objects string) {
+		GinkgoHelper()
+		Expect(python(ctx, objects, "-c", `
+import json, sys
+from optjob import v1alpha1
+print(json.dumps([getattr(v1alpha1, o["kind"]).from_dict(o).to_dict() for o in json.load(sys.stdin)]))
+`)).To(MatchJSON(objects))
+	}
+
+	BeforeAll(func(ctx SpecContext) {
+		if _, err := exec.LookPath("micromamba"); err != nil && os.Getenv("CI") != "true" {
+			Skip("micromamba is missing; it gets Python, pydantic and the Kubernetes client from conda-forge")
+		}
+		dependOn("api/python", "hack/conda.sh")
+		conda := exec.CommandContext(ctx, root+"/hack/conda.sh", "python")
+		var stderr strings.Builder
+		conda.Stderr = &stderr
+		out, err := conda.Output()
+		Expect(err).NotTo(HaveOccurred(), "%s", &stderr)
+		programs, installed = strings.TrimSpace(string(out)), GinkgoT().TempDir()
+		python(ctx, "", "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--target", installed, source)
+	})
+
+	It("passes its unit tests", func(ctx SpecContext) {
+		// Since Python 3.12, finding no test is a failure.
+		python(ctx, "", "-m", "unittest", "discover", "--start-directory", source+"/tests")
+	})
+
+	It("writes every example back as it read it", func(ctx SpecContext) {
+		overlays, err := filepath.Glob(root + "/kustomize/examples/*")
+		Expect(err).NotTo(HaveOccurred())
+		var ours []any
+		for _, overlay := range overlays {
+			objects, err := admit.Render(overlay)
+			Expect(err).NotTo(HaveOccurred())
+			for _, object := range objects {
+				if strings.HasPrefix(object.GetKind(), "Optimization") {
+					ours = append(ours, object)
+				}
+			}
+		}
+		Expect(ours).NotTo(BeEmpty())
+		data, err := json.Marshal(ours)
+		Expect(err).NotTo(HaveOccurred())
+		expectRoundTrip(ctx, string(data))
+	})
+
+	It("has an example that creates a job, waits for it and prints its trials", func(ctx SpecContext) {
+		printed := python(ctx, "", source+"/examples/tune.py", namespace)
+
+		var list v1alpha1.OptimizationJobList
+		Expect(k8s.List(ctx, &list, client.InNamespace(namespace))).To(Succeed())
+		Expect(list.Items).To(HaveLen(1))
+		stored := &list.Items[0]
+		DeferCleanup(func(ctx SpecContext) error { return k8s.Delete(ctx, stored) })
+		Expect(stored.Status.Succeeded).To(BeEquivalentTo(6))
+		want := "created " + stored.Name + "\n"
+		for _, trial := range stored.Status.Trials {
+			want += fmt.Sprintf("%s Succeeded lr=%s optimizer=%s val_loss=%s\n",
+				trial.TrainJobName, trial.Parameters[0].Value, trial.Parameters[1].Value, trial.Metrics[0].Value)
+		}
+		Expect(printed).To(Equal(want + "best " + stored.Status.Result.TrainJobName + "\n"))
+
+		By("reading the result as the manual shows")
+		page, err := os.ReadFile(root + "/docs/clients.md")
+		Expect(err).NotTo(HaveOccurred())
+		_, snippet, _ := strings.Cut(string(page), "```python\n")
+		snippet, _, _ = strings.Cut(snippet, "```")
+		best := stored.Status.Result.Parameters
+		Expect(python(ctx, strings.Replace(snippet, `"default"`, `"`+namespace+`"`, 1))).
+			To(Equal(fmt.Sprintf("%s {'lr': '%s', 'optimizer': '%s'}\n", stored.Name, best[0].Value, best[1].Value)))
+
+		By("writing the finished job back as it was read")
+		expectRoundTrip(ctx, "["+k8s.kubectl("get", "optjob", stored.Name, "--namespace", namespace, "-o", "json", "--show-managed-fields")+"]")
+	}, SpecTimeout(5*time.Minute))
+})
