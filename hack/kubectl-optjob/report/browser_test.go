@@ -1,0 +1,185 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+)
+
+func TestInBrowser(t *testing.T) {
+	c := startChromium(t)
+	for _, name := range slices.Sorted(maps.Keys(jobs)) {
+		t.Run(name, func(t *testing.T) {
+			job := jobs[name]()
+			c.open(t, job)
+			checkCharts(t, c, job)
+			if faults := evaluate[[]string](t, c, layoutFaults); len(faults) > 0 {
+				t.Errorf("%d faults of layout: %q", len(faults), faults[:min(8, len(faults))])
+			}
+		})
+	}
+	t.Run("sorting", func(t *testing.T) { checkSorting(t, c) })
+	t.Run("text stays text", func(t *testing.T) { checkText(t, c) })
+	t.Run("the policy blocks requests", func(t *testing.T) { checkPolicy(t, c) })
+}
+
+// checkCharts counts the trials that the browser paints in each chart.
+func checkCharts(t *testing.T, c *chromium, job *api.OptimizationJob) {
+	got := evaluate[map[string][]int](t, c, `
+		all("details").forEach(d => d.open = true);
+		const painted = p => p.getTotalLength() > 0 && (getComputedStyle(p).fill !== "none" || getComputedStyle(p).stroke !== "none");
+		const counts = {rows: [all("tbody tr").length]};
+		for (const figure of all("figure:not(.importance)")) {
+			(counts[figure.classList[0]] ??= []).push(new Set(all("[data-trial]", figure).filter(painted).map(p => p.dataset.trial)).size);
+		}
+		counts`)
+	count := func(holds func(api.Trial) bool) int {
+		return len(slices.DeleteFunc(slices.Clone(job.Status.Trials), func(t api.Trial) bool { return !holds(t) }))
+	}
+	finished := func(t api.Trial) bool { return t.State.Finished() && t.State != "Done" }
+	want := map[string][]int{"rows": {len(job.Status.Trials)}}
+	if n := count(func(t api.Trial) bool { return t.CreationTime != nil }); n > 0 {
+		want["timeline"] = []int{n}
+	}
+	for i := range job.Spec.Objectives {
+		if count(finished) > 0 {
+			want["parallel"] = []int{count(finished)}
+		}
+		if job.Status.Succeeded == 0 {
+			break
+		}
+		want["history"] = append(want["history"], count(finished))
+		for range i {
+			want["pareto"] = append(want["pareto"], int(job.Status.Succeeded))
+		}
+		for _, p := range job.Spec.Parameters {
+			want["scatter"] = append(want["scatter"], count(func(t api.Trial) bool {
+				text, found := t.Parameter(p.Name)
+				return finished(t) && found && (p.SearchSpace.Categorical != nil || p.SearchSpace.Discrete != nil || number(text) >= 0)
+			}))
+		}
+	}
+	slices.Sort(got["scatter"])
+	slices.Sort(want["scatter"])
+	if !maps.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("trials in each chart:\n got %v\nwant %v", got, want)
+	}
+}
+
+// layoutFaults lists what sticks out of its chart or the page, and upright labels that run into each other.
+const layoutFaults = `
+	const faults = [], root = document.documentElement;
+	if (root.scrollWidth > root.clientWidth) faults.push("the page scrolls sideways");
+	const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
+	for (const svg of all("figure svg")) {
+		const frame = svg.getBoundingClientRect(), labels = [];
+		for (const shape of svg.children) {
+			const box = shape.getBoundingClientRect(), name = svg.parentNode.className + ": " + shape.outerHTML;
+			if (box.left < frame.left - 2 || box.right > frame.right + 2 || box.top < frame.top - 2 || box.bottom > frame.bottom + 2) faults.push("cut off in " + name);
+			if (shape.tagName !== "text" || shape.getAttribute("transform").includes("-45")) continue;
+			if (labels.some(other => overlap(box, other))) faults.push("overlap in " + name);
+			labels.push(box);
+		}
+	}
+	faults`
+
+func checkSorting(t *testing.T, c *chromium) {
+	c.open(t, jobs["running"]())
+	byNumber := func(a, b string) int { return cmp.Compare(number(a), number(b)) }
+	byDuration := func(a, b string) int {
+		x, _ := time.ParseDuration(a)
+		y, _ := time.ParseDuration(b)
+		return cmp.Compare(x, y)
+	}
+	// As text, 1e-05 would follow 0.01, 1024 precede 16, and 10m precede 2m.
+	for name, order := range map[string]func(a, b string) int{
+		"lr": byNumber, "batch": byNumber, "momentum": byNumber, "val_loss": byNumber, "Duration": byDuration, "optimizer": strings.Compare,
+	} {
+		heading := fmt.Sprintf(`all("th").find(th => th.textContent === %q)`, name)
+		column := `const i = ` + heading + `.cellIndex; all("tbody tr").map(row => row.cells[i].textContent)`
+		cells := evaluate[[]string](t, c, column)
+		want := slices.DeleteFunc(slices.Clone(cells), func(text string) bool { return text == "" })
+		slices.SortFunc(want, order)
+		for _, direction := range []string{"ascending", "descending"} {
+			c.mouse(t, heading, "mousePressed", "mouseReleased")
+			if got := evaluate[[]string](t, c, column); !slices.Equal(got, slices.Concat(want, make([]string, len(cells)-len(want)))) {
+				t.Errorf("%s, %s: %q", name, direction, got)
+			}
+			if got := evaluate[string](t, c, `all("[aria-sort]").map(th => th.textContent + th.ariaSort).join()`); got != name+direction {
+				t.Errorf("the sorted column is marked as %q, want %s %s", got, name, direction)
+			}
+			slices.Reverse(want)
+		}
+	}
+
+	// A mark still finds its row after sorting.
+	c.mouse(t, `all(".history .best")[0]`, "mouseMoved")
+	winner := jobs["running"]().Status.Result.TrainJobName
+	if got := evaluate[[]string](t, c, `[all("#tip dd")[0].innerText, all("tr.lit td")[0].innerText]`); got[0] != winner || got[1] != winner {
+		t.Errorf("pointing at %s shows %q", winner, got)
+	}
+}
+
+func checkText(t *testing.T, c *chromium) {
+	c.open(t, jobs["markup"]())
+	c.mouse(t, `all(".pareto .best").at(-1)`, "mouseMoved")
+	for selector, texts := range map[string][]string{
+		"title": {"job"}, "header": {"job", "namespace", "message"},
+		"#winner":            {"metric", "goal", "name", "choice", "child", "output", "value"},
+		"table":              {"metric", "name", "choice", "reason", "parent", "output", "value"},
+		"#tip:not([hidden])": {"metric", "name", "choice", "reason", "parent", "output", "value"},
+		".scatter .footnote": {"name", "choice"},
+	} {
+		shown := evaluate[string](t, c, fmt.Sprintf("all(%q).map(e => e.innerText).join()", selector))
+		for _, text := range texts {
+			if !strings.Contains(shown, text+markup) {
+				t.Errorf("%s lacks the whole %s: %q", selector, text, shown)
+			}
+		}
+	}
+	labels := evaluate[[]string](t, c, `all("svg text").map(e => e.textContent)`)
+	for _, want := range []string{"<b>x</b>", "<i>m</i>", `""`, "a b", "学習率"} {
+		if !slices.ContainsFunc(labels, func(label string) bool { return strings.HasPrefix(label, want) }) {
+			t.Errorf("no axis has the label %q", want)
+		}
+	}
+	if got := evaluate[string](t, c, `[typeof ran, all("img, b, i").length, all("script").length].join()`); got != "undefined,0,1" {
+		t.Errorf("text became markup: %s", got)
+	}
+}
+
+// checkPolicy does what text would do if it escaped, against a server of the test's own.
+func checkPolicy(t *testing.T, c *chromium) {
+	var hits atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { hits.Add(1) }))
+	defer server.Close()
+	c.open(t, jobs["five"]())
+	blocked := evaluate[[]string](t, c, `const url = `+strconv.Quote(server.URL)+`;
+		new Promise(done => {
+			const blocked = [];
+			document.addEventListener("securitypolicyviolation", e => blocked.push(e.effectiveDirective) === 3 && done(blocked.sort()));
+			setTimeout(done, 60000, blocked);
+			fetch(url).catch(() => {});
+			new Image().src = url;
+			document.body.append(Object.assign(document.createElement("script"), {textContent: "ran = 1"}));
+		})`)
+	ran := evaluate[bool](t, c, `"ran" in window`)
+	if !slices.Equal(blocked, []string{"connect-src", "img-src", "script-src-elem"}) || ran || hits.Load() != 0 {
+		t.Errorf("blocked %q; the script ran: %t; the server had %d requests", blocked, ran, hits.Load())
+	}
+	// Every other test relies on these two being noticed.
+	if len(c.problems) == 0 || len(c.requests) < 2 {
+		t.Fatalf("the attempts went unnoticed: %q, %q", c.problems, c.requests)
+	}
+	c.requests, c.problems = c.requests[:1], nil
+}

@@ -1,0 +1,85 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+	"github.com/optjob/optjob/hack/kubectl-optjob/results"
+)
+
+// study is a job as all parts of the page see it.
+type study struct {
+	job *api.OptimizationJob
+	// trials holds every record, best first.
+	trials []trial
+	// finished holds the trials that charts show, worst first, so that the best are drawn on top.
+	finished   []trial
+	objectives []objective
+	parameters []parameter
+	// start and end are the first and last times in the object. The page reads no clock.
+	start, end time.Time
+}
+
+type trial struct {
+	api.Trial
+	// key ties the trial's marks to its row. Names and indexes may repeat in an edited file.
+	key  string
+	look *look
+}
+
+func newStudy(job *api.OptimizationJob) *study {
+	s := &study{job: job}
+	s.spanTime(job.Status.StartTime, job.Status.CompletionTime)
+	for i, record := range results.Ranked(job) {
+		t := trial{Trial: record, key: strconv.Itoa(i), look: lookOf(job, record, i)}
+		s.trials = append(s.trials, t)
+		if t.look != &unfinished {
+			s.finished = append(s.finished, t)
+		}
+		s.spanTime(t.CreationTime, t.StartTime, t.CompletionTime)
+	}
+	slices.Reverse(s.finished)
+	for _, spec := range job.Spec.Objectives {
+		s.objectives = append(s.objectives, newObjective(spec, s.finished))
+	}
+	for _, spec := range job.Spec.Parameters {
+		s.parameters = append(s.parameters, newParameter(spec, s.finished))
+	}
+	return s
+}
+
+func (s *study) spanTime(times ...*metav1.Time) {
+	for _, t := range times {
+		if t.IsZero() {
+			continue
+		}
+		if s.start.IsZero() || t.Time.Before(s.start) {
+			s.start = t.Time
+		}
+		if t.After(s.end) {
+			s.end = t.Time
+		}
+	}
+}
+
+// winner returns the best succeeded trial by the first objective, or nil.
+func (s *study) winner() *trial {
+	if len(s.trials) == 0 || !s.trials[0].look.leads() {
+		return nil
+	}
+	return &s.trials[0]
+}
+
+// number reads a text as the controller does, and gives NaN for one that is no finite number.
+func number(text string) float64 {
+	if value := observed.ParseValue(text); value.Finite {
+		return value.Number
+	}
+	return math.NaN()
+}

@@ -1,0 +1,125 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/plan"
+)
+
+// summary is the top of the page.
+type summary struct {
+	Name, Namespace, State, Started string
+	// Message is the job's own account of its state.
+	Message string
+	// Front is the number of trials on the Pareto front.
+	Front  int
+	Facts  []fact
+	Winner *winner
+	// Reasons say why there is no winner.
+	Reasons []fact
+}
+
+type fact struct{ Name, Value, Note string }
+
+type winner struct {
+	Heading, Name string
+	Objectives    []fact
+	Parameters    []api.ParameterAssignment
+	// Others are the additional metrics and the outputs.
+	Others []fact
+}
+
+func (s *study) summary() summary {
+	job := s.job
+	result := summary{Name: job.Name, Namespace: job.Namespace, State: cmp.Or(string(job.Status.State), "Not started"), Facts: s.facts()}
+	result.Front = s.counts()[&front]
+	if !s.start.IsZero() {
+		result.Started = s.start.UTC().Format("2006-01-02 15:04 UTC")
+	}
+	condition := string(job.Status.State)
+	if job.Status.State == api.JobBlocked {
+		condition = api.ConditionCreated
+	}
+	if c := meta.FindStatusCondition(job.Status.Conditions, condition); c != nil {
+		result.Message = cmp.Or(c.Message, c.Reason)
+	}
+	t := s.winner()
+	if t == nil {
+		result.Reasons = s.reasons()
+		return result
+	}
+
+	w := &winner{Heading: "Best trial", Name: t.TrainJobName, Parameters: t.Parameters}
+	if !job.Status.State.Finished() {
+		w.Heading += " so far"
+	}
+	if len(s.objectives) > 1 {
+		w.Heading += " by " + s.objectives[0].Metric
+	}
+	for i, name := range job.Spec.MetricNames() {
+		value, found := t.Metric(name)
+		if i < len(s.objectives) {
+			w.Objectives = append(w.Objectives, fact{name, value, s.objectives[i].aim()})
+		} else if found {
+			w.Others = append(w.Others, fact{Name: name, Value: value})
+		}
+	}
+	for _, output := range t.Outputs {
+		w.Others = append(w.Others, fact{Name: output.Name, Value: output.Value})
+	}
+	result.Winner = w
+	return result
+}
+
+// reasons counts the trials that ended for each reason.
+func (s *study) reasons() []fact {
+	counts := map[string]int{}
+	for _, t := range s.finished {
+		counts[cmp.Or(t.Reason, string(t.State))]++
+	}
+	var facts []fact
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		facts = append(facts, fact{Name: reason, Value: fmt.Sprint(counts[reason])})
+	}
+	return facts
+}
+
+func (o objective) aim() string {
+	if o.Goal != "" {
+		return o.better() + ", goal " + string(o.Goal)
+	}
+	return o.better()
+}
+
+func (s *study) facts() []fact {
+	counts := s.counts()
+	counts[&succeeded] += counts[&best] + counts[&front]
+	var states []string
+	for _, l := range []*look{&succeeded, &pruned, &stopped, &failed, &unfinished} {
+		if counts[l] > 0 {
+			states = append(states, fmt.Sprint(counts[l], " ", strings.ToLower(l.Label)))
+		}
+	}
+	facts := []fact{
+		{"Trials finished", fmt.Sprintf("%d of %d", len(s.finished), max(len(s.trials), int(s.job.Spec.NumTrials))), strings.Join(states, ", ")},
+		{Name: "Algorithm", Value: plan.AlgorithmOf(s.job).Name},
+	}
+	if seed := s.job.Status.Seed; seed != nil {
+		facts[1].Note = fmt.Sprint("seed ", *seed)
+	}
+	if !s.start.IsZero() {
+		facts = append(facts, fact{Name: "Time", Value: s.end.Sub(s.start).Truncate(time.Second).String()})
+	}
+	if hours := s.job.Status.GPUHours; number(hours) > 0 {
+		facts = append(facts, fact{Name: "GPU hours", Value: hours})
+	}
+	return facts
+}
