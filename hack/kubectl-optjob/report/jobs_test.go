@@ -234,6 +234,11 @@ var jobs = func() map[string]func() *api.OptimizationJob {
 		"markup":           func() job { return textEverywhere(markup) },
 		"quickstart":       saved,
 		"hand-edited":      handEdited,
+		"no records": func() job {
+			j := search(tuning(5, 2), toTheEnd, tuningLoss)
+			j.Status = api.OptimizationJobStatus{Result: j.Status.Result}
+			return j
+		},
 		"no objectives": func() job {
 			j := search(tuning(5, 2), toTheEnd, tuningLoss)
 			j.Spec.Objectives = nil

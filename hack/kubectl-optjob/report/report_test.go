@@ -33,7 +33,7 @@ var broken = regexp.MustCompile(`ZgotmplZ|<img|="[^"]*(NaN|Inf)`)
 
 func TestEveryJobHasAPage(t *testing.T) {
 	says := map[string]string{
-		"empty": "The job has no trials.", "no trials": "Not started", "pending": "2 unfinished", "one": "1 of 1",
+		"empty": "The job has no trials.", "no trials": "Not started", "no records": "Best trial</bdi>", "pending": "2 unfinished", "one": "1 of 1",
 		"five": "this takes 20 that succeeded, and the job has 4.", "running": "Best trial so far", "thousand": "Pruned trials rank last.",
 		"all failed": "<dt>TrainJobFailed</dt><dd>10</dd>", "maximize": "higher is better", "constant": "has the same value", "diverged": ">off scale<",
 		"many choices": "No pattern stands out", "hundred parameters": "88 more", "two objectives": "Best trial by accuracy",
@@ -95,7 +95,7 @@ func TestAFailedWriteIsReported(t *testing.T) {
 }
 
 func TestTheWinnerIsTheControllers(t *testing.T) {
-	for _, name := range []string{"quickstart", "one", "running", "thousand", "maximize", "constant", "negative", "huge", "two objectives", "four objectives"} {
+	for _, name := range []string{"quickstart", "no records", "one", "running", "thousand", "maximize", "constant", "negative", "huge", "two objectives", "four objectives"} {
 		job := jobs[name]()
 		w := newStudy(job).summary().Winner
 		if w.Name != job.Status.Result.TrainJobName || w.Objectives[0].Value != job.Status.Result.Metrics[0].Value {

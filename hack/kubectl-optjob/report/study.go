@@ -69,11 +69,15 @@ func (s *study) spanTime(times ...*metav1.Time) {
 }
 
 // winner returns the best succeeded trial by the first objective, or nil.
-func (s *study) winner() *trial {
-	if len(s.trials) == 0 || !s.trials[0].look.leads() {
-		return nil
+func (s *study) winner() *api.Trial {
+	if len(s.trials) > 0 && s.trials[0].look.leads() {
+		return &s.trials[0].Trial
 	}
-	return &s.trials[0]
+	// A job that Trainer's controller finished has a result and no records.
+	if result, err := results.Choose(s.job, ""); err == nil && len(s.trials) == 0 {
+		return &result
+	}
+	return nil
 }
 
 // number reads a text as the controller does, and gives NaN for one that is no finite number.

@@ -39,7 +39,10 @@ type winner struct {
 
 func (s *study) summary() summary {
 	job := s.job
-	result := summary{Name: job.Name, Namespace: job.Namespace, State: cmp.Or(string(job.Status.State), "Not started"), Facts: s.facts()}
+	result := summary{Name: job.Name, Namespace: job.Namespace, State: string(job.Status.State), Facts: s.facts()}
+	if result.State == "" && job.Status.Result == nil && len(s.trials) == 0 {
+		result.State = "Not started"
+	}
 	result.Front = s.counts()[&front]
 	if !s.start.IsZero() {
 		result.Started = s.start.UTC().Format("2006-01-02 15:04 UTC")
@@ -58,7 +61,7 @@ func (s *study) summary() summary {
 	}
 
 	w := &winner{Heading: "Best trial", Name: t.TrainJobName, Parameters: t.Parameters}
-	if !job.Status.State.Finished() {
+	if state := job.Status.State; state != "" && !state.Finished() {
 		w.Heading += " so far"
 	}
 	if len(s.objectives) > 1 {
@@ -108,8 +111,12 @@ func (s *study) facts() []fact {
 			states = append(states, fmt.Sprint(counts[l], " ", strings.ToLower(l.Label)))
 		}
 	}
+	progress := fmt.Sprintf("%d of %d", len(s.finished), max(len(s.trials), int(s.job.Spec.NumTrials)))
+	if len(s.trials) == 0 && s.job.Status.Result != nil {
+		progress = "not on record"
+	}
 	facts := []fact{
-		{"Trials finished", fmt.Sprintf("%d of %d", len(s.finished), max(len(s.trials), int(s.job.Spec.NumTrials))), strings.Join(states, ", ")},
+		{"Trials finished", progress, strings.Join(states, ", ")},
 		{Name: "Algorithm", Value: plan.AlgorithmOf(s.job).Name},
 	}
 	if seed := s.job.Status.Seed; seed != nil {

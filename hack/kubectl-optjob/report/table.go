@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/hack/kubectl-optjob/results"
 )
 
@@ -72,15 +71,8 @@ func (s *study) table() table {
 	add("Duration", durationCell)
 	add("Reason", func(t trial) cell { return cell{Text: t.Reason} })
 	add("Parent", func(t trial) cell { return cell{Text: t.ParentTrial} })
-	if metrics := s.job.Spec.Metrics; metrics != nil {
-		for _, output := range metrics.Outputs {
-			add(output.Name, func(t trial) cell {
-				if i := slices.IndexFunc(t.Outputs, func(o api.Output) bool { return o.Name == output.Name }); i >= 0 {
-					return cellOf(t.Outputs[i].Value, true)
-				}
-				return cell{}
-			})
-		}
+	for _, name := range s.job.Spec.OutputNames() {
+		add(name, func(t trial) cell { return cellOf(t.Output(name)) })
 	}
 	return result
 }
