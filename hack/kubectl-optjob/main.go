@@ -72,6 +72,7 @@ func newRootCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		newBestCommand(streams),
 		newWatchCommand(streams),
 		newLogsCommand(streams),
+		newReportCommand(streams),
 		newPreviewCommand(streams),
 		newCheckCommand(streams),
 		newConvertCommand(streams),

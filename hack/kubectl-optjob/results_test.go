@@ -30,7 +30,7 @@ spec:
 	// In twoObjectives the result ties in the first objective, and is not on the front.
 	twoObjectives = unstarted + `status:
   state: Complete
-  conditions: [{type: Complete, status: "True", message: All 3 trials have finished}]
+  conditions: [{type: Complete, status: "True", message: Every trial has finished}]
   succeeded: 3
   result: {trainJobName: t-0, metrics: [{name: loss, value: "1"}]}
   paretoFront: [t-1, t-2]
@@ -112,7 +112,7 @@ spec:
         value: "2"
 `},
 		{"best -o env -f -", unstarted + `status: {result: {trainJobName: by-trainer, parameters: [{name: x, value: "4"}]}}`, "\nexport KUBEFLOW_TRAINER_OPT_x='4'\n"},
-		{"watch -f -", twoObjectives, "\n3/3 trials, best loss=1\nComplete: All 3 trials have finished\n"},
+		{"watch -f -", twoObjectives, "\n3/3 trials, best loss=1\nComplete: Every trial has finished\n"},
 		{"trials -o json -f -", unstarted, "\n[]\n"},
 	} {
 		code, out, errOut := invoke(t, c.args, c.stdin)
@@ -165,6 +165,22 @@ func TestTheFinalRunBelongsToNoSearch(t *testing.T) {
 	}
 }
 
+func TestReportGoesToAFileButNotOverTheJob(t *testing.T) {
+	dir := t.TempDir()
+	saved, page := filepath.Join(dir, "saved.yaml"), filepath.Join(dir, "page.html")
+	if err := os.WriteFile(saved, []byte(twoObjectives), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if code, _, _ := invoke(t, "report -f "+saved+" --output "+saved, ""); code != 2 {
+		t.Errorf("writing over the job gave the exit code %d", code)
+	}
+	_, printed, _ := invoke(t, "report -f "+saved, "")
+	_, out, errOut := invoke(t, "report -f "+saved+" --output "+page, "")
+	if written, err := os.ReadFile(page); err != nil || string(written) != printed || out+errOut != "" || !strings.Contains(printed, "<svg") {
+		t.Errorf("the file has %d bytes (%v), and standard output had %d: %s", len(written), err, len(printed), errOut)
+	}
+}
+
 func TestTroubleGetsOneSentence(t *testing.T) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -187,6 +203,8 @@ func TestTroubleGetsOneSentence(t *testing.T) {
 		{"trials a b", "", 2, "too many arguments"},
 		{"trials -o yaml a", "", 2, "use one of csv, json, table"},
 		{"trials -f -", unstarted, 0, "tune has no trial yet"},
+		{"report -f -", unstarted, 2, "tune has no trial yet"},
+		{"report -o missing/page.html -f " + awkward, "", 2, "no such file or directory"},
 		{"best -f -", unstarted, 2, "tune has no result yet"},
 		{"logs -f -", failed, 2, "tune has no result, because it ended"},
 		{"best tune 9 -f -", twoObjectives, 2, `has no trial "9"`},
