@@ -58,7 +58,9 @@ func (p *pass) limitsReached() []end {
 	}
 	// Trials that the deadline stopped do not make the budget the reason.
 	if drained && (!overdue || !cutShort) {
-		if p.finished >= p.spec.NumTrials {
+		if p.finished == 1 && p.spec.NumTrials == 1 {
+			complete(api.ReasonMaxTrialsReached, "The only trial has finished")
+		} else if p.finished >= p.spec.NumTrials {
 			complete(api.ReasonMaxTrialsReached, fmt.Sprintf("All %d trials have finished", p.finished))
 		} else if study, err := p.study(); p.exhausted || err == nil && AlgorithmOf(p.Job).exhausts(study) {
 			complete(api.ReasonSearchSpaceExhausted, fmt.Sprintf("The search space has no point left after %d trials", p.finished))

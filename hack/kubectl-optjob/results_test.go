@@ -214,7 +214,9 @@ func TestTroubleGetsOneSentence(t *testing.T) {
 		{"trials -f -", "{apiVersion: v1, kind: Secret}", 2, "holds no OptimizationJob"},
 		{"trials -f -", unstarted + "---\n" + other, 2, "holds tune, b/other; choose one"},
 		{"trials other -n c -f -", unstarted + "---\n" + other, 2, "no such job, only tune, b/other"},
-		{"trials -f -", strings.Replace(twoObjectives, `value: "5"`, "value: 5", 1), 2, "holds a number where a string belongs"},
+		{"trials -f -", strings.Replace(twoObjectives, `value: "5"`, "value: 5", 1), 2, "must be of type string, not number"},
+		{"trials -f -", strings.Replace(twoObjectives, "name: speed", "name: Speed", 1), 2, `t-0 has the metric "Speed", which`},
+		{"trials -f -", strings.Replace(twoObjectives, "name: x, value", "name: X, value", 1), 2, `t-0 has the parameter "X", which`},
 		{"trials -f -", twoObjectives + "status: {}", 2, "<stdin>:"},
 	} {
 		code, _, errOut := invoke(t, c.args, c.stdin)

@@ -56,14 +56,32 @@ func Decode(object *unstructured.Unstructured) (*api.OptimizationJob, error) {
 	job := &api.OptimizationJob{}
 	if err := kubejson.Unmarshal(data, job); err != nil {
 		if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return nil, fmt.Errorf("%s holds a %s where a %s belongs; if it is text, quote it", mistyped.Field, mistyped.Value, mistyped.Type.Kind())
+			return nil, fmt.Errorf("%s must be of type %s, not %s", mistyped.Field, mistyped.Type.Kind(), mistyped.Value)
 		}
 		return nil, err
 	}
 	if len(job.Spec.Objectives) == 0 {
 		return nil, errors.New("the job has no spec.objectives")
 	}
-	return job, nil
+	return job, checkNames(job)
+}
+
+// checkNames refuses a record whose value would be left out in silence, as after an edit of the file.
+func checkNames(job *api.OptimizationJob) error {
+	metrics, parameters := job.Spec.MetricNames(), job.Spec.ParameterNames()
+	for _, trial := range job.Status.Trials {
+		for _, metric := range trial.Metrics {
+			if !slices.Contains(metrics, metric.Name) {
+				return fmt.Errorf("trial %s has the metric %q, which the job's spec does not name", trial.TrainJobName, metric.Name)
+			}
+		}
+		for _, parameter := range trial.Parameters {
+			if !slices.Contains(parameters, parameter.Name) {
+				return fmt.Errorf("trial %s has the parameter %q, which the job's spec does not name", trial.TrainJobName, parameter.Name)
+			}
+		}
+	}
+	return nil
 }
 
 // Pick returns the one job of that name and namespace. Either may be empty, to mean any.

@@ -58,7 +58,7 @@ status:
     status: "True"
     type: Created
   - lastTransitionTime: "2026-12-25T08:21:12Z"
-    message: All 1 trials have finished, and no trial succeeded
+    message: The only trial has finished, and no trial succeeded
     observedGeneration: 1
     reason: NoSuccessfulTrial
     status: "True"
