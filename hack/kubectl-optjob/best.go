@@ -7,6 +7,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
 	"github.com/optjob/optjob/hack/kubectl-optjob/display"
+	"github.com/optjob/optjob/hack/kubectl-optjob/progress"
 	"github.com/optjob/optjob/hack/kubectl-optjob/results"
 )
 
@@ -20,7 +21,7 @@ func newBestCommand(streams genericiooptions.IOStreams) *cobra.Command {
 With -o env it prints the winner's parameters for a shell. With -o yaml or json it prints a TrainJob, Job or other
 workload that trains with them, and that belongs to no search. TRIAL, a name or an index, takes the winner's place.`,
 		Example: `  kubectl optjob best bert
-  eval "$(kubectl optjob best bert -o env)"
+  best=$(kubectl optjob best bert -o env) && eval "$best"
   kubectl optjob best bert -o yaml | kubectl apply -f -`,
 	})
 	format := addFormatFlag(cmd, results.Winners, "text")
@@ -28,6 +29,9 @@ workload that trains with them, and that belongs to no search. TRIAL, a name or 
 		trial, err := results.Choose(t.job, t.trial)
 		if err != nil {
 			return err
+		}
+		if t.trial == "" && t.job.Status.State != "" && !progress.Ended(t.job) {
+			fmt.Fprintln(streams.ErrOut, "The search has not ended, so this is only the best so far.")
 		}
 		front := results.Front(t.job)
 		undecided := t.trial == "" && len(front) > 1

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
@@ -27,7 +28,9 @@ The log always comes from the cluster, even if the job comes from a file.`,
   kubectl optjob logs bert 17 --follow`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			trial, err := results.Choose(t.job, t.trial)
-			if err != nil {
+			if trials := t.job.Status.Trials; err != nil && t.trial == "" && len(trials) > 0 {
+				return fmt.Errorf("%w; name a trial, such as %s", err, trials[0].TrainJobName)
+			} else if err != nil {
 				return err
 			}
 			cluster := t.cluster
@@ -51,13 +54,24 @@ The log always comes from the cluster, even if the job comes from a file.`,
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
 		err := t.load(cmd, args)
 		if errors.Is(err, fs.ErrNotExist) && t.file != "" {
-			return fmt.Errorf("%w; here -f names a saved job, and --follow streams the log", err)
+			return notFollow(err)
 		}
 		return err
 	}
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok && missing.GetFlag().Shorthand == "f" {
+			return notFollow(err)
+		}
+		return cmd.Root().FlagErrorFunc()(cmd, err)
+	})
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Follow, "follow", false, "go on printing until the container exits")
 	flags.Int64Var(&tail, "tail", -1, "print only this many of the last `LINES`")
 	flags.StringVarP(&options.Container, "container", "c", "", "read this `CONTAINER`, not the one that reports metrics")
 	return cmd
+}
+
+// notFollow is for those who type -f as in kubectl logs.
+func notFollow(err error) error {
+	return fmt.Errorf("%w; here -f names a saved job, and --follow streams the log", err)
 }

@@ -27,6 +27,10 @@ spec:
 		{"searchAlgorithm: {sobol: {seed: 1}}", "30 of up to 40 trials, by sobol", false, false},
 		{"searchAlgorithm: {tpe: {seed: 1, startupTrials: 6}}", "6 of up to 40 trials, by tpe", true, false},
 		{"searchAlgorithm: {bayesian: {startupTrials: 5}}", "5 of up to 40 trials, by bayesian", true, true},
+		// If trials end together, the seventh point is drawn after an update.
+		{"searchAlgorithm: {cmaes: {seed: 1, populationSize: 6}}\n  parallelTrials: 4", "6 of up to 40 trials, by cmaes", true, false},
+		{"searchAlgorithm: {cmaes: {seed: 1, populationSize: 3}}\n  parallelTrials: 7", "7 of up to 40 trials, by cmaes", true, false},
+		{"searchAlgorithm: {tpe: {seed: 1, startupTrials: 16}}", "16 of up to 40 trials, by tpe", true, false},
 		{"searchAlgorithm: {pbt: {seed: 1, populationSize: 8}}", "8 of up to 40 trials, by pbt", true, false},
 	} {
 		code, out, errOut := invoke(t, "preview --count 30 -", head+"  "+c.spec)

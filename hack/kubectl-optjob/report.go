@@ -21,7 +21,7 @@ func newReportCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		Example: `  kubectl optjob report bert --output bert.html
   kubectl optjob report -f saved.yaml > bert.html`,
 		RunE: func(*cobra.Command, []string) error {
-			if len(t.job.Status.Trials) == 0 {
+			if len(t.job.Status.Trials) == 0 && t.job.Status.Result == nil {
 				return results.NoTrials(t.job)
 			}
 			if output == "-" {

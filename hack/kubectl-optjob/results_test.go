@@ -39,7 +39,8 @@ spec:
     - {trainJobName: t-1, index: 1, state: Succeeded, parameters: [{name: x, value: "6"}], metrics: [{name: loss, value: "2"}, {name: speed, value: "9"}]}
     - {trainJobName: t-2, index: 2, state: Succeeded, parameters: [{name: x, value: "7"}], metrics: [{name: loss, value: "1"}, {name: speed, value: "2"}]}
 `
-	failed = unstarted + `status: {state: Failed, failed: 3, conditions: [{type: Failed, status: "True", message: No trial succeeded}]}`
+	byTrainer = unstarted + `status: {result: {trainJobName: by-trainer, parameters: [{name: x, value: "4"}]}}`
+	failed    = unstarted + `status: {state: Failed, failed: 3, conditions: [{type: Failed, status: "True", message: No trial succeeded}]}`
 )
 
 // invoke runs the plugin with no cluster configured.
@@ -89,6 +90,11 @@ export KUBEFLOW_TRAINER_OPT_shift='1'
 export KUBEFLOW_TRAINER_OPT_mode='010'
 export KUBEFLOW_TRAINER_OPT_depth='2'
 `},
+		{"best 4 -o env -f " + awkward, "", `
+export KUBEFLOW_TRAINER_OPT_shift='0.25'
+export KUBEFLOW_TRAINER_OPT_mode='=1+1'
+unset KUBEFLOW_TRAINER_OPT_depth
+`},
 		{"best -f -", twoObjectives, `
 NAME   loss   speed   x   PARETO   STATE       REASON   DURATION
 t-2    1      2       7   true     Succeeded   -        -
@@ -111,7 +117,7 @@ spec:
       - name: OPTJOB_TRIAL_INDEX
         value: "2"
 `},
-		{"best -o env -f -", unstarted + `status: {result: {trainJobName: by-trainer, parameters: [{name: x, value: "4"}]}}`, "\nexport KUBEFLOW_TRAINER_OPT_x='4'\n"},
+		{"best -o env -f -", byTrainer, "\nexport KUBEFLOW_TRAINER_OPT_x='4'\n"},
 		{"watch -f -", twoObjectives, "\n3/3 trials, best loss=1\nComplete: Every trial has finished\n"},
 		{"trials -o json -f -", unstarted, "\n[]\n"},
 	} {
@@ -165,6 +171,22 @@ func TestTheFinalRunBelongsToNoSearch(t *testing.T) {
 	}
 }
 
+func TestTheFinalRunKeepsItsSelectors(t *testing.T) {
+	const label = `"trainer.kubeflow.org/optimization-job": "tune"`
+	saved := strings.Replace(twoObjectives, "trainJobTemplate: {spec: {runtimeRef: {name: torch}}}", `jobTemplate: {spec: {template: {spec: {
+    containers: [{name: train, image: train}],
+    affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, labelSelector: {matchLabels: {`+label+`}}}]}}}}}}`, 1)
+	if _, out, errOut := invoke(t, "best -o json -f -", saved); strings.Count(out, label) != 1 || strings.Contains(out, `"labels"`) {
+		t.Errorf("want the job's label in the selector alone, got\n%s%s", out, errOut)
+	}
+}
+
+func TestReportOfAJobThatTrainerFinished(t *testing.T) {
+	if code, out, errOut := invoke(t, "report -f -", byTrainer); code != 0 || !strings.Contains(out, "by-trainer") {
+		t.Errorf("got %d and %q", code, errOut)
+	}
+}
+
 func TestReportGoesToAFileButNotOverTheJob(t *testing.T) {
 	dir := t.TempDir()
 	saved, page := filepath.Join(dir, "saved.yaml"), filepath.Join(dir, "page.html")
@@ -199,6 +221,13 @@ func TestTroubleGetsOneSentence(t *testing.T) {
 		{"watch tune --token t --server " + closed, "", 2, "cannot reach the cluster at " + closed + ": connect: connection refused"},
 		{"logs -f " + awkward, "", 2, "no cluster is configured"},
 		{"logs -f tune", "", 2, "--follow streams the log"},
+		{"logs tune 0 -f", "", 2, "--follow streams the log"},
+		{"logs tune --tail", "", 2, "see kubectl optjob logs --help"},
+		{"logs -f -", failed[:len(failed)-1] + ", trials: [{trainJobName: t-0, state: Failed}]}", 2, "name a trial, such as t-0"},
+		{"logs 0 -f -", unstarted, 2, "tune has no trial yet"},
+		{"trials " + awkward, "", 2, "put -f before it"},
+		{"watch --timeout -1s -f -", twoObjectives, 2, "cannot be negative"},
+		{"best -o yaml -f " + awkward, "", 0, "only the best so far"},
 		{"best", "", 2, "name a job"},
 		{"trials a b", "", 2, "too many arguments"},
 		{"trials -o yaml a", "", 2, "use one of csv, json, table"},

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -74,10 +75,12 @@ func (t *target) load(cmd *cobra.Command, args []string) (err error) {
 	if name == "" {
 		return errors.New("name a job, or a saved one with -f FILE")
 	}
-	if t.cluster, err = source.Open(t.connection); err != nil {
-		return err
+	if t.cluster, err = source.Open(t.connection); err == nil {
+		t.job, err = t.cluster.Get(cmd.Context(), name)
 	}
-	t.job, err = t.cluster.Get(cmd.Context(), name)
+	if file, _ := os.Stat(name); err != nil && file != nil && !file.IsDir() {
+		return fmt.Errorf("%w; to read the file %s, put -f before it", err, name)
+	}
 	return err
 }
 

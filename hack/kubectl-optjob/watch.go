@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -26,7 +27,9 @@ The exit code is 0 if the job is Complete, 1 if it has Failed, and 2 if it was d
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, cancel := context.WithCancel(cmd.Context())
 			defer cancel()
-			if timeout != 0 {
+			if timeout < 0 {
+				return errors.New("--timeout cannot be negative; leave it out to wait without a limit")
+			} else if timeout > 0 {
 				ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("OptimizationJob %s has not ended within %s", t.job.Name, timeout))
 				defer cancel()
 			}

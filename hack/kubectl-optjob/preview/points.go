@@ -26,9 +26,19 @@ var worlds = []func(index float64) float64{
 // firstTrials returns up to count trials. It plays the search in several worlds, and keeps as many trials as they
 // agree on, so that it need not know when each sampler begins to learn.
 func firstTrials(job *api.OptimizationJob, count int) (trials []api.Trial, cutShort bool) {
-	trials = play(job, count, worlds[0])
-	for _, world := range worlds[1:] {
-		for i, other := range play(job, len(trials), world) {
+	// The points that a sampler learns are slow to get, and would be thrown away.
+	for n := min(count, 16); ; n = min(count, 4*n) {
+		if trials, cutShort = agreed(job, n); len(trials) < n || n == count {
+			return trials, cutShort
+		}
+	}
+}
+
+// agreed compares a search that learns as late as it can with searches that learn as early as they can.
+func agreed(job *api.OptimizationJob, count int) (trials []api.Trial, cutShort bool) {
+	trials = play(job, count, max(1, ptr.Deref(job.Spec.ParallelTrials, 1)), worlds[0])
+	for _, world := range worlds {
+		for i, other := range play(job, len(trials), 1, world) {
 			if !equality.Semantic.DeepEqual(trials[i].Parameters, other.Parameters) || trials[i].ParentTrial != other.ParentTrial {
 				trials, cutShort = trials[:i], true
 				break
@@ -39,7 +49,8 @@ func firstTrials(job *api.OptimizationJob, count int) (trials []api.Trial, cutSh
 }
 
 // play runs a job with nothing to hold it back or end it early. The oldest trial finishes whenever none can start.
-func play(job *api.OptimizationJob, count int, result func(float64) float64) []api.Trial {
+// After the first wave, only so many run at once: with 1, a point follows all earlier results, as when trials end together.
+func play(job *api.OptimizationJob, count int, atOnce int32, result func(float64) float64) []api.Trial {
 	job = job.DeepCopy()
 	spec := &job.Spec
 	spec.Suspend, spec.ActiveDeadlineSeconds, spec.ParallelTrials = nil, nil, new(max(1, ptr.Deref(spec.ParallelTrials, 1)))
@@ -51,7 +62,7 @@ func play(job *api.OptimizationJob, count int, result func(float64) float64) []a
 	children, now := map[string]observed.Child{}, time.Now()
 	for len(job.Status.Trials) < count {
 		next := plan.Next(plan.Input{Job: job, Children: children, Now: now})
-		job.Status = next.Status
+		job.Status, spec.ParallelTrials = next.Status, &atOnce
 		for _, trial := range next.Create {
 			children[trial.TrainJobName] = observed.Child{}
 		}

@@ -63,7 +63,10 @@ func TestView(t *testing.T) {
 		var out strings.Builder
 		view, job := &View{out: &out, errOut: &out, width: func() int { return width }}, halfway()
 		view.Show(job, minute(14).Time)
+		// A trial whose child is being created is no news.
+		job.Status.Active = 1
 		view.Show(job, minute(15).Time)
+		job.Status.Active = 2
 		view.Connection(errors.New("refused"))
 		view.Connection(errors.New("refused"))
 		view.Connection(nil)

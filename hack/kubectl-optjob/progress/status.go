@@ -25,7 +25,7 @@ func counts(job *api.OptimizationJob) (finished, budget int) {
 	return int(status.Succeeded + status.Failed + status.EarlyStopped), max(int(job.Spec.NumTrials), len(status.Trials), 1)
 }
 
-// summary is a line such as "12/60 trials, 4 running, 1 failed, best loss=0.3".
+// summary is a line such as "12/60 trials, best loss=0.3, 4 running, 1 failed".
 func summary(job *api.OptimizationJob) string {
 	finished, budget := counts(job)
 	parts := []string{fmt.Sprintf("%d/%d trials", finished, budget)}
@@ -37,10 +37,19 @@ func summary(job *api.OptimizationJob) string {
 	if result := job.Status.Result; result != nil && len(result.Metrics) > 0 {
 		parts = append(parts, fmt.Sprintf("best %s=%s", result.Metrics[0].Name, result.Metrics[0].Value))
 	}
-	count(job.Status.Active, "running")
+	count(running(job), "running")
 	count(job.Status.Failed, "failed")
 	count(job.Status.EarlyStopped, "stopped early")
 	return strings.Join(parts, ", ")
+}
+
+// running includes the trials whose children are being created, so that the count does not dip as each trial ends.
+func running(job *api.OptimizationJob) int32 {
+	if job.Status.State != api.JobRunning {
+		return job.Status.Active
+	}
+	finished, _ := counts(job)
+	return max(job.Status.Active, min(int32(len(job.Status.Trials)-finished), ptr.Deref(job.Spec.ParallelTrials, 1)))
 }
 
 // news says why a job is not simply running, or nothing.

@@ -52,21 +52,25 @@ func finalRun(job *api.OptimizationJob, trial api.Trial) (*unstructured.Unstruct
 }
 
 // unlabel takes the job's label off an object and its pod templates, and with it the mappings that held nothing else.
-func unlabel(value any) (emptied bool) {
+// A selector keeps it, since an empty one would select every pod.
+func unlabel(value any) {
 	switch value := value.(type) {
 	case map[string]any:
-		before := len(value)
-		delete(value, api.LabelOptimizationJob)
-		for key, member := range value {
-			if unlabel(member) && (key == "labels" || key == "metadata") {
-				delete(value, key)
+		metadata, _ := value["metadata"].(map[string]any)
+		if labels, _ := metadata["labels"].(map[string]any); labels[api.LabelOptimizationJob] != nil {
+			if delete(labels, api.LabelOptimizationJob); len(labels) == 0 {
+				delete(metadata, "labels")
+			}
+			if len(metadata) == 0 {
+				delete(value, "metadata")
 			}
 		}
-		return before > 0 && len(value) == 0
+		for _, member := range value {
+			unlabel(member)
+		}
 	case []any:
 		for _, item := range value {
 			unlabel(item)
 		}
 	}
-	return false
 }

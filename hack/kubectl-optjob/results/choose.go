@@ -30,6 +30,9 @@ func Choose(job *api.OptimizationJob, nameOrIndex string) (api.Trial, error) {
 	if result != nil && result.TrainJobName == nameOrIndex {
 		return api.Trial{TrainJobName: result.TrainJobName, State: api.TrialSucceeded, Parameters: result.Parameters, Metrics: result.Metrics}, nil
 	}
+	if len(job.Status.Trials) == 0 {
+		return api.Trial{}, NoTrials(job)
+	}
 	return api.Trial{}, fmt.Errorf("OptimizationJob %s has no trial %q; kubectl optjob trials lists them", job.Name, nameOrIndex)
 }
 

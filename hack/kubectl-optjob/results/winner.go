@@ -54,14 +54,21 @@ func writeText(w io.Writer, _ *api.OptimizationJob, trial api.Trial) error {
 // writeEnv prints all of the parameters or none, since a shell would run whatever part it got.
 func writeEnv(w io.Writer, job *api.OptimizationJob, trial api.Trial) error {
 	var script strings.Builder
+	values := map[string]string{}
 	for _, variable := range workload.Variables(job, trial) {
-		if !strings.HasPrefix(variable.Name, api.EnvParameterPrefix) {
-			continue
+		values[variable.Name] = variable.Value
+	}
+	for _, parameter := range job.Spec.Parameters {
+		name := api.EnvParameterPrefix + parameter.Name
+		switch value, set := values[name]; {
+		case len(content.IsCIdentifier(name)) > 0 || strings.ContainsRune(value, 0):
+			return fmt.Errorf("a shell cannot hold the variable %q with the value %q", name, value)
+		case set:
+			fmt.Fprintf(&script, "export %s=%s\n", name, display.ShellWord(value))
+		default:
+			// The shell may still hold another trial's.
+			fmt.Fprintf(&script, "unset %s\n", name)
 		}
-		if len(content.IsCIdentifier(variable.Name)) > 0 || strings.ContainsRune(variable.Value, 0) {
-			return fmt.Errorf("a shell cannot hold the variable %q with the value %q", variable.Name, variable.Value)
-		}
-		fmt.Fprintf(&script, "export %s=%s\n", variable.Name, display.ShellWord(variable.Value))
 	}
 	_, err := io.WriteString(w, script.String())
 	return err
