@@ -3,8 +3,6 @@ package main
 import (
 	"strings"
 	"testing"
-
-	"k8s.io/cli-runtime/pkg/genericiooptions"
 )
 
 func TestCheckExitCodes(t *testing.T) {
@@ -41,10 +39,8 @@ spec:
 		{"check", "", 2, "", "name a file"},
 		{"chek", "", 2, "", "unknown command"},
 	} {
-		streams, in, out, errOut := genericiooptions.NewTestIOStreams()
-		in.WriteString(c.stdin)
-		code := run(t.Context(), strings.Fields(c.args), streams)
-		if code != c.code || !strings.Contains(out.String(), c.out) || !strings.Contains(errOut.String(), c.errOut) || code < 2 && errOut.Len() > 0 {
+		code, out, errOut := invoke(t, c.args, c.stdin)
+		if code != c.code || !strings.Contains(out, c.out) || !strings.Contains(errOut, c.errOut) || code < 2 && errOut != "" {
 			t.Errorf("%s: want %d, %q and %q, got %d\n%s%s", c.args, c.code, c.out, c.errOut, code, out, errOut)
 		}
 	}

@@ -3,8 +3,6 @@ package main
 import (
 	"strings"
 	"testing"
-
-	"k8s.io/cli-runtime/pkg/genericiooptions"
 )
 
 func TestConvertExitCodes(t *testing.T) {
@@ -38,11 +36,9 @@ spec:
 		{"convert -o text -", good, 2, "", "use one of json, yaml"},
 		{"convert", "", 2, "", "name a file"},
 	} {
-		streams, in, out, errOut := genericiooptions.NewTestIOStreams()
-		in.WriteString(c.stdin)
-		code := run(t.Context(), strings.Fields(c.args), streams)
-		if code != c.code || !strings.Contains(out.String(), c.out) || !strings.Contains(errOut.String(), c.errOut) ||
-			c.out == "" && out.Len() > 0 || c.errOut == "" && errOut.Len() > 0 {
+		code, out, errOut := invoke(t, c.args, c.stdin)
+		if code != c.code || !strings.Contains(out, c.out) || !strings.Contains(errOut, c.errOut) ||
+			c.out == "" && out != "" || c.errOut == "" && errOut != "" {
 			t.Errorf("%s: want %d, %q and %q, got %d\n%s%s", c.args, c.code, c.out, c.errOut, code, out, errOut)
 		}
 	}

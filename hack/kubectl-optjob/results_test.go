@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"k8s.io/cli-runtime/pkg/genericiooptions"
 )
 
 const (
@@ -41,17 +40,6 @@ spec:
 `
 	failed = unstarted + `status: {state: Failed, failed: 3, conditions: [{type: Failed, status: "True", message: No trial succeeded}]}`
 )
-
-// invoke runs the plugin with no cluster configured.
-func invoke(t *testing.T, args, stdin string) (code int, out, errOut string) {
-	t.Helper()
-	t.Setenv("KUBECONFIG", filepath.Join(t.TempDir(), "none"))
-	t.Setenv("KUBERNETES_SERVICE_HOST", "")
-	streams, in, stdout, stderr := genericiooptions.NewTestIOStreams()
-	in.WriteString(stdin)
-	code = run(t.Context(), strings.Fields(args), streams)
-	return code, stdout.String(), stderr.String()
-}
 
 func TestResultsOfASavedJob(t *testing.T) {
 	for _, c := range []struct{ args, stdin, want string }{
