@@ -44,7 +44,7 @@ The others are printed all the same.`,
 				return err
 			}
 			for _, note := range result.Notes {
-				fmt.Fprintln(streams.ErrOut, note)
+				fmt.Fprintln(streams.ErrOut, display.Printable(note.String()))
 			}
 			switch err := errors.Join(unreadable.Err(), output.writer()(streams.Out, result.Jobs)); {
 			case err != nil:

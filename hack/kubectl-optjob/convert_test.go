@@ -28,6 +28,7 @@ spec:
 		{"convert -o json -f -", good, 0, "{\n  \"apiVersion\": \"trainer.kubeflow.org/v1alpha1\"", ""},
 		{"convert -o json -", good + "---\n" + good, 0, `"kind": "List"`, ""},
 		{"convert -", good + "---\n{apiVersion: v1, kind: Secret, metadata: {name: token}}", 0, job, "<stdin>:13: warning: Secret token is no Katib"},
+		{"convert -", good + "---\n" + `{apiVersion: v1, kind: Secret, metadata: {name: "a\e[2J\nb"}}`, 0, job, `Secret a\x1b[2J\nb is no Katib`},
 		{"convert -", refused, 1, "", "<stdin>:12: error: spec.maxTrials: "},
 		{"convert -", refused + "---\n" + good, 1, job, "<stdin>:12: error"},
 		{"convert - missing.yaml", good, 2, job, "missing.yaml"},

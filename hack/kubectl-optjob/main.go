@@ -46,9 +46,7 @@ func run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 		return 1
 	default:
 		// An error may quote a file or the server.
-		for line := range strings.SplitSeq("error: "+err.Error(), "\n") {
-			fmt.Fprintln(streams.ErrOut, display.Printable(line))
-		}
+		fmt.Fprintln(streams.ErrOut, "error:", display.PrintableLines(err.Error()))
 		return 2
 	}
 }

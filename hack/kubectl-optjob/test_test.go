@@ -57,6 +57,8 @@ func TestCasesOffline(t *testing.T) {
 	expectTest(t, []string{casesIn(t, "name: a bad old object\nbase: job\nold: {spec: {numTrials: 0}}\nexpect: {verdict: deny, message: numTrials}\n")},
 		1, `old: its CRD would not let it be stored`)
 	expectTest(t, []string{casesIn(t, "name: a slip\nbase: job\nexpct: {}\n")}, 2, `mine.yaml:3: expct`)
+	expectTest(t, []string{casesIn(t, `{name: "a\e[2J\nb", base: job, patch: {spec: {parameters: [{name: "c\e", searchSpace: {discrete: {values: ["1"]}}}]}}, expect: {verdict: admit}}`)},
+		1, `FAIL .*: a\\x1b\[2J\\nb\n`, `parameter c\\x1b: the name`)
 	expectTest(t, []string{t.TempDir()}, 2, `no cases`)
 	expectTest(t, []string{"--policies", t.TempDir(), admitted}, 2, `kustomization`)
 	expectTest(t, []string{"--context", "prod"}, 2, `--context needs --cluster`)

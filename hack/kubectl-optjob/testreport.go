@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 	"github.com/optjob/optjob/policies/admit"
 	"github.com/optjob/optjob/policies/admit/conformance"
 )
@@ -17,19 +18,21 @@ func (o testOptions) report(out io.Writer, outcomes []conformance.Outcome, rules
 	var passed, failed int
 	skipped := map[string]int{}
 	for _, outcome := range outcomes {
+		// A case's name is the user's text, and a failure may quote an object or the server.
+		title := display.Printable(outcome.Case.String())
 		switch {
 		case outcome.Failure != "":
 			failed++
-			fmt.Fprintf(out, "FAIL %s\n  %s\n", outcome.Case, strings.ReplaceAll(outcome.Failure, "\n", "\n  "))
+			fmt.Fprintf(out, "FAIL %s\n  %s\n", title, strings.ReplaceAll(display.PrintableLines(outcome.Failure), "\n", "\n  "))
 		case outcome.Skipped != "":
 			skipped[outcome.Skipped]++
 			if o.verbose {
-				fmt.Fprintf(out, "SKIP %s\n  %s\n", outcome.Case, outcome.Skipped)
+				fmt.Fprintf(out, "SKIP %s\n  %s\n", title, outcome.Skipped)
 			}
 		default:
 			passed++
 			if o.verbose {
-				fmt.Fprintf(out, "PASS %s\n", outcome.Case)
+				fmt.Fprintf(out, "PASS %s\n", title)
 			}
 		}
 	}
