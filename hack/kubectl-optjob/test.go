@@ -124,12 +124,7 @@ func (o testOptions) installed() ([]*unstructured.Unstructured, error) {
 	if o.policies != "" {
 		return admit.Render(o.policies)
 	}
-	objects, err := admit.Embedded()
-	if err != nil {
-		return nil, err
-	}
-	quota, err := admit.EmbeddedQuota()
-	return append(objects, quota...), err
+	return admit.EmbeddedWithQuota()
 }
 
 // runOnCluster returns both outcomes and an error if only the cleaning up failed.

@@ -32,11 +32,7 @@ func main() {
 }
 
 func run() error {
-	standard, err := admit.Embedded()
-	if err != nil {
-		return err
-	}
-	quota, err := admit.EmbeddedQuota()
+	objects, err := admit.EmbeddedWithQuota()
 	if err != nil {
 		return err
 	}
@@ -53,7 +49,7 @@ func run() error {
 	noLimits.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("OptimizationPolicy"))
 	noLimits.SetName("sample")
 
-	text, err := render(slices.Concat(standard, quota), admit.Request{Object: sample, Context: []*unstructured.Unstructured{noLimits}})
+	text, err := render(objects, admit.Request{Object: sample, Context: []*unstructured.Unstructured{noLimits}})
 	if err != nil {
 		return err
 	}

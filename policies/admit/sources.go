@@ -27,6 +27,13 @@ func EmbeddedQuota() ([]*unstructured.Unstructured, error) {
 	return embedded("quota")
 }
 
+// EmbeddedWithQuota returns both Embedded and EmbeddedQuota.
+func EmbeddedWithQuota() ([]*unstructured.Unstructured, error) {
+	standard, standardErr := Embedded()
+	quota, quotaErr := EmbeddedQuota()
+	return append(standard, quota...), errors.Join(standardErr, quotaErr)
+}
+
 func embedded(folder string) ([]*unstructured.Unstructured, error) {
 	definitions, crdErr := readFolder(crds.Files, folder)
 	rest, policyErr := readFolder(policies.Files, folder)

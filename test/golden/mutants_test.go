@@ -17,7 +17,7 @@ func TestMutants(t *testing.T) {
 	if !*mutate {
 		t.Skip("make mutate runs this")
 	}
-	objects, err := embedded()
+	objects, err := admit.EmbeddedWithQuota()
 	if err != nil {
 		t.Fatal(err)
 	}

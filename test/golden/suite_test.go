@@ -57,7 +57,7 @@ func TestGolden(t *testing.T) {
 
 var _ = BeforeSuite(func() {
 	ctrl.SetLogger(GinkgoLogr)
-	objects, err := embedded()
+	objects, err := admit.EmbeddedWithQuota()
 	Expect(err).NotTo(HaveOccurred())
 	offline, err = conformance.NewOffline(objects...)
 	Expect(err).NotTo(HaveOccurred())
@@ -80,15 +80,6 @@ var _ = BeforeSuite(func() {
 	awaitPassing(parseCase(`{name: the policies have their parameters, base: job, expect: {verdict: admit}}`))
 	cluster.Settle(ctx)
 })
-
-func embedded() ([]*unstructured.Unstructured, error) {
-	objects, err := admit.Embedded()
-	if err != nil {
-		return nil, err
-	}
-	quota, err := admit.EmbeddedQuota()
-	return append(objects, quota...), err
-}
 
 func parseCase(text string) *conformance.Case {
 	GinkgoHelper()

@@ -57,13 +57,11 @@ func definitions(overlay string, input []*unstructured.Unstructured) ([]*unstruc
 	if overlay != "" {
 		return admit.Render(overlay)
 	}
-	objects, err := admit.Embedded()
 	// Whoever writes an OptimizationPolicy has the quota component. The check is faster without it.
-	if err != nil || !slices.ContainsFunc(input, func(object *unstructured.Unstructured) bool { return resembles(object, policyKind) }) {
-		return objects, err
+	if slices.ContainsFunc(input, func(object *unstructured.Unstructured) bool { return resembles(object, policyKind) }) {
+		return admit.EmbeddedWithQuota()
 	}
-	quota, err := admit.EmbeddedQuota()
-	return slices.Concat(objects, quota), err
+	return admit.Embedded()
 }
 
 func consultedKinds(installed []*unstructured.Unstructured) map[schema.GroupKind]bool {
