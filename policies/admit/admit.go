@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apiserver/pkg/authentication/user"
@@ -66,6 +67,17 @@ type Result struct {
 	// Object is the object as it would be stored, in the request's version. For "scale" it is the parent.
 	// It is nil for a delete, and when the request does not get as far as the policies.
 	Object *unstructured.Unstructured
+}
+
+// rulesSkipped is the server's notice that it ran no CRD rules, because the schema had already refused the object.
+const rulesSkipped = "some validation rules were not checked"
+
+// Faults returns the errors and then the denials, less the server's notice that it skipped rules, which is no
+// mistake of its own.
+func (r *Result) Faults() []Finding {
+	return slices.DeleteFunc(slices.Concat(r.Errors, r.Denials), func(f Finding) bool {
+		return len(r.Denials) > 1 && f.Field == "" && strings.Contains(f.Message, rulesSkipped)
+	})
 }
 
 func (r *Result) deny(field, message string) {

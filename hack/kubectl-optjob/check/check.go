@@ -202,11 +202,7 @@ func (c *checker) check(ctx context.Context, document *manifest.Document) *Resul
 
 func (c *checker) record(result *Result, document *manifest.Document, outcome admit.Result) {
 	result.Verdict = map[admit.Verdict]Verdict{admit.Admitted: Admitted, admit.Denied: Refused, admit.Errored: Errored}[outcome.Verdict]
-	for _, finding := range slices.Concat(outcome.Errors, outcome.Denials) {
-		// This is no mistake of its own, and has no line.
-		if finding.Field == "" && len(outcome.Denials) > 1 && strings.Contains(finding.Message, "some validation rules were not checked") {
-			continue
-		}
+	for _, finding := range outcome.Faults() {
 		result.Findings = append(result.Findings, c.explain(document, Error, finding))
 	}
 	for _, finding := range outcome.Warnings {

@@ -235,7 +235,7 @@ func (c *conversion) admit(ctx context.Context, chain *admit.Chain, job *unstruc
 		}
 		c.warn("spec.maxTrialCount", "unset, and a job needs a budget; numTrials is %d, the most that it can have", spec["numTrials"])
 	}
-	for _, message := range describe(slices.Concat(answer.Errors, answer.Denials)) {
+	for _, message := range describe(answer.Faults()) {
 		c.refuse("", "admission would refuse the job, so change the Experiment to suit: %s", message)
 	}
 	for _, message := range describe(answer.Warnings) {
@@ -250,9 +250,7 @@ func describe(findings []admit.Finding) []string {
 		if finding.Field != "" && !strings.Contains(finding.Message, finding.Field) {
 			finding.Message = finding.Field + ": " + finding.Message
 		}
-		if len(findings) == 1 || !strings.Contains(finding.Message, "some validation rules were not checked") {
-			messages = append(messages, finding.Message)
-		}
+		messages = append(messages, finding.Message)
 	}
 	slices.Sort(messages)
 	return messages
