@@ -34,11 +34,7 @@ The others are printed all the same.`,
 				return errors.New("name a file or a directory, - for standard input, or -k DIR")
 			}
 			collectGarbageLess()
-			documents, unreadable := manifest.Read(streams.In, paths...)
-			for _, dir := range overlays {
-				rendered, errs := manifest.Kustomize(dir)
-				documents, unreadable = append(documents, rendered...), append(unreadable, errs...)
-			}
+			documents, unreadable := manifest.ReadWithOverlays(streams.In, paths, overlays)
 			result, err := convert.Run(cmd.Context(), documents)
 			if err != nil {
 				return err

@@ -58,11 +58,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	documents, unreadable := manifest.Read(options.Stdin, options.Paths...)
-	for _, dir := range options.Overlays {
-		rendered, errs := manifest.Kustomize(dir)
-		documents, unreadable = append(documents, rendered...), append(unreadable, errs...)
-	}
+	documents, unreadable := manifest.ReadWithOverlays(options.Stdin, options.Paths, options.Overlays)
 	report := &Report{Results: []Result{}, Warnings: []string{}, strict: options.Strict}
 	for _, err := range unreadable {
 		report.add(Result{File: err.File, Line: err.Line, Verdict: Errored, Findings: []Finding{textFinding(Error, err)}})

@@ -123,6 +123,16 @@ func Read(stdin io.Reader, paths ...string) ([]*Document, Errors) {
 	return decodeAll(pieces)
 }
 
+// ReadWithOverlays is Read, followed by Kustomize for each of the overlays.
+func ReadWithOverlays(stdin io.Reader, paths, overlays []string) ([]*Document, Errors) {
+	documents, unreadable := Read(stdin, paths...)
+	for _, dir := range overlays {
+		rendered, errs := Kustomize(dir)
+		documents, unreadable = append(documents, rendered...), append(unreadable, errs...)
+	}
+	return documents, unreadable
+}
+
 // Parse is Read for a file that is already in memory.
 func Parse(name string, data []byte) ([]*Document, Errors) {
 	return decodeAll(split(name, data))
