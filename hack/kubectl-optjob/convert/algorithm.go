@@ -162,7 +162,7 @@ func (s settings) pbt() *v1alpha1.PBTAlgorithm {
 	}
 	s.checkpoints = directory
 	s.warn(algorithmField+".algorithmName", "the script must change, as checkpoints are not copied and all trials share %s: "+
-		"save to its subdirectory $OPTJOB_TRIAL_NAME, and first load from $OPTJOB_PARENT_TRIAL_NAME unless that is empty", directory)
+		"save to its subdirectory $%s, and first load from $%s unless that is empty", directory, v1alpha1.EnvTrialName, v1alpha1.EnvParentTrialName)
 	to := &v1alpha1.PBTAlgorithm{PopulationSize: unlessDefault(population, 8), TruncationPercent: unlessDefault(truncation, 25)}
 	if _, field := s.text("resample_probability"); field != "" {
 		s.warn(field, "a parameter that is not drawn afresh is nudged, where Katib keeps it")

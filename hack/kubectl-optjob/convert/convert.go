@@ -148,7 +148,7 @@ func (c *conversion) convert() *unstructured.Unstructured {
 	}
 	spec[field] = template
 	job := &unstructured.Unstructured{Object: map[string]any{"metadata": c.metadata(), "spec": spec}}
-	job.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("OptimizationJob"))
+	job.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.OptimizationJobKind))
 	display.Tidy(job.Object)
 	return job
 }

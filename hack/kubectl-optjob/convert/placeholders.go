@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/optjob/optjob/api/v1alpha1"
 )
 
-const trialNameReference = "$(OPTJOB_TRIAL_NAME)"
+const trialNameReference = "$(" + v1alpha1.EnvTrialName + ")"
 
 var (
 	placeholder = regexp.MustCompile(`\$\{trialParameters\.([^{}]+)\}`)
@@ -29,7 +31,7 @@ type binding struct {
 	variable map[string]any
 }
 
-func parameterReference(name string) string { return "$(KUBEFLOW_TRAINER_OPT_" + name + ")" }
+func parameterReference(name string) string { return "$(" + v1alpha1.EnvParameterPrefix + name + ")" }
 
 func variable(name, source string, value any, needsShell bool) binding {
 	return binding{text: "$(" + name + ")", needsShell: needsShell, variable: map[string]any{"name": name, source: value}}
