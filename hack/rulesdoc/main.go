@@ -99,7 +99,7 @@ func render(objects []*unstructured.Unstructured, sample admit.Request) (string,
 	fmt.Fprintf(page, introduction, grouped(validation.StaticEstimatedCostLimit), grouped(validation.StaticEstimatedCRDCostLimit),
 		samplePath, grouped(celconfig.RuntimeCELCostBudget))
 	for _, source := range sources {
-		if rules[source][0].Path != "" {
+		if !rules[source][0].OfPolicy() {
 			writeCRD(page, rules[source], estimates)
 			continue
 		}

@@ -29,6 +29,9 @@ type Rule struct {
 	Expression, Message, MessageExpression string
 }
 
+// OfPolicy tells a policy's validation from a CRD's rule.
+func (r Rule) OfPolicy() bool { return r.Path == "" }
+
 // Rules returns every rule of the CRDs' served versions, then every validation of the policies.
 func (c *Chain) Rules() []Rule {
 	var rules []Rule
@@ -183,10 +186,8 @@ func neutralizeRule(object *unstructured.Unstructured, id string) (bool, error) 
 
 // listAt returns the list itself, so that setting an item changes the object.
 func listAt(object any, keys ...string) []any {
-	for _, key := range keys {
-		fields, _ := object.(map[string]any)
-		object = fields[key]
-	}
-	list, _ := object.([]any)
+	fields, _ := object.(map[string]any)
+	value, _, _ := unstructured.NestedFieldNoCopy(fields, keys...)
+	list, _ := value.([]any)
 	return list
 }

@@ -81,7 +81,7 @@ func (p placeholders) lookup(match string) (binding, bool) {
 }
 
 func (p placeholders) fillConstants(trial map[string]any) {
-	rewrite("", trial, func(_, text string) string {
+	rewrite(trial, func(text string) string {
 		return placeholder.ReplaceAllStringFunc(text, func(match string) string {
 			if target, _ := p.lookup(match); target.constant {
 				return target.text
@@ -94,7 +94,7 @@ func (p placeholders) fillConstants(trial map[string]any) {
 // fillVariables fills the fields of a container that Kubernetes expands.
 func (p placeholders) fillVariables(each container) {
 	var needed []map[string]any
-	fill := func(_, text string) string {
+	fill := func(text string) string {
 		return expand(text, func(match string) string {
 			target, ok := p.lookup(match)
 			if !ok {
@@ -106,8 +106,8 @@ func (p placeholders) fillVariables(each container) {
 			return target.text
 		})
 	}
-	rewrite("", list(each.spec, "command"), fill)
-	rewrite("", list(each.spec, "args"), fill)
+	rewrite(list(each.spec, "command"), fill)
+	rewrite(list(each.spec, "args"), fill)
 	for _, item := range slices.Concat(list(each.spec, "env"), list(each.spec, "volumeMounts")) {
 		entry, _ := item.(map[string]any)
 		if subPath := text(entry, "subPath"); placeholder.MatchString(subPath) {
@@ -116,7 +116,7 @@ func (p placeholders) fillVariables(each container) {
 		}
 		for _, key := range []string{"value", "subPathExpr"} {
 			if value := text(entry, key); value != "" {
-				entry[key] = fill("", value)
+				entry[key] = fill(value)
 			}
 		}
 	}

@@ -107,7 +107,7 @@ func (c *conversion) trialSpec() map[string]any {
 		c.warn(field, "%v", warning)
 	}
 	restore := strings.NewReplacer(opening, "${trialParameters.", closing, "}")
-	rewrite("", documents[0].Value, func(_, text string) string { return restore.Replace(text) })
+	rewrite(documents[0].Value, restore.Replace)
 	return documents[0].Object().Object
 }
 
@@ -220,10 +220,10 @@ func walk(field string, value any, visit func(field string, value any) any) any 
 }
 
 // rewrite replaces the strings below a value.
-func rewrite(field string, value any, replace func(field, text string) string) {
-	walk(field, value, func(field string, value any) any {
+func rewrite(value any, replace func(string) string) {
+	walk("", value, func(_ string, value any) any {
 		if text, ok := value.(string); ok {
-			return replace(field, text)
+			return replace(text)
 		}
 		return value
 	})

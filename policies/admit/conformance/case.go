@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -76,12 +77,8 @@ func (c *Case) usesInstalledCRD() bool {
 }
 
 func (c *Case) needsQuota() bool {
-	for _, parameter := range c.parameters {
-		if kindOf(parameter) == quotaKind {
-			return true
-		}
-	}
-	return kindOf(c.base) == quotaKind
+	isQuota := func(object *unstructured.Unstructured) bool { return kindOf(object) == quotaKind }
+	return isQuota(c.base) || slices.ContainsFunc(c.parameters, isQuota)
 }
 
 // objects applies the case's patches to base. A create has no old object, and a delete no new one.

@@ -43,7 +43,7 @@ func NewOffline(objects ...*unstructured.Unstructured) (*Offline, error) {
 		return nil, err
 	}
 	for _, rule := range o.chain.Rules() {
-		if !slices.ContainsFunc(crds, func(crd *unstructured.Unstructured) bool { return crd.GetName() == rule.Source }) {
+		if rule.OfPolicy() {
 			o.policies[rule.ID] = rule.Source
 		}
 	}
