@@ -1,0 +1,124 @@
+package manifest
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Read reads files, directories with all the .yaml, .yml and .json files below them, and "-" for stdin.
+// It replaces each List with its items. What cannot be read does not hide what can.
+func Read(stdin io.Reader, paths ...string) ([]*Document, Errors) {
+	var pieces []piece
+	seen := map[string]bool{}
+	add := func(path string, inDirectory bool) {
+		if clean := filepath.Clean(path); !seen[clean] {
+			seen[clean] = true
+			for _, p := range load(path, stdin) {
+				p.inDirectory = inDirectory
+				pieces = append(pieces, p)
+			}
+		}
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
+			add(path, false)
+			continue
+		}
+		// The separator makes the walk follow a root that is a symbolic link. The callback returns no error.
+		_ = filepath.WalkDir(path+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
+			if err != nil {
+				pieces = append(pieces, unreadable(file, err))
+			} else if hasManifestExtension(file) && entry.Type()&^fs.ModeSymlink == 0 {
+				add(file, true)
+			}
+			return nil
+		})
+	}
+	return decodeAll(pieces)
+}
+
+// ReadWithOverlays is Read, followed by Kustomize for each of the overlays.
+func ReadWithOverlays(stdin io.Reader, paths, overlays []string) ([]*Document, Errors) {
+	documents, unreadable := Read(stdin, paths...)
+	for _, dir := range overlays {
+		rendered, errs := Kustomize(dir)
+		documents, unreadable = append(documents, rendered...), append(unreadable, errs...)
+	}
+	return documents, unreadable
+}
+
+// Parse is Read for a file that is already in memory.
+func Parse(name string, data []byte) ([]*Document, Errors) {
+	return decodeAll(split(name, data))
+}
+
+func hasManifestExtension(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+}
+
+func load(path string, stdin io.Reader) []piece {
+	var data []byte
+	var err error
+	if path == "-" {
+		path = Stdin
+		data, err = readBounded(stdin)
+	} else {
+		data, err = readFile(path)
+	}
+	if err != nil {
+		return []piece{unreadable(path, err)}
+	}
+	return split(path, data)
+}
+
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readBounded(file)
+}
+
+// readBounded stops one byte past the limit, which is enough for split to refuse the file.
+func readBounded(r io.Reader) ([]byte, error) {
+	return io.ReadAll(io.LimitReader(r, MaxFileSize+1))
+}
+
+func unreadable(path string, err error) piece {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return piece{err: &Error{Position{File: path}, err}}
+}
+
+func decodeAll(pieces []piece) (documents []*Document, errs Errors) {
+	decoded := make([]*Document, len(pieces))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range pieces {
+		if p := &pieces[i]; p.err == nil {
+			group.Go(func() error {
+				decoded[i], p.err = p.decode()
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+	for i, p := range pieces {
+		if p.err != nil {
+			errs = append(errs, p.err)
+		} else if decoded[i] != nil {
+			documents = append(documents, decoded[i].items()...)
+		}
+	}
+	return documents, errs
+}
