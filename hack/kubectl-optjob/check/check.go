@@ -2,23 +2,16 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"sigs.k8s.io/kustomize/api/konfig"
 
-	"github.com/optjob/optjob/policies/admit"
 	"github.com/optjob/optjob/policies/admit/manifest"
 )
 
@@ -99,147 +92,4 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		report.warn("no update was checked: no object has the kind, namespace and name of an old one")
 	}
 	return report, nil
-}
-
-// checker stands for a cluster. Once it is set up, it is safe for concurrent use.
-type checker struct {
-	namespace string
-	keep      bool
-	chain     *admit.Chain
-	kinds     kinds
-	old       map[identity]*unstructured.Unstructured
-}
-
-type identity struct{ group, kind, namespace, name string }
-
-func identify(object *unstructured.Unstructured) identity {
-	return identity{object.GroupVersionKind().Group, object.GetKind(), object.GetNamespace(), object.GetName()}
-}
-
-func (c *checker) readOld(options Options) error {
-	documents, errs := manifest.Read(options.Stdin, options.Old...)
-	if len(errs) > 0 {
-		return errs.Err()
-	}
-	c.old = map[identity]*unstructured.Unstructured{}
-	seen := map[identity]manifest.Position{}
-	for _, document := range documents {
-		object := document.Object()
-		if object == nil || object.GetName() == "" || !c.chain.Handles(object.GroupVersionKind()) {
-			continue
-		}
-		object = c.place(object)
-		id := identify(object)
-		if first, ok := seen[id]; ok {
-			return fmt.Errorf("%s %s is in both %s and %s; keep one", id.kind, id.name, first, document.Position)
-		}
-		c.old[id], seen[id] = object, document.Position
-	}
-	return nil
-}
-
-// place returns a copy of an object in the namespace that kubectl would send it to.
-func (c *checker) place(object *unstructured.Unstructured) *unstructured.Unstructured {
-	object = object.DeepCopy()
-	// A namespace of the wrong type stays, to be refused.
-	namespace, _, _ := unstructured.NestedFieldNoCopy(object.Object, "metadata", "namespace")
-	if c.kinds.clusterScoped(object.GroupVersionKind().GroupKind()) {
-		object.SetNamespace("")
-	} else if namespace == nil || namespace == "" {
-		object.SetNamespace(cmp.Or(c.namespace, metav1.NamespaceDefault))
-	}
-	return object
-}
-
-// check returns nil for a document that is skipped.
-func (c *checker) check(ctx context.Context, document *manifest.Document) *Result {
-	result := &Result{File: document.File, Line: document.Line, Findings: []Finding{}}
-	stop := func(verdict Verdict, field, message, hint string) *Result {
-		finding := findingAt(document.Find(field), Error, field, message)
-		finding.Hint = hint
-		result.Verdict, result.Findings = verdict, append(result.Findings, finding)
-		return result
-	}
-	object := document.Object()
-	if object != nil {
-		result.Kind, result.Name = object.GetKind(), object.GetName()
-		if field, message, hint := c.kinds.mistyped(object); field != "" {
-			return stop(Refused, field, message, hint)
-		}
-	}
-	if object == nil || object.GetKind() == "" || object.GetAPIVersion() == "" {
-		if document.InDirectory || slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(document.File)) {
-			return nil
-		}
-		return stop(Errored, "", "not a Kubernetes object, which is a mapping with apiVersion and kind", "")
-	}
-	kind := object.GroupVersionKind()
-	if (kind == jobKind || kind == policyKind) && c.kinds[kind] == nil {
-		return stop(Errored, "kind", "the overlay of --policies has no CRD for this kind", "add it to the overlay, or leave --policies out")
-	}
-	if !c.chain.Handles(kind) {
-		return nil
-	}
-
-	object = c.place(object)
-	result.Namespace = object.GetNamespace()
-	if c.namespace != "" && result.Namespace != "" && result.Namespace != c.namespace {
-		return stop(Refused, "metadata.namespace", fmt.Sprintf("is %q, but --namespace is %q; change one of them", result.Namespace, c.namespace), "")
-	}
-	old := c.old[identify(object)]
-	result.Update = old != nil
-	outcome := c.chain.Admit(ctx, admit.Request{Object: object, Old: old})
-	c.record(result, document, outcome)
-	if c.keep && result.Verdict == Admitted {
-		result.Written, result.Stored = document.Object(), outcome.Object
-	}
-	return result
-}
-
-func (c *checker) record(result *Result, document *manifest.Document, outcome admit.Result) {
-	result.Verdict = map[admit.Verdict]Verdict{admit.Admitted: Admitted, admit.Denied: Refused, admit.Errored: Errored}[outcome.Verdict]
-	for _, finding := range outcome.Faults() {
-		result.Findings = append(result.Findings, c.explain(document, Error, finding))
-	}
-	for _, finding := range outcome.Warnings {
-		result.Findings = append(result.Findings, c.explain(document, Warning, finding))
-	}
-	for _, warning := range document.Warnings {
-		result.Findings = append(result.Findings, textFinding(Warning, warning))
-	}
-	// The server finds mistakes in the order of its maps.
-	slices.SortFunc(result.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Field, b.Field), cmp.Compare(a.Message, b.Message))
-	})
-}
-
-// explain adds the line and the hint to a finding of the server.
-func (c *checker) explain(document *manifest.Document, severity Severity, found admit.Finding) Finding {
-	// A finding shows its field once.
-	message := strings.Replace(strings.TrimPrefix(found.Message, found.Field+": "), ": "+found.Field+" in body ", ": ", 1)
-	if message == fmt.Sprintf("unknown field %q", found.Field) {
-		message = "unknown field"
-	}
-	path, hint := parameterAtFault(document.Object(), found.Field, message)
-	if path == "metadata" {
-		path = unquotedMetadata(document.Object())
-	} else if path == "" && strings.HasPrefix(message, "metadata.name ") {
-		// A rule cannot blame a field of metadata, except in its message.
-		path = "metadata.name"
-	}
-	field := document.Find(path)
-	if hint == "" && found.Rule == "" && severity == Error {
-		hint = schemaHint(c.kinds[document.Object().GroupVersionKind()], field)
-	}
-	finding := findingAt(field, severity, found.Field, message)
-	finding.Hint = hint
-	return finding
-}
-
-func findingAt(at manifest.Field, severity Severity, field, message string) Finding {
-	return Finding{Severity: severity, File: at.File, Line: at.Line, RenderedLine: at.RenderedLine, Field: field, Message: message}
-}
-
-func textFinding(severity Severity, err *manifest.Error) Finding {
-	return Finding{Severity: severity, File: err.File, Line: err.Line, Message: err.Cause.Error()}
 }

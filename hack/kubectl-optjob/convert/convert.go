@@ -2,16 +2,12 @@
 package convert
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -171,87 +167,4 @@ func (c *conversion) metadata() any {
 		c.warn("status", "left out, so the search starts afresh; list points worth repeating in startingPoints")
 	}
 	return to.Object["metadata"]
-}
-
-const (
-	maxTrials = 1000
-	// failureStreak is how many trials may fail at the start of a job without maxFailedTrials.
-	failureStreak = 10
-)
-
-func (c *conversion) budget() {
-	from := c.from.Spec
-	trials, parallel := *cmp.Or(from.MaxTrialCount, new(int32(maxTrials))), *cmp.Or(from.ParallelTrialCount, new(int32(3)))
-	if trials < 1 {
-		c.refuse("spec.maxTrialCount", "must be 1 or more")
-	}
-	if from.Algorithm.AlgorithmName == "darts" {
-		if trials > 1 {
-			c.warn("spec.maxTrialCount", "every darts trial gets the same settings, so only one is run")
-		}
-		trials = 1
-	}
-	if trials > 1 {
-		c.spec.NumTrials = trials
-	}
-	if parallel = min(parallel, trials); parallel != 1 {
-		c.spec.ParallelTrials = &parallel
-	}
-	if from.MaxFailedTrialCount != nil {
-		// Katib fails at that count, and a job only beyond it.
-		c.spec.MaxFailedTrials = new(max(*from.MaxFailedTrialCount-1, 0))
-	} else if trials > failureStreak {
-		c.warn("spec.maxFailedTrialCount", "unset, yet the job fails if its first %d trials all do; set maxFailedTrials to change that", failureStreak)
-	}
-	if !from.TrialTemplate.Retain {
-		c.spec.RetainTrials = v1alpha1.RetainNone
-	}
-	switch from.ResumePolicy {
-	case "", "Never":
-	case "LongRunning", "FromVolume":
-		c.warn("spec.resumePolicy", "not needed; raising numTrials resumes any job that has used up its budget")
-	default:
-		c.refuse("spec.resumePolicy", "%q is unknown; remove it", from.ResumePolicy)
-	}
-}
-
-var roomForTrials = regexp.MustCompile(`lower numTrials to (\d+)`)
-
-// admit asks admission about the job. An unlimited budget becomes the largest that it allows.
-func (c *conversion) admit(ctx context.Context, chain *admit.Chain, job *unstructured.Unstructured) {
-	ask := func() admit.Result {
-		placed := job.DeepCopy()
-		placed.SetNamespace(cmp.Or(job.GetNamespace(), metav1.NamespaceDefault))
-		return chain.Admit(ctx, admit.Request{Object: placed})
-	}
-	answer := ask()
-	if c.from.Spec.MaxTrialCount == nil && c.spec.NumTrials == maxTrials {
-		spec := mapping(job.Object, "spec")
-		for _, denial := range answer.Denials {
-			if room := roomForTrials.FindStringSubmatch(denial.Message); room != nil {
-				spec["numTrials"], _ = strconv.ParseInt(room[1], 10, 64)
-				answer = ask()
-			}
-		}
-		c.warn("spec.maxTrialCount", "unset, and a job needs a budget; numTrials is %d, the most that it can have", spec["numTrials"])
-	}
-	for _, message := range describe(answer.Faults()) {
-		c.refuse("", "admission would refuse the job, so change the Experiment to suit: %s", message)
-	}
-	for _, message := range describe(answer.Warnings) {
-		c.warn("", "in the job, %s", message)
-	}
-}
-
-// describe sorts the findings, which the server makes in the order of its maps.
-func describe(findings []admit.Finding) []string {
-	var messages []string
-	for _, finding := range findings {
-		if finding.Field != "" && !strings.Contains(finding.Message, finding.Field) {
-			finding.Message = finding.Field + ": " + finding.Message
-		}
-		messages = append(messages, finding.Message)
-	}
-	slices.Sort(messages)
-	return messages
 }

@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"regexp"
@@ -73,27 +72,6 @@ func (c *conversion) kind(trial *unstructured.Unstructured, template map[string]
 		spec["backoffLimit"] = int64(6)
 	}
 	return "jobTemplate", containers
-}
-
-// containers finds those of every pod template in a spec.
-func (c *conversion) containers(spec map[string]any) (found []container) {
-	walk(trialField+".spec", spec, func(field string, value any) any {
-		pod, _ := value.(map[string]any)
-		if len(list(pod, "containers")) == 0 {
-			return value
-		}
-		for _, key := range []string{"containers", "initContainers"} {
-			for i, item := range list(pod, key) {
-				if name := text(item, "name"); name != "" {
-					spec, _ := item.(map[string]any)
-					primary := key == "containers" && name == c.from.Spec.TrialTemplate.PrimaryContainerName
-					found = append(found, container{fmt.Sprintf("%s.%s[%d]", field, key, i), spec, pod, primary})
-				}
-			}
-		}
-		return value
-	})
-	return found
 }
 
 // builtIn checks the settings that a jobTemplate and a trainJobTemplate have no field for.

@@ -1,9 +1,6 @@
 package convert
 
 import (
-	"cmp"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -21,16 +18,6 @@ const (
 	trialField     = templateField + ".trialSpec"
 	configMapField = templateField + ".configMap"
 )
-
-// container is a container of the trial, or a TrainJob's trainer.
-type container struct {
-	field string
-	spec  map[string]any
-	// pod is the spec of its pod, and nil for a trainer.
-	pod map[string]any
-	// primary says that Katib ran it under a shell and read its metrics.
-	primary bool
-}
 
 // template returns the job's template and the name of its field.
 func (c *conversion) template() (string, map[string]any) {
@@ -135,95 +122,6 @@ func quoteFractions(trial map[string]any) {
 	walk("", trial, func(field string, value any) any {
 		if number, ok := value.(float64); ok && quantityField.MatchString(field) {
 			return strconv.FormatFloat(number, 'f', -1, 64)
-		}
-		return value
-	})
-}
-
-// limitDevices adds the limit that Kubernetes demands beside the request for a GPU or another extended resource.
-func (c *conversion) limitDevices(each container) {
-	key := "resources"
-	if each.pod == nil {
-		key = "resourcesPerNode"
-	}
-	resources := mapping(each.spec, key)
-	requests := mapping(resources, "requests")
-	for _, name := range slices.Sorted(maps.Keys(requests)) {
-		if strings.Contains(name, "/") && mapping(resources, "limits")[name] == nil {
-			if resources["limits"] == nil {
-				resources["limits"] = map[string]any{}
-			}
-			if limits := mapping(resources, "limits"); limits != nil {
-				limits[name] = requests[name]
-				c.warn(each.field+"."+key+".requests", "%s is requested without a limit, which Kubernetes refuses; an equal limit is added", name)
-			}
-		}
-	}
-}
-
-// provide gives the primary container the variable and the volume that Katib added to it.
-func (c *conversion) provide(each container) {
-	const trialName = "KATIB_TRIAL_NAME"
-	if text, _ := json.Marshal(each.spec); strings.Contains(string(text), trialName) {
-		addVariable(each.spec, map[string]any{"name": trialName, "value": trialNameReference})
-	}
-	if c.checkpoints == "" {
-		return
-	}
-	claim := cmp.Or(c.from.Metadata.Name, "pbt") + "-checkpoints"
-	if each.pod == nil {
-		c.warn(each.field, "mount a ReadWriteMany volume at %s, through the runtime or runtimePatches", c.checkpoints)
-	} else if mount(each, c.checkpoints, "pbt-checkpoints", "persistentVolumeClaim", map[string]any{"claimName": claim}) {
-		c.warn(each.field, "create the ReadWriteMany claim %s, which is mounted at %s", claim, c.checkpoints)
-	}
-}
-
-// mount adds a volume, unless the container has one at that directory.
-func mount(each container, directory, name, kind string, source map[string]any) bool {
-	mounts, volumes := list(each.spec, "volumeMounts"), list(each.pod, "volumes")
-	if slices.ContainsFunc(mounts, func(m any) bool {
-		return strings.TrimRight(text(m, "mountPath"), "/") == strings.TrimRight(directory, "/")
-	}) {
-		return false
-	}
-	each.spec["volumeMounts"] = append(mounts, map[string]any{"name": name, "mountPath": directory})
-	each.pod["volumes"] = append(volumes, map[string]any{"name": name, kind: source})
-	return true
-}
-
-// mapping, list and text read a member of an untyped mapping. They return nothing for a value of another type,
-// which stays for admission to refuse.
-func mapping(parent any, key string) map[string]any { return member[map[string]any](parent, key) }
-func list(parent any, key string) []any             { return member[[]any](parent, key) }
-func text(parent any, key string) string            { return member[string](parent, key) }
-
-func member[T any](parent any, key string) T {
-	members, _ := parent.(map[string]any)
-	value, _ := members[key].(T)
-	return value
-}
-
-// walk visits a value and all below it, parents first and keys in order, and stores what visit returns.
-func walk(field string, value any, visit func(field string, value any) any) any {
-	value = visit(field, value)
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			value[key] = walk(field+"."+key, value[key], visit)
-		}
-	case []any:
-		for i := range value {
-			value[i] = walk(fmt.Sprintf("%s[%d]", field, i), value[i], visit)
-		}
-	}
-	return value
-}
-
-// rewrite replaces the strings below a value.
-func rewrite(value any, replace func(string) string) {
-	walk("", value, func(_ string, value any) any {
-		if text, ok := value.(string); ok {
-			return replace(text)
 		}
 		return value
 	})

@@ -1,0 +1,111 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/kustomize/api/konfig"
+
+	"github.com/optjob/optjob/policies/admit"
+	"github.com/optjob/optjob/policies/admit/manifest"
+)
+
+// checker stands for a cluster. Once it is set up, it is safe for concurrent use.
+type checker struct {
+	namespace string
+	keep      bool
+	chain     *admit.Chain
+	kinds     kinds
+	old       map[identity]*unstructured.Unstructured
+}
+
+type identity struct{ group, kind, namespace, name string }
+
+func identify(object *unstructured.Unstructured) identity {
+	return identity{object.GroupVersionKind().Group, object.GetKind(), object.GetNamespace(), object.GetName()}
+}
+
+func (c *checker) readOld(options Options) error {
+	documents, errs := manifest.Read(options.Stdin, options.Old...)
+	if len(errs) > 0 {
+		return errs.Err()
+	}
+	c.old = map[identity]*unstructured.Unstructured{}
+	seen := map[identity]manifest.Position{}
+	for _, document := range documents {
+		object := document.Object()
+		if object == nil || object.GetName() == "" || !c.chain.Handles(object.GroupVersionKind()) {
+			continue
+		}
+		object = c.place(object)
+		id := identify(object)
+		if first, ok := seen[id]; ok {
+			return fmt.Errorf("%s %s is in both %s and %s; keep one", id.kind, id.name, first, document.Position)
+		}
+		c.old[id], seen[id] = object, document.Position
+	}
+	return nil
+}
+
+// place returns a copy of an object in the namespace that kubectl would send it to.
+func (c *checker) place(object *unstructured.Unstructured) *unstructured.Unstructured {
+	object = object.DeepCopy()
+	// A namespace of the wrong type stays, to be refused.
+	namespace, _, _ := unstructured.NestedFieldNoCopy(object.Object, "metadata", "namespace")
+	if c.kinds.clusterScoped(object.GroupVersionKind().GroupKind()) {
+		object.SetNamespace("")
+	} else if namespace == nil || namespace == "" {
+		object.SetNamespace(cmp.Or(c.namespace, metav1.NamespaceDefault))
+	}
+	return object
+}
+
+// check returns nil for a document that is skipped.
+func (c *checker) check(ctx context.Context, document *manifest.Document) *Result {
+	result := &Result{File: document.File, Line: document.Line, Findings: []Finding{}}
+	stop := func(verdict Verdict, field, message, hint string) *Result {
+		finding := findingAt(document.Find(field), Error, field, message)
+		finding.Hint = hint
+		result.Verdict, result.Findings = verdict, append(result.Findings, finding)
+		return result
+	}
+	object := document.Object()
+	if object != nil {
+		result.Kind, result.Name = object.GetKind(), object.GetName()
+		if field, message, hint := c.kinds.mistyped(object); field != "" {
+			return stop(Refused, field, message, hint)
+		}
+	}
+	if object == nil || object.GetKind() == "" || object.GetAPIVersion() == "" {
+		if document.InDirectory || slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(document.File)) {
+			return nil
+		}
+		return stop(Errored, "", "not a Kubernetes object, which is a mapping with apiVersion and kind", "")
+	}
+	kind := object.GroupVersionKind()
+	if (kind == jobKind || kind == policyKind) && c.kinds[kind] == nil {
+		return stop(Errored, "kind", "the overlay of --policies has no CRD for this kind", "add it to the overlay, or leave --policies out")
+	}
+	if !c.chain.Handles(kind) {
+		return nil
+	}
+
+	object = c.place(object)
+	result.Namespace = object.GetNamespace()
+	if c.namespace != "" && result.Namespace != "" && result.Namespace != c.namespace {
+		return stop(Refused, "metadata.namespace", fmt.Sprintf("is %q, but --namespace is %q; change one of them", result.Namespace, c.namespace), "")
+	}
+	old := c.old[identify(object)]
+	result.Update = old != nil
+	outcome := c.chain.Admit(ctx, admit.Request{Object: object, Old: old})
+	c.record(result, document, outcome)
+	if c.keep && result.Verdict == Admitted {
+		result.Written, result.Stored = document.Object(), outcome.Object
+	}
+	return result
+}
