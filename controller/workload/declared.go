@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -140,17 +139,6 @@ func suspended(child map[string]any) bool {
 	direct, _, _ := unstructured.NestedBool(child, "spec", "suspend")
 	byPolicy, _, _ := unstructured.NestedBool(child, "spec", "runPolicy", "suspend")
 	return direct || byPolicy
-}
-
-// trimDeclared keeps the whole status, since any job may ask about any part of it.
-func trimDeclared(child *unstructured.Unstructured) {
-	child.Object["spec"] = map[string]any{"suspend": suspended(child.Object)}
-}
-
-// declaredChanged holds for every job that uses the kind, whatever each calls success and failure.
-func declaredChanged(old, child *unstructured.Unstructured) bool {
-	return !reflect.DeepEqual(old.Object["status"], child.Object["status"]) || suspended(old.Object) != suspended(child.Object) ||
-		!old.GetDeletionTimestamp().Equal(child.GetDeletionTimestamp())
 }
 
 func (k declared) Reporter(name string) Reporter {

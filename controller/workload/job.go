@@ -99,18 +99,3 @@ func (k batchJob) GPUs() int64 {
 	pods := ptr.Deref(spec.Parallelism, 1)
 	return int64(min(pods, ptr.Deref(spec.Completions, pods))) * podGPUs(spec.Template.Spec)
 }
-
-// podGPUs counts as the scheduler does: a pod holds the most that it needs at any one time.
-func podGPUs(pod corev1.PodSpec) int64 {
-	var running, peak int64
-	for _, container := range pod.InitContainers {
-		peak = max(peak, running+gpus(container.Resources))
-		if ptr.Deref(container.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways {
-			running += gpus(container.Resources)
-		}
-	}
-	for _, container := range pod.Containers {
-		running += gpus(container.Resources)
-	}
-	return max(peak, running)
-}

@@ -4,7 +4,6 @@ import (
 	trainer "github.com/kubeflow/trainer/v2/pkg/apis/trainer/v1alpha1"
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -14,22 +13,4 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(trainer.GroupVersion, &trainer.TrainJob{}, &trainer.TrainJobList{})
 	metav1.AddToGroupVersion(scheme, trainer.GroupVersion)
 	return batchv1.AddToScheme(scheme)
-}
-
-// Trim drops what Observe does not read, so that a cache need not hold a copy
-// of the template, inline script and all, for every trial.
-func Trim(object any) (any, error) {
-	if accessor, ok := object.(metav1.Object); ok {
-		accessor.SetManagedFields(nil)
-		accessor.SetAnnotations(nil)
-	}
-	switch child := object.(type) {
-	case *batchv1.Job:
-		child.Spec = batchv1.JobSpec{Suspend: child.Spec.Suspend}
-	case *trainer.TrainJob:
-		child.Spec = trainer.TrainJobSpec{Suspend: child.Spec.Suspend}
-	case *unstructured.Unstructured:
-		trimDeclared(child)
-	}
-	return object, nil
 }

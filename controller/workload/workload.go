@@ -5,11 +5,8 @@ package workload
 import (
 	"errors"
 	"maps"
-	"path"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -62,15 +59,6 @@ func For(job *api.OptimizationJob) (Kind, error) {
 	}
 }
 
-// Changed reports whether an update of a child may matter to its job. The kind may be another job's.
-func Changed(kind Kind, old, child client.Object) bool {
-	if untyped, ok := child.(*unstructured.Unstructured); ok {
-		return declaredChanged(old.(*unstructured.Unstructured), untyped)
-	}
-	before, after := kind.Observe(old), kind.Observe(child)
-	return before.Phase != after.Phase || before.Terminating != after.Terminating || before.StartTime.IsZero() != after.StartTime.IsZero()
-}
-
 func childMeta(job *api.OptimizationJob, template metav1.ObjectMeta, trial api.Trial) metav1.ObjectMeta {
 	return metav1.ObjectMeta{
 		Name:            trial.TrainJobName,
@@ -90,15 +78,4 @@ func metricsContainer(job *api.OptimizationJob, fallback string) string {
 		return job.Spec.Metrics.Container
 	}
 	return fallback
-}
-
-// gpus counts the resources named <vendor>/gpu. An extended resource's request, if set, equals its limit.
-func gpus(resources corev1.ResourceRequirements) int64 {
-	var count int64
-	for name, quantity := range resources.Limits {
-		if path.Base(string(name)) == "gpu" {
-			count += quantity.Value()
-		}
-	}
-	return count
 }
