@@ -7,14 +7,11 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,7 +19,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
@@ -122,55 +118,6 @@ func (cp *ControlPlane) start(ctx context.Context) (err error) {
 	})
 }
 
-func (cp *ControlPlane) startProcesses(certFile, keyFile string) error {
-	addresses, err := freeAddresses(2)
-	if err != nil {
-		return err
-	}
-	// Whoever can write to etcd can have the node run a command, so only its health is served without the key.
-	health, store := &url.URL{Scheme: "http", Host: addresses[0]}, "https://"+addresses[1]
-	log := &tail{}
-	etcd := &envtest.Etcd{Path: filepath.Join(cp.assets, "etcd"), URL: health, StartTimeout: patience, Err: log}
-	etcd.Configure().
-		Set("listen-metrics-urls", health.String()).
-		Set("listen-client-urls", store).
-		Set("advertise-client-urls", store).
-		Set("listen-peer-urls", "https://"+loopback+":0").
-		Set("enable-grpc-gateway", "false")
-	for _, prefix := range []string{"", "peer-"} {
-		etcd.Configure().
-			Set(prefix+"client-cert-auth", "true").
-			Set(prefix+"trusted-ca-file", certFile).
-			Set(prefix+"cert-file", certFile).
-			Set(prefix+"key-file", keyFile)
-	}
-
-	// Left to itself, envtest makes new keys at each start, and clients would not get back in after a restart.
-	keys, err := os.MkdirTemp(cp.dir, "apiserver-")
-	if err != nil {
-		return err
-	}
-	server := &envtest.APIServer{Path: filepath.Join(cp.assets, "kube-apiserver"), CertDir: keys, StartTimeout: patience, Err: log}
-	server.Configure().
-		Set("etcd-servers", store).
-		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
-		Set("kubelet-preferred-address-types", string(corev1.NodeInternalIP)).
-		// The default address needs a default route, and the endpoint reconciler refuses loopback.
-		Set("advertise-address", loopback).
-		Set("endpoint-reconciler-type", "none").
-		// Without this, one open watch holds the shutdown up for a minute.
-		Set("shutdown-send-retry-after", "true")
-	server.Configure().
-		Set("etcd-cafile", certFile).Set("etcd-certfile", certFile).Set("etcd-keyfile", keyFile).
-		Set("kubelet-certificate-authority", certFile).Set("kubelet-client-certificate", certFile).Set("kubelet-client-key", keyFile)
-
-	cp.etcd, cp.processes = store, envtest.ControlPlane{Etcd: etcd, APIServer: server}
-	if err := cp.processes.Start(); err != nil {
-		return errors.Join(fmt.Errorf("%w; the log ends:\n%s", err, log), cp.processes.Stop())
-	}
-	return nil
-}
-
 // Stop ends the processes and removes every file of the control plane, kubeconfigs included.
 func (cp *ControlPlane) Stop() error {
 	return errors.Join(cp.processes.Stop(), os.RemoveAll(cp.dir))
@@ -183,65 +130,6 @@ func (cp *ControlPlane) RestartAPIServer(meanwhile func()) error {
 	}
 	meanwhile()
 	return cp.processes.APIServer.Start()
-}
-
-// Etcd returns the address of the API server's store, and the configuration that a client of it needs.
-func (cp *ControlPlane) Etcd() (string, *tls.Config) {
-	return cp.etcd, &tls.Config{Certificates: cp.kubeletTLS.Certificates, RootCAs: cp.kubeletTLS.ClientCAs}
-}
-
-// Kubeconfig returns the path of an administrator's kubeconfig.
-func (cp *ControlPlane) Kubeconfig() string { return cp.kubeconfig }
-
-// KubeletTLS returns the server configuration for a kubelet on loopback that only this API server can call.
-func (cp *ControlPlane) KubeletTLS() *tls.Config { return cp.kubeletTLS.Clone() }
-
-// Kubectl returns a command that runs kubectl as an administrator, apart from the user's own settings and cache.
-func (cp *ControlPlane) Kubectl(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, filepath.Join(cp.assets, "kubectl"), args...)
-	cmd.Env = append(os.Environ(), "KUBECONFIG="+cp.kubeconfig, "KUBECACHEDIR="+filepath.Join(cp.dir, "cache"), "KUBERC=off")
-	return cmd
-}
-
-// ServiceAccountKubeconfig returns the path of a kubeconfig with a token of an existing ServiceAccount.
-func (cp *ControlPlane) ServiceAccountKubeconfig(ctx context.Context, namespace, name string) (path string, err error) {
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
-	request := &authenticationv1.TokenRequest{
-		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(credentialLifetime.Seconds()))},
-	}
-	if err := cp.client.SubResource("token").Create(ctx, account, request); err != nil {
-		return "", fmt.Errorf("requesting a token for ServiceAccount %s/%s: %w", namespace, name, err)
-	}
-	return cp.writeKubeconfig(&clientcmdapi.AuthInfo{Token: request.Status.Token})
-}
-
-func (cp *ControlPlane) writeKubeconfig(user *clientcmdapi.AuthInfo) (string, error) {
-	const name = "localcluster"
-	dir, err := os.MkdirTemp(cp.dir, "user-")
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(dir, "kubeconfig")
-	return path, clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: cp.Config.Host, CertificateAuthorityData: cp.Config.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: user},
-		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
-		CurrentContext: name,
-	}, path)
-}
-
-// freeAddresses returns n different loopback addresses that nothing listens on.
-func freeAddresses(n int) ([]string, error) {
-	var addresses []string
-	for range n {
-		listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(loopback)})
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = listener.Close() }()
-		addresses = append(addresses, listener.Addr().String())
-	}
-	return addresses, nil
 }
 
 // await repeats check until it succeeds.

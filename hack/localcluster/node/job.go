@@ -3,7 +3,6 @@ package node
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -201,64 +200,5 @@ func (r *jobRun) count(job *batchv1.Job, status *batchv1.JobStatus) {
 			indexes = append(indexes, strconv.Itoa(i))
 		}
 		status.CompletedIndexes = strings.Join(indexes, ",")
-	}
-}
-
-// newPod relies on the API server having put the Job's name and UID among the template's labels.
-func newPod(job *batchv1.Job, index int) *corev1.Pod {
-	template := job.Spec.Template.DeepCopy()
-	pod := &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace:       job.Namespace,
-			GenerateName:    job.Name + "-",
-			Labels:          template.Labels,
-			Annotations:     template.Annotations,
-			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(job, jobKind)},
-		},
-		Spec: template.Spec,
-	}
-	if !indexed(job) {
-		return pod
-	}
-	const key = batchv1.JobCompletionIndexAnnotation
-	pod.GenerateName = fmt.Sprintf("%s-%d-", job.Name, index)
-	metav1.SetMetaDataLabel(&pod.ObjectMeta, key, strconv.Itoa(index))
-	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, key, strconv.Itoa(index))
-	env := corev1.EnvVar{Name: "JOB_COMPLETION_INDEX", ValueFrom: &corev1.EnvVarSource{
-		FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.labels['" + key + "']"},
-	}}
-	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
-		for i := range containers {
-			containers[i].Env = append(containers[i].Env, env)
-		}
-	}
-	return pod
-}
-
-func indexed(job *batchv1.Job) bool { return *job.Spec.CompletionMode == batchv1.IndexedCompletion }
-
-// finished relies on Complete and Failed being set only when they are true.
-func finished(status *batchv1.JobStatus) bool {
-	return condition(status, batchv1.JobComplete) != nil || condition(status, batchv1.JobFailed) != nil
-}
-
-func condition(status *batchv1.JobStatus, kind batchv1.JobConditionType) *batchv1.JobCondition {
-	for i := range status.Conditions {
-		if status.Conditions[i].Type == kind {
-			return &status.Conditions[i]
-		}
-	}
-	return nil
-}
-
-func setCondition(status *batchv1.JobStatus, kind batchv1.JobConditionType, holds bool, reason, message string) {
-	now := metav1.Now()
-	next := batchv1.JobCondition{
-		Type: kind, Status: conditionStatus(holds), Reason: reason, Message: message, LastProbeTime: now, LastTransitionTime: now,
-	}
-	if current := condition(status, kind); current == nil {
-		status.Conditions = append(status.Conditions, next)
-	} else if current.Status != next.Status {
-		*current = next
 	}
 }
