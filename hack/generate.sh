@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Rewrites every generated file from the Go types and the policies. `make generate` builds the tools and calls this.
 set -euo pipefail
+unset CDPATH
 cd "$(dirname "$0")/.."
 PATH=$PWD/bin/tools:$PATH
 

@@ -2,6 +2,7 @@
 # Fails if generating again would change a file, or if a CRD breaks what was released. It generates in a copy, so the
 # checkout stays as it is.
 set -euo pipefail
+unset CDPATH
 cd "$(dirname "$0")/.."
 
 scratch=$(mktemp -d)
