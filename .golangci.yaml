@@ -41,6 +41,27 @@ linters:
           files: ["**/controller/**", "!$test"]
           deny:
             - {pkg: github.com/optjob/optjob/policies, desc: the controller leaves validation to admission}
+        observed:
+          files: ["**/controller/observed/**", "**/controller/workload/metriclog/**"]
+          deny:
+            - {pkg: k8s.io, desc: what a trial reports does not depend on its kind}
+            - {pkg: sigs.k8s.io, desc: what a trial reports does not depend on its kind}
+            - {pkg: github.com/optjob/optjob/api, desc: what a trial reports does not depend on its kind}
+        admit:
+          files: ["**/policies/admit/**", "!$test"]
+          deny:
+            - {pkg: github.com/optjob/optjob/controller, desc: admission knows nothing of the controller}
+            - {pkg: github.com/optjob/optjob/hack, desc: imports run one way}
+        leaves:
+          files: ["**/policies/admit/manifest/**", "**/kubectl-optjob/display/**", "**/kubectl-optjob/report/*/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/optjob/optjob, desc: this package knows nothing of jobs}
+        offline:
+          files: ["**/kubectl-optjob/{check,convert,preview,progress,report,results}/**", "!$test"]
+          deny:
+            - {pkg: k8s.io/client-go, desc: this package works without a cluster}
+            - {pkg: github.com/optjob/optjob/api/client, desc: this package works without a cluster}
+            - {pkg: github.com/optjob/optjob/hack/kubectl-optjob/source, desc: this package works without a cluster}
   exclusions:
     presets: [std-error-handling]
 formatters:
