@@ -1,7 +1,6 @@
 package admit_test
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -39,31 +38,5 @@ func TestRenderNamesTheDirectory(t *testing.T) {
 	dir := t.TempDir()
 	if _, err := admit.Render(dir); err == nil || !strings.Contains(err.Error(), dir) {
 		t.Errorf("got %v, want an error that names %s", err, dir)
-	}
-}
-
-func BenchmarkAdmit(b *testing.B) {
-	chain := must(admit.New(must(admit.Embedded())...))
-	request := admit.Request{Object: object(string(must(os.ReadFile("../../test/golden/cases/bases/job.yaml"))))}
-	if result := chain.Admit(b.Context(), request); result.Verdict != admit.Admitted {
-		b.Fatalf("%+v", result)
-	}
-	for b.Loop() {
-		chain.Admit(b.Context(), request)
-	}
-}
-
-func BenchmarkMutant(b *testing.B) {
-	all := must(admit.Embedded())
-	rules := must(admit.New(all...)).Rules()
-	request := admit.Request{Object: object(string(must(os.ReadFile("../../test/golden/cases/bases/job.yaml"))))}
-	for i := 0; b.Loop(); i++ {
-		must(admit.New(must(admit.Neutralize(all, rules[i%len(rules)].ID))...)).Admit(b.Context(), request)
-	}
-}
-
-func BenchmarkEmbedded(b *testing.B) {
-	for b.Loop() {
-		must(admit.Embedded())
 	}
 }
