@@ -118,7 +118,9 @@ var _ = Describe("kubectl optjob", Ordered, ContinueOnFailure, func() {
 	It("completes the names of namespaces, jobs and trials", func() {
 		j := newJob().create()
 		trial := j.child(0).GetName()
-		complete := func(args ...string) string { return output(start(append([]string{"__complete", "optjob"}, args...)...)) }
+		complete := func(args ...string) string {
+			return output(start(append([]string{"__complete", "optjob"}, args...)...))
+		}
 		Expect(complete("trials", "-n", namespace)).To(HavePrefix(namespace + "\n"))
 		Expect(complete("trials", "-n", namespace, "")).To(HavePrefix("search\n:4"))
 		Expect(complete("logs", "-n", namespace, "search", "")).To(HavePrefix(trial + "\n:4"))
