@@ -3,8 +3,6 @@ package main
 import (
 	"strings"
 	"testing"
-
-	"k8s.io/cli-runtime/pkg/genericiooptions"
 )
 
 func TestConvertExitCodes(t *testing.T) {
@@ -30,6 +28,7 @@ spec:
 		{"convert -o json -f -", good, 0, "{\n  \"apiVersion\": \"trainer.kubeflow.org/v1alpha1\"", ""},
 		{"convert -o json -", good + "---\n" + good, 0, `"kind": "List"`, ""},
 		{"convert -", good + "---\n{apiVersion: v1, kind: Secret, metadata: {name: token}}", 0, job, "<stdin>:13: warning: Secret token is no Katib"},
+		{"convert -", good + "---\n" + `{apiVersion: v1, kind: Secret, metadata: {name: "a\e[2J\nb"}}`, 0, job, `Secret a\x1b[2J\nb is no Katib`},
 		{"convert -", refused, 1, "", "<stdin>:12: error: spec.maxTrials: "},
 		{"convert -", refused + "---\n" + good, 1, job, "<stdin>:12: error"},
 		{"convert - missing.yaml", good, 2, job, "missing.yaml"},
@@ -38,11 +37,9 @@ spec:
 		{"convert -o text -", good, 2, "", "use one of json, yaml"},
 		{"convert", "", 2, "", "name a file"},
 	} {
-		streams, in, out, errOut := genericiooptions.NewTestIOStreams()
-		in.WriteString(c.stdin)
-		code := run(t.Context(), strings.Fields(c.args), streams)
-		if code != c.code || !strings.Contains(out.String(), c.out) || !strings.Contains(errOut.String(), c.errOut) ||
-			c.out == "" && out.Len() > 0 || c.errOut == "" && errOut.Len() > 0 {
+		code, out, errOut := invoke(t, c.args, c.stdin)
+		if code != c.code || !strings.Contains(out, c.out) || !strings.Contains(errOut, c.errOut) ||
+			c.out == "" && out != "" || c.errOut == "" && errOut != "" {
 			t.Errorf("%s: want %d, %q and %q, got %d\n%s%s", c.args, c.code, c.out, c.errOut, code, out, errOut)
 		}
 	}

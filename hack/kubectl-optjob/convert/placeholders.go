@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/optjob/optjob/api/v1alpha1"
 )
 
-const trialNameReference = "$(OPTJOB_TRIAL_NAME)"
+const trialNameReference = "$(" + v1alpha1.EnvTrialName + ")"
 
 var (
 	placeholder = regexp.MustCompile(`\$\{trialParameters\.([^{}]+)\}`)
@@ -29,7 +31,7 @@ type binding struct {
 	variable map[string]any
 }
 
-func parameterReference(name string) string { return "$(KUBEFLOW_TRAINER_OPT_" + name + ")" }
+func parameterReference(name string) string { return "$(" + v1alpha1.EnvParameterPrefix + name + ")" }
 
 func variable(name, source string, value any, needsShell bool) binding {
 	return binding{text: "$(" + name + ")", needsShell: needsShell, variable: map[string]any{"name": name, source: value}}
@@ -79,7 +81,7 @@ func (p placeholders) lookup(match string) (binding, bool) {
 }
 
 func (p placeholders) fillConstants(trial map[string]any) {
-	rewrite("", trial, func(_, text string) string {
+	rewrite(trial, func(text string) string {
 		return placeholder.ReplaceAllStringFunc(text, func(match string) string {
 			if target, _ := p.lookup(match); target.constant {
 				return target.text
@@ -92,7 +94,7 @@ func (p placeholders) fillConstants(trial map[string]any) {
 // fillVariables fills the fields of a container that Kubernetes expands.
 func (p placeholders) fillVariables(each container) {
 	var needed []map[string]any
-	fill := func(_, text string) string {
+	fill := func(text string) string {
 		return expand(text, func(match string) string {
 			target, ok := p.lookup(match)
 			if !ok {
@@ -104,8 +106,8 @@ func (p placeholders) fillVariables(each container) {
 			return target.text
 		})
 	}
-	rewrite("", list(each.spec, "command"), fill)
-	rewrite("", list(each.spec, "args"), fill)
+	rewrite(list(each.spec, "command"), fill)
+	rewrite(list(each.spec, "args"), fill)
 	for _, item := range slices.Concat(list(each.spec, "env"), list(each.spec, "volumeMounts")) {
 		entry, _ := item.(map[string]any)
 		if subPath := text(entry, "subPath"); placeholder.MatchString(subPath) {
@@ -114,7 +116,7 @@ func (p placeholders) fillVariables(each container) {
 		}
 		for _, key := range []string{"value", "subPathExpr"} {
 			if value := text(entry, key); value != "" {
-				entry[key] = fill("", value)
+				entry[key] = fill(value)
 			}
 		}
 	}
