@@ -45,8 +45,8 @@ func run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 	case errors.Is(err, errFailed):
 		return 1
 	default:
-		// An error may quote a file or the server.
-		fmt.Fprintln(streams.ErrOut, "error:", display.PrintableLines(err.Error()))
+		// An error may quote a file or the server. Cobra indents its suggestions with tabs.
+		fmt.Fprintln(streams.ErrOut, "error:", display.PrintableLines(strings.ReplaceAll(err.Error(), "\n\t", "\n  ")))
 		return 2
 	}
 }

@@ -228,7 +228,7 @@ func TestTroubleGetsOneSentence(t *testing.T) {
 		{"best -o env -f -", twoObjectives, 0, "Of 2 trials on the Pareto front, this is t-2"},
 		{"best -o env -f -", strings.ReplaceAll(twoObjectives, "name: x,", `name: "x;id",`), 2, "a shell cannot hold"},
 		{"watch -f " + awkward, "", 2, "had not ended when it was saved"},
-		{"trials -f -", "{apiVersion: v1, kind: Secret}", 2, "holds no OptimizationJob"},
+		{"trials -f -", "{apiVersion: v1, kind: Secret}", 2, "standard input holds no OptimizationJob"},
 		{"trials -f -", unstarted + "---\n" + other, 2, "holds tune, b/other; choose one"},
 		{"trials other -n c -f -", unstarted + "---\n" + other, 2, "no such job, only tune, b/other"},
 		{"trials -f -", strings.Replace(twoObjectives, `value: "5"`, "value: 5", 1), 2, "must be of type string, not number"},
@@ -240,6 +240,9 @@ func TestTroubleGetsOneSentence(t *testing.T) {
 		if code != c.code || !strings.Contains(errOut, c.want) || strings.Count(errOut, "\n") != 1 {
 			t.Errorf("%s: want %d and one line with %q, got %d and %q", c.args, c.code, c.want, code, errOut)
 		}
+	}
+	if _, _, errOut := invoke(t, "tirals", ""); !strings.Contains(errOut, "\n  trials\n") {
+		t.Errorf("a misspelled command gave %q", errOut)
 	}
 	if code, out, _ := invoke(t, "watch -f -", failed); code != 1 || !strings.HasSuffix(out, "Failed: No trial succeeded\n") {
 		t.Errorf("watching a failed job gave %d and %q", code, out)

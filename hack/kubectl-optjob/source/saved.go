@@ -37,6 +37,9 @@ func Saved(stdin io.Reader, path string) ([]*api.OptimizationJob, error) {
 		jobs = append(jobs, job)
 	}
 	if len(jobs) == 0 {
+		if path == "-" {
+			path = "standard input"
+		}
 		return nil, fmt.Errorf("%s holds no OptimizationJob; save one with kubectl get optjob NAME -o yaml", path)
 	}
 	return jobs, nil
