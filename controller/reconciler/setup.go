@@ -89,7 +89,7 @@ func Setup(mgr manager.Manager) error {
 		Clock:     clock.RealClock{},
 		Telemetry: telemetry,
 	}
-	passes := newSlowPasses(r)
+	passes := newSlowPasses(&paced{inner: r})
 
 	// Watching only metadata keeps histories out of memory, and one job that does not decode from stopping the rest.
 	return builder.ControllerManagedBy(mgr).
