@@ -8,7 +8,10 @@ import (
 	"time"
 )
 
-var shrink = flag.Int("shrink", 1, "Divide the sizes of the controller's benchmarks by this, to try them out. The targets are for 1.")
+var (
+	shrink     = flag.Int("shrink", 1, "Divide the sizes of the controller's benchmarks by this, to try them out. The targets are for 1.")
+	bareGrowth = flag.Bool("bare-growth", false, "Run BenchmarkBareGrowth, which takes minutes and has no target.")
+)
 
 // BenchmarkNextChild times the gap between the trials of a job that runs one at a time.
 func BenchmarkNextChild(b *testing.B) {
@@ -46,6 +49,20 @@ func BenchmarkManyJobs(b *testing.B) {
 	b.Logf("ten times the jobs: controller %v", tenfold)
 	atMost(b, "growth of the time", ratio(tenfold.wall, ours.wall), 10)
 	atMost(b, "growth of the memory", tenfold.peakMiB/ours.peakMiB, 10)
+}
+
+// BenchmarkBareGrowth shows how much of the growth in BenchmarkManyJobs is the API server's.
+func BenchmarkBareGrowth(b *testing.B) {
+	if !*bareGrowth {
+		b.Skip("this one needs -bare-growth")
+	}
+	c, jobs := startCluster(b), searches(b, 500 / *shrink, 3, 20, 4)
+	var runs []outcome
+	for range 3 {
+		runs = append(runs, c.race(b, startBare, jobs[:len(jobs)/10], 0))
+	}
+	tenfold := c.race(b, startBare, jobs, 0)
+	b.Logf("%v; ten times the jobs %v; growth of the time: %.3g", runs, tenfold, ratio(tenfold.wall, medianRun(runs).wall))
 }
 
 func medianRun(runs []outcome) outcome {
