@@ -42,7 +42,7 @@ linters:
           deny:
             - {pkg: github.com/optjob/optjob/policies, desc: the controller leaves validation to admission}
         observed:
-          files: ["**/controller/observed/**", "**/controller/workload/metriclog/**"]
+          files: ["**/controller/observed/**", "**/controller/metriclog/**"]
           deny:
             - {pkg: k8s.io, desc: what a trial reports does not depend on its kind}
             - {pkg: sigs.k8s.io, desc: what a trial reports does not depend on its kind}

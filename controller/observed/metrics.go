@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/optjob/optjob/controller/workload/metriclog"
+	"github.com/optjob/optjob/controller/metriclog"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/optjob/optjob/controller/workload/metriclog"
+	"github.com/optjob/optjob/controller/metriclog"
 )
 
 // Progress is what a trial has reported so far.

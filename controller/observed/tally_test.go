@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/optjob/optjob/controller/workload/metriclog"
+	"github.com/optjob/optjob/controller/metriclog"
 )
 
 func tallyOf(t *testing.T, stepMetric, log string, percent *int32) Progress {

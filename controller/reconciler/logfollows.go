@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/optjob/optjob/controller/metriclog"
 	"github.com/optjob/optjob/controller/observed"
 	"github.com/optjob/optjob/controller/workload"
-	"github.com/optjob/optjob/controller/workload/metriclog"
 )
 
 // LogFollows streams the logs of running trials that a pruner watches.

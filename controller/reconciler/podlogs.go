@@ -11,10 +11,10 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/optjob/optjob/controller/metriclog"
 	"github.com/optjob/optjob/controller/observed"
 	"github.com/optjob/optjob/controller/reconciler/trialpod"
 	"github.com/optjob/optjob/controller/workload"
-	"github.com/optjob/optjob/controller/workload/metriclog"
 )
 
 const (

@@ -18,9 +18,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/metriclog"
 	"github.com/optjob/optjob/controller/observed"
 	"github.com/optjob/optjob/controller/workload"
-	"github.com/optjob/optjob/controller/workload/metriclog"
 )
 
 var (

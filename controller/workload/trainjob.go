@@ -13,8 +13,8 @@ import (
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/metriclog"
 	"github.com/optjob/optjob/controller/observed"
-	"github.com/optjob/optjob/controller/workload/metriclog"
 )
 
 // Trainer's names for the replicated jobs of a runtime. The training container is called node in both.

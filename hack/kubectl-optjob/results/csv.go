@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/controller/workload/metriclog"
+	"github.com/optjob/optjob/controller/metriclog"
 )
 
 // writeCSV puts a prefix before the names that users choose, so that no two columns have the same.

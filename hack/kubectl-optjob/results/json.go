@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/controller/workload/metriclog"
+	"github.com/optjob/optjob/controller/metriclog"
 	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 )
 
