@@ -1,5 +1,10 @@
 package v1alpha1
 
+import (
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
 // MetricNames lists the metrics that a record holds: the objectives, then metrics.additional.
 func (s *OptimizationJobSpec) MetricNames() []string {
 	var names []string
@@ -30,6 +35,14 @@ func (s *OptimizationJobSpec) OutputNames() []string {
 		}
 	}
 	return names
+}
+
+// Explanation returns the condition that says why the job is in its state, or nil.
+func (s *OptimizationJobStatus) Explanation() *metav1.Condition {
+	if s.State == JobBlocked {
+		return meta.FindStatusCondition(s.Conditions, ConditionCreated)
+	}
+	return meta.FindStatusCondition(s.Conditions, string(s.State))
 }
 
 // Metric returns the recorded value of a metric.

@@ -83,5 +83,11 @@ func TestCasesOnACluster(t *testing.T) {
 	expectTest(t, append(team, "-n", "absent"), 1, `got an error\n.*"absent" not found`)
 	expectTest(t, with(goldenCases+"advice", goldenCases+"quota"), 1, `want warn .* got admit`, `Skipped \d+: the quota component`)
 
+	defaulted := with(casesIn(t, "name: a default\nbase: job\nexpect: {verdict: admit, object: {spec: {retainTrials: All}}}\n---\nname: b\nbase: job\nexpect: {verdict: admit}"))
+	expectTest(t, defaulted, 0, `2 passed, 0 failed, 0 skipped`)
+	if out, err := server.Kubectl(t.Context(), "create", "--filename", goldenCases+"bases/job.yaml").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	expectTest(t, defaulted, 0, `Skipped 1: the name is taken`, `1 passed, 0 failed, 1 skipped`)
 	expectTest(t, append(team, "--context", "absent"), 2, `error: context "absent"`)
 }

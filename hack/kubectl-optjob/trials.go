@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 	"github.com/optjob/optjob/hack/kubectl-optjob/results"
 )
 
@@ -21,7 +22,7 @@ func newTrialsCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	format := addFormatFlag(cmd, results.Lists, "table")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if len(t.job.Status.Trials) == 0 {
-			fmt.Fprintln(streams.ErrOut, results.NoTrials(t.job))
+			fmt.Fprintln(streams.ErrOut, display.Printable(results.NoTrials(t.job).Error()))
 		}
 		return format.writer()(streams.Out, results.List{Job: t.job, Trials: results.Ranked(t.job), Now: t.now()})
 	}

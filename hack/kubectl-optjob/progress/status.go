@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/utils/ptr"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
@@ -55,7 +54,6 @@ func running(job *api.OptimizationJob) int32 {
 // news says why a job is not simply running, or nothing.
 func news(job *api.OptimizationJob) string {
 	state := job.Status.State
-	conditionType := string(state)
 	switch {
 	case state == "":
 		return "Waiting for the controller"
@@ -63,10 +61,8 @@ func news(job *api.OptimizationJob) string {
 		return "No trial will start while parallelTrials is 0"
 	case state == api.JobRunning, state.Finished() && !Ended(job):
 		return ""
-	case state == api.JobBlocked:
-		conditionType = api.ConditionCreated
 	}
-	if condition := meta.FindStatusCondition(job.Status.Conditions, conditionType); condition != nil {
+	if condition := job.Status.Explanation(); condition != nil {
 		return fmt.Sprintf("%s: %s", state, condition.Message)
 	}
 	return string(state)

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
 )
@@ -47,11 +45,7 @@ func (s *study) summary() summary {
 	if !s.start.IsZero() {
 		result.Started = s.start.UTC().Format("2006-01-02 15:04 UTC")
 	}
-	condition := string(job.Status.State)
-	if job.Status.State == api.JobBlocked {
-		condition = api.ConditionCreated
-	}
-	if c := meta.FindStatusCondition(job.Status.Conditions, condition); c != nil {
+	if c := job.Status.Explanation(); c != nil {
 		result.Message = cmp.Or(c.Message, c.Reason)
 	}
 	t := s.winner()

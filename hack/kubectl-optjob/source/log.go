@@ -54,7 +54,7 @@ func (c *Cluster) reportingPod(ctx context.Context, job *api.OptimizationJob, ki
 	switch {
 	case pod != nil || err != nil && !apierrors.IsNotFound(err):
 		return pod, err
-	case trial.State == api.TrialPending || trial.State == api.TrialRunning:
+	case !trial.State.Finished():
 		return nil, fmt.Errorf("trial %s has no pod yet", name)
 	default:
 		return nil, fmt.Errorf("the pod of trial %s has been deleted, and its log with it", name)

@@ -72,6 +72,9 @@ func NewCluster(config *rest.Config, options ClusterOptions) (*Cluster, error) {
 // Run makes the case's request by dry run and judges the answer.
 func (k *Cluster) Run(ctx context.Context, c *Case) Outcome {
 	result, err := k.answer(ctx, c)
+	if err == nil && result.Verdict == admit.Admitted && result.Object == nil && c.Expect.Object != nil && !c.deletes {
+		err = skip("the name is taken, so the server does not show the object; use another namespace")
+	}
 	if err != nil {
 		return c.notRun(err)
 	}
