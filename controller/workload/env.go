@@ -11,20 +11,11 @@ import (
 
 // withTrialEnv puts the trial's variables before the template's own, which may refer to them.
 func withTrialEnv(job *api.OptimizationJob, trial api.Trial, own []corev1.EnvVar) []corev1.EnvVar {
-	env := Variables(job, trial)
-	for i := range env {
-		// The kubelet expands $(NAME) in a value, and turns $$ into $.
-		env[i].Value = strings.ReplaceAll(env[i].Value, "$", "$$")
-	}
-	return append(env, own...)
-}
-
-// Variables returns a trial's variables as its program sees them.
-func Variables(job *api.OptimizationJob, trial api.Trial) []corev1.EnvVar {
 	var env []corev1.EnvVar
 	for _, parameter := range job.Spec.Parameters {
-		if value, set := valueOf(parameter, trial); set {
-			env = append(env, corev1.EnvVar{Name: api.EnvParameterPrefix + parameter.Name, Value: value})
+		if value, set := ValueOf(parameter, trial); set {
+			// The kubelet expands $(NAME) in a value, and turns $$ into $.
+			env = append(env, corev1.EnvVar{Name: api.EnvParameterPrefix + parameter.Name, Value: strings.ReplaceAll(value, "$", "$$")})
 		}
 	}
 	env = append(env,
@@ -34,10 +25,11 @@ func Variables(job *api.OptimizationJob, trial api.Trial) []corev1.EnvVar {
 	if algorithm := job.Spec.SearchAlgorithm; algorithm != nil && algorithm.PBT != nil {
 		env = append(env, corev1.EnvVar{Name: api.EnvParentTrialName, Value: trial.ParentTrial})
 	}
-	return env
+	return append(env, own...)
 }
 
-func valueOf(parameter api.Parameter, trial api.Trial) (value string, set bool) {
+// ValueOf returns what a trial's program finds in a parameter's variable.
+func ValueOf(parameter api.Parameter, trial api.Trial) (value string, set bool) {
 	if value, set := trial.Parameter(parameter.Name); set {
 		return value, true
 	}

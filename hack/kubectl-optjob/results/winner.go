@@ -54,13 +54,9 @@ func writeText(w io.Writer, _ *api.OptimizationJob, trial api.Trial) error {
 // writeEnv prints all of the parameters or none, since a shell would run whatever part it got.
 func writeEnv(w io.Writer, job *api.OptimizationJob, trial api.Trial) error {
 	var script strings.Builder
-	values := map[string]string{}
-	for _, variable := range workload.Variables(job, trial) {
-		values[variable.Name] = variable.Value
-	}
 	for _, parameter := range job.Spec.Parameters {
 		name := api.EnvParameterPrefix + parameter.Name
-		switch value, set := values[name]; {
+		switch value, set := workload.ValueOf(parameter, trial); {
 		case len(content.IsCIdentifier(name)) > 0 || strings.ContainsRune(value, 0):
 			return fmt.Errorf("a shell cannot hold the variable %q with the value %q", name, value)
 		case set:
