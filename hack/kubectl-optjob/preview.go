@@ -41,11 +41,12 @@ A job that check refuses gets check's findings, and the exit code 1.`,
 			return err
 		}
 		jobs := slices.DeleteFunc(slices.Clone(report.Results), func(r check.Result) bool { return !source.IsJob(r.Stored) })
-		if len(report.Results) == 0 || len(jobs) == 0 && verdict(report) == nil {
+		refusal := verdict(report)
+		if refusal == nil && len(jobs) == 0 {
 			return errors.New("the input holds no OptimizationJob")
 		}
-		if verdict(report) != nil || report.Summary.Warnings > 0 {
-			if err := cmp.Or(check.Formats["text"](streams.ErrOut, report), verdict(report)); err != nil {
+		if refusal != nil || report.Summary.Warnings > 0 {
+			if err := cmp.Or(check.Formats["text"](streams.ErrOut, report), refusal); err != nil {
 				return err
 			}
 		}
