@@ -35,6 +35,9 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.conditions[?(@.type=="TrialsHealthy")].reason
+      name: Health
+      type: string
     - jsonPath: .status.result.trainJobName
       name: Best Trial
       priority: 1
@@ -4337,8 +4340,9 @@ spec:
                   where to read it.
                 properties:
                   additional:
-                    description: additional names metrics whose last value is recorded
-                      beside the objectives, up to 8 in all.
+                    description: |-
+                      additional names metrics whose last value is recorded beside the objectives, up to 8 in all.
+                      Each is typed as it is printed, spaces and quotes included.
                     items:
                       maxLength: 64
                       minLength: 1
@@ -4352,8 +4356,9 @@ spec:
                     x-kubernetes-list-type: set
                   container:
                     description: |-
-                      container is the container whose log holds the metrics. Unset means the
-                      template's first container, or a TrainJob's "node".
+                      container is the container, or native sidecar, that reports the metrics in its
+                      log or its termination message. A value in the message outranks the log's last.
+                      Unset means the template's first container, or a TrainJob's "node".
                     maxLength: 63
                     minLength: 1
                     type: string
@@ -4405,6 +4410,14 @@ spec:
                     maxItems: 8
                     type: array
                     x-kubernetes-list-type: atomic
+                  rank:
+                    description: |-
+                      rank says which pod of an Indexed Job or a TrainJob reports: its completion
+                      index, which is the node's rank. Unset means 0, and -1 is the last. Under an
+                      MPI runtime the launcher prints for every rank, and is read whatever this says.
+                    format: int32
+                    minimum: -1
+                    type: integer
                 type: object
                 x-kubernetes-validations:
                 - message: the order of the lists in metrics is immutable; restore
@@ -4449,8 +4462,9 @@ spec:
                         rule: self.matches(r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$')
                     metric:
                       default: loss
-                      description: metric is the name under which trials report the
-                        value.
+                      description: |-
+                        metric is the name under which trials report the value, typed as it is
+                        printed, spaces and quotes included: Val Loss, or valid's auc.
                       maxLength: 64
                       minLength: 1
                       type: string
@@ -4964,6 +4978,13 @@ spec:
                         minimum: 2
                         type: integer
                     type: object
+                  maxSteps:
+                    description: |-
+                      maxSteps is the step at which a trial is done, such as the number of epochs.
+                      No trial is pruned at or after it. It must be above minSteps.
+                    format: int32
+                    minimum: 1
+                    type: integer
                   median:
                     description: median stops a trial that is worse than the median
                       of the others. Each rung is twice the last.
@@ -4987,8 +5008,9 @@ spec:
                   stepMetric:
                     description: |-
                       stepMetric names a reported metric, such as epoch, that says how far a trial
-                      has come. Unset, the step is a TrainJob's progressPercentage if it pushes
-                      one, and otherwise the number of times that the objective has been reported.
+                      has come. It is typed as it is printed. Unset, the step is a TrainJob's
+                      progressPercentage if it pushes one, or a number such as [10] that leads the
+                      line, or else the number of times that the objective has been reported.
                     maxLength: 64
                     minLength: 1
                     type: string
@@ -5000,6 +5022,11 @@ spec:
                 x-kubernetes-validations:
                 - message: 'set exactly one of median and asha, as in asha: {}'
                   rule: has(self.median) != has(self.asha)
+                - fieldPath: .maxSteps
+                  messageExpression: '''trials would be done at step %d and first
+                    compared at step %d, so none could be pruned; raise maxSteps,
+                    or lower minSteps''.format([self.maxSteps, self.?median.minSteps.or(self.?asha.minSteps).orValue(0)])'
+                  rule: '!has(self.maxSteps) || self.maxSteps > self.?median.minSteps.or(self.?asha.minSteps).orValue(0)'
               retainTrials:
                 default: All
                 description: |-
@@ -8166,6 +8193,27 @@ spec:
                 c.name == self.metrics.container) || has(self.jobTemplate.spec.template.spec.initContainers)
                 && self.jobTemplate.spec.template.spec.initContainers.exists(c, c.name
                 == self.metrics.container)'
+            - fieldPath: .metrics.rank
+              message: rank is for a Job or a TrainJob; remove it, and pick the pod
+                with workloadTemplate.reporter
+              rule: self.?metrics.rank.orValue(0) == 0 || !has(self.workloadTemplate)
+            - fieldPath: .metrics.rank
+              message: only the pods of an Indexed Job have ranks; set jobTemplate.spec.completionMode
+                to Indexed, or remove rank
+              rule: self.?metrics.rank.orValue(0) == 0 || !has(self.jobTemplate) ||
+                self.jobTemplate.spec.?completionMode.orValue('') == 'Indexed'
+            - fieldPath: .metrics.rank
+              messageExpression: '''ranks count from 0 and completions is %d, so no
+                pod has rank %d; lower rank, or use -1 for the last''.format([self.jobTemplate.spec.?completions.orValue(1),
+                self.?metrics.rank.orValue(0)])'
+              rule: self.?metrics.rank.orValue(0) <= 0 || !has(self.jobTemplate) ||
+                self.?metrics.rank.orValue(0) < self.jobTemplate.spec.?completions.orValue(1)
+            - fieldPath: .metrics.rank
+              messageExpression: '''ranks count nodes from 0 and numNodes is %d, so
+                no pod has rank %d; lower rank, or use -1 for the last''.format([self.trainJobTemplate.spec.trainer.numNodes,
+                self.?metrics.rank.orValue(0)])'
+              rule: self.?metrics.rank.orValue(0) <= 0 || !self.?trainJobTemplate.spec.trainer.numNodes.hasValue()
+                || self.?metrics.rank.orValue(0) < self.trainJobTemplate.spec.trainer.numNodes
             - fieldPath: .objectives
               message: objectives is immutable; create a new job to change it
               rule: self.objectives == oldSelf.objectives
@@ -8210,7 +8258,9 @@ spec:
                 format: date-time
                 type: string
               conditions:
-                description: conditions are Created, Suspended, Complete and Failed.
+                description: |-
+                  conditions are Created, Suspended, Complete, Failed and TrialsHealthy. While
+                  TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

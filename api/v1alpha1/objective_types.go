@@ -4,7 +4,8 @@ package v1alpha1
 
 // Objective is a metric to minimize or maximize.
 type Objective struct {
-	// metric is the name under which trials report the value.
+	// metric is the name under which trials report the value, typed as it is
+	// printed, spaces and quotes included: Val Loss, or valid's auc.
 	// +kubebuilder:default=loss
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
@@ -53,6 +54,7 @@ const (
 // MetricsSpec says what to record and where to read it.
 type MetricsSpec struct {
 	// additional names metrics whose last value is recorded beside the objectives, up to 8 in all.
+	// Each is typed as it is printed, spaces and quotes included.
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=7
 	// +kubebuilder:validation:items:MinLength=1
@@ -61,8 +63,9 @@ type MetricsSpec struct {
 	// +optional
 	Additional []string `json:"additional,omitempty"`
 
-	// container is the container whose log holds the metrics. Unset means the
-	// template's first container, or a TrainJob's "node".
+	// container is the container, or native sidecar, that reports the metrics in its
+	// log or its termination message. A value in the message outranks the log's last.
+	// Unset means the template's first container, or a TrainJob's "node".
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')`,message="no container can have this name; use lowercase letters, digits and '-'"
@@ -84,6 +87,13 @@ type MetricsSpec struct {
 	// +kubebuilder:validation:MaxItems=4
 	// +optional
 	Outputs []OutputSpec `json:"outputs,omitempty"`
+
+	// rank says which pod of an Indexed Job or a TrainJob reports: its completion
+	// index, which is the node's rank. Unset means 0, and -1 is the last. Under an
+	// MPI runtime the launcher prints for every rank, and is read whatever this says.
+	// +kubebuilder:validation:Minimum=-1
+	// +optional
+	Rank *int32 `json:"rank,omitempty"`
 }
 
 // OutputSpec names a text that trials report.

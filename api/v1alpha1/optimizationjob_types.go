@@ -18,6 +18,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +optjob:cel:variable:name=isMetric,expression=`(self.objectives.exists(m, m.metric == o.name) || $hasAdditional && o.name in self.metrics.additional || has(self.pruneAlgorithm) && has(self.pruneAlgorithm.stepMetric) && self.pruneAlgorithm.stepMetric == o.name)`
 // +optjob:cel:variable:name=isFinite,expression=`(has(p.searchSpace.categorical) || has(p.searchSpace.discrete) || p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.orValue('') == 'Int' || p.searchSpace.?logUniform.type.orValue('') == 'Int')`
 // +optjob:cel:variable:name=hasStartingPoints,expression=`(has(self.startingPoints) && size(self.startingPoints) > 0)`
+// +optjob:cel:variable:name=rank,expression=`self.?metrics.rank.orValue(0)`
+// +optjob:cel:variable:name=completions,expression=`self.jobTemplate.spec.?completions.orValue(1)`
 // +optjob:cel:variable:name=records,expression=`(has(self.status) && has(self.status.trials) ? size(self.status.trials) : 0)`
 // +optjob:cel:variable:name=oldRecords,expression=`(has(oldSelf.status) && has(oldSelf.status.trials) ? size(oldSelf.status.trials) : 0)`
 
@@ -49,6 +51,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name="Active",type=integer,JSONPath=`.status.active`
 // +kubebuilder:printcolumn:name="Best",type=string,JSONPath=`.status.result.metrics[0].value`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Health",type=string,JSONPath=`.status.conditions[?(@.type=="TrialsHealthy")].reason`
 // +kubebuilder:printcolumn:name="Best Trial",type=string,JSONPath=`.status.result.trainJobName`,priority=1
 // +kubebuilder:printcolumn:name="Failed",type=integer,JSONPath=`.status.failed`,priority=1
 // +kubebuilder:printcolumn:name="GPU Hours",type=string,JSONPath=`.status.gpuHours`,priority=1
@@ -111,6 +114,10 @@ type OptimizationJobList struct {
 // +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.reinforce.hasValue() || self.parameters.all(p, has(p.searchSpace.categorical))`,fieldPath=".parameters",messageExpression=`'parameter %s: reinforce learns odds for choices; make it categorical, or use tpe'.format([self.parameters.filter(p, !has(p.searchSpace.categorical))[0].name])`
 // +kubebuilder:validation:XValidation:rule=`self.numTrials * $recordBytes <= 1450000`,fieldPath=".numTrials",messageExpression=`'the history of %d trials might not fit in one object; lower numTrials to %d, or use fewer or shorter parameters and metrics'.format([self.numTrials, 1450000 / $recordBytes])`
 // +kubebuilder:validation:XValidation:rule=`!has(self.jobTemplate) || !self.?metrics.container.hasValue() || !has(self.jobTemplate.spec.template.spec) || self.jobTemplate.spec.template.spec.containers.exists(c, c.name == self.metrics.container) || has(self.jobTemplate.spec.template.spec.initContainers) && self.jobTemplate.spec.template.spec.initContainers.exists(c, c.name == self.metrics.container)`,fieldPath=".metrics.container",messageExpression=`'jobTemplate has no container %s; name one of its containers, or leave metrics.container out to read the first'.format([self.metrics.container])`
+// +kubebuilder:validation:XValidation:rule=`$rank == 0 || !has(self.workloadTemplate)`,fieldPath=".metrics.rank",message="rank is for a Job or a TrainJob; remove it, and pick the pod with workloadTemplate.reporter"
+// +kubebuilder:validation:XValidation:rule=`$rank == 0 || !has(self.jobTemplate) || self.jobTemplate.spec.?completionMode.orValue('') == 'Indexed'`,fieldPath=".metrics.rank",message="only the pods of an Indexed Job have ranks; set jobTemplate.spec.completionMode to Indexed, or remove rank"
+// +kubebuilder:validation:XValidation:rule=`$rank <= 0 || !has(self.jobTemplate) || $rank < $completions`,fieldPath=".metrics.rank",messageExpression=`'ranks count from 0 and completions is %d, so no pod has rank %d; lower rank, or use -1 for the last'.format([$completions, $rank])`
+// +kubebuilder:validation:XValidation:rule=`$rank <= 0 || !self.?trainJobTemplate.spec.trainer.numNodes.hasValue() || $rank < self.trainJobTemplate.spec.trainer.numNodes`,fieldPath=".metrics.rank",messageExpression=`'ranks count nodes from 0 and numNodes is %d, so no pod has rank %d; lower rank, or use -1 for the last'.format([self.trainJobTemplate.spec.trainer.numNodes, $rank])`
 // +kubebuilder:validation:XValidation:rule=`self.objectives == oldSelf.objectives`,fieldPath=".objectives",message="objectives is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?searchAlgorithm] == [oldSelf.?searchAlgorithm]`,fieldPath=".searchAlgorithm",message="searchAlgorithm is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?pruneAlgorithm] == [oldSelf.?pruneAlgorithm]`,fieldPath=".pruneAlgorithm",message="pruneAlgorithm is immutable; create a new job to change it"

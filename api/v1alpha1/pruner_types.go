@@ -1,13 +1,17 @@
 package v1alpha1
 
+// +optjob:cel:variable:name=firstRung,expression=`self.?median.minSteps.or(self.?asha.minSteps).orValue(0)`
+
 // PruneAlgorithm selects one way to stop running trials that do worse than
 // others did at the same step. Trials are compared at eight steps, the rungs.
 //
 // +kubebuilder:validation:XValidation:rule=`has(self.median) != has(self.asha)`,message="set exactly one of median and asha, as in asha: {}"
+// +kubebuilder:validation:XValidation:rule=`!has(self.maxSteps) || self.maxSteps > $firstRung`,fieldPath=".maxSteps",messageExpression=`'trials would be done at step %d and first compared at step %d, so none could be pruned; raise maxSteps, or lower minSteps'.format([self.maxSteps, $firstRung])`
 type PruneAlgorithm struct {
 	// stepMetric names a reported metric, such as epoch, that says how far a trial
-	// has come. Unset, the step is a TrainJob's progressPercentage if it pushes
-	// one, and otherwise the number of times that the objective has been reported.
+	// has come. It is typed as it is printed. Unset, the step is a TrainJob's
+	// progressPercentage if it pushes one, or a number such as [10] that leads the
+	// line, or else the number of times that the objective has been reported.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule=`self.matches($metricName)`,message="no trial would report this metric; remove the spaces around its name and any invisible characters"
@@ -21,6 +25,12 @@ type PruneAlgorithm struct {
 	// asha, asynchronous successive halving, lets only the best few go on at each rung.
 	// +optional
 	ASHA *ASHAPruner `json:"asha,omitempty"`
+
+	// maxSteps is the step at which a trial is done, such as the number of epochs.
+	// No trial is pruned at or after it. It must be above minSteps.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	MaxSteps int32 `json:"maxSteps,omitempty"`
 }
 
 // MedianPruner configures the median rule.

@@ -9,7 +9,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 //
 // +kubebuilder:validation:XValidation:rule=`!has(oldSelf.seed) || [self.?seed] == [oldSelf.?seed]`,fieldPath=".seed",message="the seed of a search that has started cannot change; create a new job for another seed"
 type OptimizationJobStatus struct {
-	// conditions are Created, Suspended, Complete and Failed.
+	// conditions are Created, Suspended, Complete, Failed and TrialsHealthy. While
+	// TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
 	// +listType=map
 	// +listMapKey=type
 	// +kubebuilder:validation:MaxItems=100

@@ -81,16 +81,24 @@ class MetricsSpec(Model):
     """MetricsSpec says what to record and where to read it."""
 
     additional: list[str] | None = None
-    """additional names metrics whose last value is recorded beside the objectives, up to 8 in all."""
+    """additional names metrics whose last value is recorded beside the objectives, up to 8 in all.
+    Each is typed as it is printed, spaces and quotes included.
+    """
     container: str | None = None
-    """container is the container whose log holds the metrics. Unset means the
-    template's first container, or a TrainJob's "node".
+    """container is the container, or native sidecar, that reports the metrics in its
+    log or its termination message. A value in the message outranks the log's last.
+    Unset means the template's first container, or a TrainJob's "node".
     """
     outputs: list[OutputSpec] | None = None
     """outputs are texts to record, such as the URI of a trial's model."""
     patterns: list[str] | None = None
     """patterns replace the built-in log grammar. Each is an RE2 expression that is
     matched against every line; group 1 is a name and group 2 its value.
+    """
+    rank: int | None = None
+    """rank says which pod of an Indexed Job or a TrainJob reports: its completion
+    index, which is the node's rank. Unset means 0, and -1 is the last. Under an
+    MPI runtime the launcher prints for every rank, and is read whatever this says.
     """
 
 
@@ -107,7 +115,9 @@ class Objective(Model):
     one, and meets the goals of the other objectives too.
     """
     metric: str = "loss"
-    """metric is the name under which trials report the value."""
+    """metric is the name under which trials report the value, typed as it is
+    printed, spaces and quotes included: Val Loss, or valid's auc.
+    """
     strategy: str = "Last"
     """strategy says which of a trial's reported values counts: the Last or the Best.
 
@@ -251,12 +261,17 @@ class PruneAlgorithm(Model):
 
     asha: ASHAPruner | None = None
     """asha, asynchronous successive halving, lets only the best few go on at each rung."""
+    max_steps: int | None = None
+    """maxSteps is the step at which a trial is done, such as the number of epochs.
+    No trial is pruned at or after it. It must be above minSteps.
+    """
     median: MedianPruner | None = None
     """median stops a trial that is worse than the median of the others. Each rung is twice the last."""
     step_metric: str | None = None
     """stepMetric names a reported metric, such as epoch, that says how far a trial
-    has come. Unset, the step is a TrainJob's progressPercentage if it pushes
-    one, and otherwise the number of times that the objective has been reported.
+    has come. It is typed as it is printed. Unset, the step is a TrainJob's
+    progressPercentage if it pushes one, or a number such as [10] that leads the
+    line, or else the number of times that the objective has been reported.
     """
 
 
@@ -601,7 +616,9 @@ class OptimizationJobStatus(Model):
     completion_time: datetime | None = None
     """completionTime is when the job ended. It is cleared when the job reopens."""
     conditions: list[Condition] | None = None
-    """conditions are Created, Suspended, Complete and Failed."""
+    """conditions are Created, Suspended, Complete, Failed and TrialsHealthy. While
+    TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
+    """
     early_stopped: int | None = None
     """earlyStopped is the number of trials that the controller stopped."""
     failed: int | None = None

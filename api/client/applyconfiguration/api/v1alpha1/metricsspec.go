@@ -8,15 +8,21 @@ package v1alpha1
 // MetricsSpec says what to record and where to read it.
 type MetricsSpecApplyConfiguration struct {
 	// additional names metrics whose last value is recorded beside the objectives, up to 8 in all.
+	// Each is typed as it is printed, spaces and quotes included.
 	Additional []string `json:"additional,omitempty"`
-	// container is the container whose log holds the metrics. Unset means the
-	// template's first container, or a TrainJob's "node".
+	// container is the container, or native sidecar, that reports the metrics in its
+	// log or its termination message. A value in the message outranks the log's last.
+	// Unset means the template's first container, or a TrainJob's "node".
 	Container *string `json:"container,omitempty"`
 	// patterns replace the built-in log grammar. Each is an RE2 expression that is
 	// matched against every line; group 1 is a name and group 2 its value.
 	Patterns []string `json:"patterns,omitempty"`
 	// outputs are texts to record, such as the URI of a trial's model.
 	Outputs []OutputSpecApplyConfiguration `json:"outputs,omitempty"`
+	// rank says which pod of an Indexed Job or a TrainJob reports: its completion
+	// index, which is the node's rank. Unset means 0, and -1 is the last. Under an
+	// MPI runtime the launcher prints for every rank, and is read whatever this says.
+	Rank *int32 `json:"rank,omitempty"`
 }
 
 // MetricsSpecApplyConfiguration constructs a declarative configuration of the MetricsSpec type for use with
@@ -63,5 +69,13 @@ func (b *MetricsSpecApplyConfiguration) WithOutputs(values ...*OutputSpecApplyCo
 		}
 		b.Outputs = append(b.Outputs, *values[i])
 	}
+	return b
+}
+
+// WithRank sets the Rank field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Rank field is set to the value of the last call.
+func (b *MetricsSpecApplyConfiguration) WithRank(value int32) *MetricsSpecApplyConfiguration {
+	b.Rank = &value
 	return b
 }

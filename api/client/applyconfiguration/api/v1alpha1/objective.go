@@ -11,7 +11,8 @@ import (
 //
 // Objective is a metric to minimize or maximize.
 type ObjectiveApplyConfiguration struct {
-	// metric is the name under which trials report the value.
+	// metric is the name under which trials report the value, typed as it is
+	// printed, spaces and quotes included: Val Loss, or valid's auc.
 	Metric *string `json:"metric,omitempty"`
 	// direction is Minimize or Maximize.
 	Direction *apiv1alpha1.ObjectiveDirection `json:"direction,omitempty"`

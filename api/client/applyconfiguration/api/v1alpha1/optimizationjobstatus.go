@@ -15,7 +15,8 @@ import (
 // and on an unchanged value the server only warns about a rule that does not.
 // OptimizationJobStatus is the history of a search, and what follows from it.
 type OptimizationJobStatusApplyConfiguration struct {
-	// conditions are Created, Suspended, Complete and Failed.
+	// conditions are Created, Suspended, Complete, Failed and TrialsHealthy. While
+	// TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
 	Conditions []v1.ConditionApplyConfiguration `json:"conditions,omitempty"`
 	// observedGeneration is the generation of the spec that this status answers.
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`

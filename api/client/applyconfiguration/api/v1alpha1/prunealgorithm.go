@@ -9,13 +9,17 @@ package v1alpha1
 // others did at the same step. Trials are compared at eight steps, the rungs.
 type PruneAlgorithmApplyConfiguration struct {
 	// stepMetric names a reported metric, such as epoch, that says how far a trial
-	// has come. Unset, the step is a TrainJob's progressPercentage if it pushes
-	// one, and otherwise the number of times that the objective has been reported.
+	// has come. It is typed as it is printed. Unset, the step is a TrainJob's
+	// progressPercentage if it pushes one, or a number such as [10] that leads the
+	// line, or else the number of times that the objective has been reported.
 	StepMetric *string `json:"stepMetric,omitempty"`
 	// median stops a trial that is worse than the median of the others. Each rung is twice the last.
 	Median *MedianPrunerApplyConfiguration `json:"median,omitempty"`
 	// asha, asynchronous successive halving, lets only the best few go on at each rung.
 	ASHA *ASHAPrunerApplyConfiguration `json:"asha,omitempty"`
+	// maxSteps is the step at which a trial is done, such as the number of epochs.
+	// No trial is pruned at or after it. It must be above minSteps.
+	MaxSteps *int32 `json:"maxSteps,omitempty"`
 }
 
 // PruneAlgorithmApplyConfiguration constructs a declarative configuration of the PruneAlgorithm type for use with
@@ -45,5 +49,13 @@ func (b *PruneAlgorithmApplyConfiguration) WithMedian(value *MedianPrunerApplyCo
 // If called multiple times, the ASHA field is set to the value of the last call.
 func (b *PruneAlgorithmApplyConfiguration) WithASHA(value *ASHAPrunerApplyConfiguration) *PruneAlgorithmApplyConfiguration {
 	b.ASHA = value
+	return b
+}
+
+// WithMaxSteps sets the MaxSteps field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the MaxSteps field is set to the value of the last call.
+func (b *PruneAlgorithmApplyConfiguration) WithMaxSteps(value int32) *PruneAlgorithmApplyConfiguration {
+	b.MaxSteps = &value
 	return b
 }
