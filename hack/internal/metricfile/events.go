@@ -1,0 +1,139 @@
+package metricfile
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+const (
+	// maxScalar is far more than a number takes with its tag and description. A longer value is an image or the like.
+	maxScalar = 64 << 10
+	// maxNames bounds a table's columns, and the scalars of a line. It is what metriclog is sure to read of one line.
+	maxNames = 4000
+	// maxTags bounds the memory for telling series apart.
+	maxTags = 20_000
+)
+
+func (c *Converter) convertEvents(lines *stepLines, file File, r *bufio.Reader) error {
+	stream := &records{r: r}
+	for lines.err == nil {
+		start := stream.offset
+		step, scalars, err := readEvent(stream)
+		switch {
+		case errors.Is(err, io.EOF):
+			lines.flush()
+			return lines.err
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			return fmt.Errorf("the record at byte %d breaks off; close the writer before the program ends", start)
+		case err != nil:
+			return fmt.Errorf("the record at byte %d %w", start, err)
+		}
+		for _, s := range scalars {
+			s.name = file.Prefix + s.name
+			if err := c.claim(s.name, filepath.Dir(file.Path)); err != nil {
+				return err
+			}
+			lines.add(step, s)
+		}
+	}
+	return lines.err
+}
+
+func readEvent(stream *records) (step int64, scalars []scalar, err error) {
+	readValue := func(number protowire.Number, _ uint64, end int64) error {
+		if number != summaryValue || end-stream.offset > maxScalar {
+			return nil
+		}
+		value := make([]byte, end-stream.offset)
+		if _, err := io.ReadFull(stream, value); err != nil {
+			return err
+		}
+		if s, ok := readScalar(value); ok && !isReserved(s.name) {
+			scalars = append(scalars, s)
+		}
+		if len(scalars) > maxTags {
+			return fmt.Errorf("has more than %d scalars; write fewer", maxTags)
+		}
+		return nil
+	}
+	err = stream.next(func(number protowire.Number, value uint64, end int64) error {
+		switch number {
+		case eventStep:
+			step = int64(value)
+		case eventSummary:
+			return stream.fields(end, readValue)
+		}
+		return nil
+	})
+	return step, scalars, err
+}
+
+// claim refuses a name that another folder has, since the two would read as one series.
+func (c *Converter) claim(name, folder string) error {
+	switch owner, taken := c.folders[name]; {
+	case taken && owner != folder:
+		return fmt.Errorf("%s is also in %s; name the folder of one run", name, owner)
+	case !taken && len(c.folders) == maxTags:
+		return fmt.Errorf("there are more than %d tags; write the metrics to a folder of their own", maxTags)
+	case c.folders == nil:
+		c.folders = map[string]string{}
+	}
+	c.folders[name] = folder
+	return nil
+}
+
+// stepLines merges the scalars of one step that stand next to each other.
+type stepLines struct {
+	w       io.Writer
+	err     error
+	step    int64
+	scalars []scalar
+	// hasEpochs is whether the file has the tag that Lightning writes after each group of metrics.
+	hasEpochs bool
+	line      object
+}
+
+func (l *stepLines) add(step int64, s scalar) {
+	earlier := l.index(s.name)
+	if step == l.step && earlier >= 0 && s.name == "epoch" && l.scalars[earlier] == s {
+		return
+	}
+	if step != l.step || earlier >= 0 || len(l.scalars) == maxNames {
+		l.flush()
+	}
+	l.step, l.scalars = step, append(l.scalars, s)
+	l.hasEpochs = l.hasEpochs || s.name == "epoch"
+}
+
+func (l *stepLines) index(name string) int {
+	return slices.IndexFunc(l.scalars, func(s scalar) bool { return s.name == name })
+}
+
+// flushIfWhole lets a pruner see an epoch's value before the next epoch ends, unless the line still lacks its epoch.
+func (l *stepLines) flushIfWhole() {
+	if !l.hasEpochs || l.index("epoch") >= 0 {
+		l.flush()
+	}
+}
+
+func (l *stepLines) flush() {
+	if len(l.scalars) == 0 || l.err != nil {
+		return
+	}
+	step := strconv.FormatInt(l.step, 10)
+	l.line.value("@step", step)
+	if l.index("step") < 0 {
+		l.line.value("step", step)
+	}
+	for _, s := range l.scalars {
+		l.line.value(s.name, s.value)
+	}
+	l.scalars, l.err = l.scalars[:0], l.line.flush(l.w)
+}

@@ -1,0 +1,88 @@
+package metricfile
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+var decimal = regexp.MustCompile(`^(?:\+|(-))?0*(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$`)
+
+// object builds one JSON line, whose keys keep their order.
+type object []byte
+
+func (o *object) key(name string) {
+	separator := byte(',')
+	if len(*o) == 0 {
+		separator = '{'
+	}
+	*o = append(appendString(append(*o, separator), name), ':')
+}
+
+func (o *object) text(name, value string) {
+	o.key(name)
+	*o = appendString(*o, value)
+}
+
+// value adds a number as a number, and anything else as a string.
+func (o *object) value(name, value string) {
+	number, ok := jsonNumber(value)
+	if !ok {
+		o.text(name, value)
+		return
+	}
+	o.key(name)
+	*o = append(*o, number...)
+}
+
+// flush writes the line, if it has anything in it, and starts the next.
+func (o *object) flush(w io.Writer) error {
+	if len(*o) == 0 {
+		return nil
+	}
+	line := append(*o, "}\n"...)
+	*o = line[:0]
+	_, err := w.Write(line)
+	return err
+}
+
+// WriteError writes the line that makes the controller drop all that came before it.
+func WriteError(w io.Writer, why error) error {
+	var line object
+	line.text("@error", why.Error())
+	return line.flush(w)
+}
+
+// jsonNumber changes only what JSON does not allow: +1, 007, .5 and 5. become 1, 7, 0.5 and 5.
+func jsonNumber(text string) (string, bool) {
+	parts := decimal.FindStringSubmatch(text)
+	if parts == nil || !strings.ContainsAny(strings.TrimSuffix(text, parts[4]), "0123456789") {
+		return "", false
+	}
+	sign, whole, fraction, exponent := parts[1], parts[2], parts[3], parts[4]
+	if whole == "" {
+		whole = "0"
+	}
+	if fraction != "" {
+		fraction = "." + fraction
+	}
+	return sign + whole + fraction + exponent, true
+}
+
+// appendString escapes no more than it must, so that a name such as "P<0.5" is printed as it is typed.
+func appendString(line []byte, text string) []byte {
+	line = append(line, '"')
+	for _, r := range text {
+		switch i := strings.IndexRune("\"\\\n\r\t", r); {
+		case i >= 0:
+			line = append(line, '\\', `"\nrt`[i])
+		case r < ' ' || 0x7f <= r && r < 0xa0:
+			line = fmt.Appendf(line, `\u%04x`, r)
+		default:
+			line = utf8.AppendRune(line, r)
+		}
+	}
+	return append(line, '"')
+}
