@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Prints the absolute path of a directory of programs from conda-forge, which are kept under bin/.
 #
-# Usage: hack/conda.sh lint|optuna|python
+# Usage: hack/conda.sh lint|optuna|python|recipes
 set -euo pipefail
 unset CDPATH
 
@@ -16,7 +16,8 @@ case ${1:-} in
   lint) packages=(optuna=4.8 "${client[@]}" ruff=0.16 mypy=2.3) ;;
   optuna) packages=(python=3.12 optuna=4.8 pytorch-cpu scipy) ;;
   python) packages=(python=3.12 "${client[@]}" pip hatchling) ;;
-  *) die "usage: conda.sh lint|optuna|python" ;;
+  recipes) packages=(python=3.12 lightgbm py-xgboost-cpu scikit-learn pytorch-cpu lightning keras transformers accelerate tensorboard) ;;
+  *) die "usage: conda.sh lint|optuna|python|recipes" ;;
 esac
 
 # The list is written only after a whole download, so an interrupted or outdated one is started again.
