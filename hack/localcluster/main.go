@@ -107,11 +107,14 @@ func (c *cluster) serve(ctx context.Context, kubeconfig, controller string) erro
 	if err := cp.Install(ctx, "kustomize/default"); err != nil {
 		return err
 	}
-	standIn, err := node.Start(ctx, cp, node.Options{})
+	standIn, err := node.Start(ctx, cp, node.Options{Relay: filepath.Join(bin, "optjob-relay")})
 	if err != nil {
 		return err
 	}
 	c.stops = append(c.stops, standIn.Stop)
+	if standIn.NoMounts != nil {
+		fmt.Printf("No mount namespaces (%v): the paths of emptyDir volumes and termination logs work only in command, args and env\n", standIn.NoMounts)
+	}
 	var exited <-chan error
 	if controller != noController {
 		if exited, err = c.startController(ctx, cp, controller); err != nil {

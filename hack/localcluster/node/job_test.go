@@ -39,8 +39,7 @@ var _ = Describe("A Job", func() {
 	It("runs init containers first, and ends sidecars and background processes with the rest", func() {
 		job := shellJob("cat file; sleep 600 &")
 		spec := &job.Spec.Template.Spec
-		spec.InitContainers = []corev1.Container{shell("sidecar", "sleep 600"), shell("init", "echo prepared >file")}
-		spec.InitContainers[0].RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
+		spec.InitContainers = []corev1.Container{sidecar("sidecar", "sleep 600"), shell("init", "echo prepared >file")}
 		spec.Containers = append(spec.Containers, shell("second", "echo second >&2"))
 		Eventually(conditions(create(job))).Should(ContainElement(jobComplete))
 		Expect(logOf(onlyPod(), corev1.PodLogOptions{Container: "main"})).To(Equal("prepared\n"))

@@ -33,6 +33,8 @@ var _ = Describe("A log", func() {
 		Entry("from its last lines", lines, corev1.PodLogOptions{TailLines: new(int64(2))}, Equal("\nfour\n")),
 		Entry("whole when it is short", lines, corev1.PodLogOptions{TailLines: new(int64(4))}, Equal("one\ntwo\n\nfour\n")),
 		Entry("with an unfinished line", `printf 'a\nb\nc'`, corev1.PodLogOptions{TailLines: new(int64(1))}, Equal("b\nc")),
+		Entry("with carriage returns", `printf '1%%\r2%%\r\n\r3%%'`, corev1.PodLogOptions{}, Equal("1%\r2%\r\n\r3%")),
+		Entry("with an unfinished line of stderr after stdout", `printf '\rbar' >&2; echo last`, corev1.PodLogOptions{}, Equal("last\n\rbar")),
 		Entry("up to a limit", lines, corev1.PodLogOptions{TailLines: new(int64(3)), LimitBytes: new(int64(6))}, Equal("two\n\nf")),
 		Entry("with long lines", longLine, corev1.PodLogOptions{TailLines: new(int64(2))}, Equal(long+"last\n")),
 		Entry("with time stamps", "echo one", corev1.PodLogOptions{Timestamps: true}, MatchRegexp(`^[\d-]{10}T[\d:]{8}\.\d{9}Z one\n$`)),

@@ -33,6 +33,7 @@ import (
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/optjob/optjob/hack/localcluster/controlplane"
+	"github.com/optjob/optjob/hack/localcluster/internal/mounts"
 )
 
 const (
@@ -53,10 +54,16 @@ type Options struct {
 	// Ignore selects namespaces whose Jobs and TrainJobs are neither run nor given a status, so that a
 	// test can drive them by hand. Garbage is still collected there. Nil ignores nothing.
 	Ignore func(namespace string) bool
+	// Relay is the program that a command named optjob-relay runs, whatever its directory. Empty looks on PATH.
+	Relay string
 }
 
 // Node is a running stand-in. A control plane has at most one at a time.
 type Node struct {
+	// NoMounts is why the system allows no mount namespaces, or nil. Without them, the paths of volumes and
+	// termination logs are replaced in each container's command, args and env.
+	NoMounts error
+
 	kubelet *kubelet
 	server  *http.Server
 	cancel  context.CancelFunc
@@ -89,7 +96,8 @@ func Start(ctx context.Context, cp *controlplane.ControlPlane, opts Options) (*N
 		return nil, err
 	}
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	n := &Node{kubelet: &kubelet{client: mgr.GetClient(), life: life, dir: dir}, cancel: cancel}
+	n := &Node{kubelet: &kubelet{client: mgr.GetClient(), life: life, dir: dir, relay: opts.Relay}, cancel: cancel}
+	n.kubelet.start, n.NoMounts = mounts.Probe(dir)
 	if n.server, err = n.kubelet.serve(ctx, cp.KubeletTLS()); err == nil {
 		err = addControllers(ctx, mgr, n.kubelet, opts)
 	}

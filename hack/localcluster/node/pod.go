@@ -8,11 +8,14 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/optjob/optjob/hack/localcluster/internal/mounts"
 )
 
 // kubelet runs the pods that the Job controller hands it, and keeps their files until they are deleted.
@@ -21,6 +24,8 @@ type kubelet struct {
 	// life ends when the node stops.
 	life    context.Context
 	dir     string
+	relay   string
+	start   mounts.Starter
 	running sync.WaitGroup
 	pods    table[*podRun]
 }
@@ -42,9 +47,12 @@ type podRun struct {
 }
 
 type containerRun struct {
-	spec  *corev1.Container
-	log   *containerLog
-	state corev1.ContainerState
+	spec   *corev1.Container
+	log    *containerLog
+	state  corev1.ContainerState
+	mounts []mounts.Mount
+	// process is nil if the container has not started, or could not.
+	process *process
 }
 
 // create creates the pod and runs it. It calls ended after the pod has finished.
@@ -111,10 +119,15 @@ func (p *podRun) outcome() corev1.PodPhase {
 }
 
 func (p *podRun) run(ctx context.Context) {
-	var sidecars sync.WaitGroup
-	succeeded := p.runContainers(ctx, &sidecars)
+	sidecars, succeeded := p.runInitContainers(ctx)
+	if succeeded {
+		succeeded = p.runContainers(ctx)
+		if len(sidecars) > 0 {
+			p.report(corev1.PodRunning)
+		}
+	}
+	p.stopSidecars(sidecars)
 	p.cancel()
-	sidecars.Wait()
 	if succeeded {
 		p.report(corev1.PodSucceeded)
 	} else {
@@ -122,18 +135,31 @@ func (p *podRun) run(ctx context.Context) {
 	}
 }
 
-func (p *podRun) runContainers(ctx context.Context, sidecars *sync.WaitGroup) (succeeded bool) {
-	inits := len(p.pod.Spec.InitContainers)
-	for _, c := range p.containers[:inits] {
+func (p *podRun) runInitContainers(ctx context.Context) (sidecars []sidecar, succeeded bool) {
+	for _, c := range p.containers[:len(p.pod.Spec.InitContainers)] {
 		wait := p.start(ctx, c)
 		p.report(corev1.PodPending)
-		if policy := c.spec.RestartPolicy; policy != nil && *policy == corev1.ContainerRestartPolicyAlways {
-			sidecars.Go(func() { wait() })
-		} else if !wait() {
-			return false
+		if !isSidecar(c.spec) {
+			if !wait() {
+				return sidecars, false
+			}
+			continue
+		}
+		s := sidecar{c, time.Now(), make(chan struct{})}
+		sidecars = append(sidecars, s)
+		go func() {
+			wait()
+			close(s.ended)
+		}()
+		if !p.awaitStartup(ctx, s) {
+			return sidecars, false
 		}
 	}
-	mains := p.containers[inits:]
+	return sidecars, true
+}
+
+func (p *podRun) runContainers(ctx context.Context) (succeeded bool) {
+	mains := p.containers[len(p.pod.Spec.InitContainers):]
 	results := make(chan bool, len(mains))
 	for _, c := range mains {
 		wait := p.start(ctx, c)
@@ -150,12 +176,8 @@ func (p *podRun) runContainers(ctx context.Context, sidecars *sync.WaitGroup) (s
 // start starts a container. The function that it returns waits for its end, and tells whether it succeeded.
 func (p *podRun) start(ctx context.Context, c *containerRun) func() bool {
 	end := &corev1.ContainerStateTerminated{StartedAt: metav1.Now(), Reason: "Completed"}
-	var wait func() int32
-	cmd, err := command(ctx, p.pod, c.spec, filepath.Join(p.dir, "work"))
-	if err == nil {
-		wait, err = startProcess(cmd, c.log)
-	}
-	if err != nil {
+	var err error
+	if c.process, err = p.startProcess(ctx, c, slices.Concat(c.spec.Command, c.spec.Args), c.log); err != nil {
 		// The log is where people look first.
 		_, _ = fmt.Fprintln(c.log, "localcluster:", err)
 	}
@@ -163,8 +185,11 @@ func (p *podRun) start(ctx context.Context, c *containerRun) func() bool {
 	return func() bool {
 		if err != nil {
 			end.ExitCode, end.Reason, end.Message = 128, "StartError", err.Error()
-		} else if end.ExitCode = wait(); end.ExitCode != 0 {
-			end.Reason = "Error"
+		} else {
+			if end.ExitCode = c.process.wait(); end.ExitCode != 0 {
+				end.Reason = "Error"
+			}
+			end.Message = p.terminationMessage(c, end.ExitCode != 0)
 		}
 		c.log.close()
 		end.FinishedAt = metav1.Now()
