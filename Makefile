@@ -11,7 +11,7 @@ help: ## List the targets.
 .PHONY: build
 build: ## Build the programs into bin/.
 	go build -o bin/optjob-controller ./controller
-	go build -o bin/ ./hack/localcluster ./hack/kubectl-optjob
+	go build -o bin/ ./hack/localcluster ./hack/kubectl-optjob ./hack/optjob-relay
 	ln -sf kubectl-optjob bin/kubectl_complete-optjob
 
 .PHONY: demo

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the controller's image: pushed to IMG if that is set, and otherwise as dist/optjob-controller.tar.
+# Builds the image of the controller and the relay: pushed to IMG if that is set, and otherwise as dist/optjob-controller.tar.
 # PLATFORMS lists OS/ARCH pairs, separated by commas or spaces.
 set -euo pipefail
 unset CDPATH
@@ -18,6 +18,7 @@ binaries=()
 for platform in "${platforms[@]}"; do
   binary=bin/image/$platform/optjob-controller
   GOOS=${platform%/*} GOARCH=${platform#*/} go build -ldflags='-s -w' -o "$binary" ./controller
+  GOOS=${platform%/*} GOARCH=${platform#*/} go build -ldflags='-s -w' -o "${binary%/*}/" ./hack/optjob-relay
   binaries+=("$binary")
 done
-go run ./hack/image "${destination[@]}" --platform "$(IFS=,; echo "${platforms[*]}")" "${binaries[@]}"
+go run ./hack/image "${destination[@]}" --with optjob-relay --platform "$(IFS=,; echo "${platforms[*]}")" "${binaries[@]}"

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,33 +26,34 @@ const user = "65532:65532"
 
 var machines = map[string]elf.Machine{"linux/amd64": elf.EM_X86_64, "linux/arm64": elf.EM_AARCH64}
 
-// newImage returns an image that holds only the binary. It has no time in it, so the same binary gives the same digest.
-func newImage(binary, platform, entrypoint string) (v1.Image, error) {
+// newImage returns an image that holds only the binary and, beside it and on PATH, the others of the given names in
+// its folder. It has no time in it, so the same binaries give the same digest.
+func newImage(binary, platform, entrypoint string, others []string) (v1.Image, error) {
 	if !path.IsAbs(entrypoint) || entrypoint != path.Clean(entrypoint) || entrypoint == "/" {
 		return nil, fmt.Errorf("the entrypoint must be the plain, absolute path of a file, not %q", entrypoint)
 	}
-	program, err := os.ReadFile(binary)
+	layer, err := newLayer(binary, platform, entrypoint)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkRuns(program, platform); err != nil {
-		return nil, fmt.Errorf("%s: %w", binary, err)
-	}
-	layer, err := newLayer(entrypoint, program)
-	if err != nil {
-		return nil, err
+	layers, folder := []v1.Layer{layer}, path.Dir(entrypoint)
+	for _, name := range others {
+		if layer, err = newLayer(filepath.Join(filepath.Dir(binary), name), platform, path.Join(folder, name)); err != nil {
+			return nil, err
+		}
+		layers = append(layers, layer)
 	}
 	system, architecture, _ := strings.Cut(platform, "/")
 	base, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS:           system,
 		Architecture: architecture,
 		RootFS:       v1.RootFS{Type: "layers"},
-		Config:       v1.Config{User: user, Entrypoint: []string{entrypoint}, WorkingDir: "/"},
+		Config:       v1.Config{User: user, Entrypoint: []string{entrypoint}, WorkingDir: "/", Env: []string{"PATH=" + folder}},
 	})
 	if err != nil {
 		return nil, err
 	}
-	return mutate.AppendLayers(base, layer)
+	return mutate.AppendLayers(base, layers...)
 }
 
 // checkRuns finds now what a node would report only as "exec format error" or "no such file or directory".
@@ -73,10 +75,17 @@ func checkRuns(program []byte, platform string) error {
 	return nil
 }
 
-func newLayer(entrypoint string, program []byte) (v1.Layer, error) {
+func newLayer(binary, platform, target string) (v1.Layer, error) {
+	program, err := os.ReadFile(binary)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkRuns(program, platform); err != nil {
+		return nil, fmt.Errorf("%s: %w", binary, err)
+	}
 	var archive bytes.Buffer
 	writer := tar.NewWriter(&archive)
-	if err := writer.WriteHeader(&tar.Header{Name: entrypoint[1:], Mode: 0o555, Size: int64(len(program))}); err != nil {
+	if err := writer.WriteHeader(&tar.Header{Name: target[1:], Mode: 0o555, Size: int64(len(program))}); err != nil {
 		return nil, err
 	}
 	if _, err := writer.Write(program); err != nil {

@@ -32,6 +32,11 @@ func run(args []string, stdout io.Writer) error {
 	reference := flags.String("tag", "", "The name of the image.")
 	platformList := flags.String("platform", "linux/amd64", "The platforms of the binaries, in their order, separated by commas.")
 	entrypoint := flags.String("entrypoint", "", "The binary's path in the image. Unset means its base name, in the root.")
+	var others []string
+	flags.Func("with", "Also pack the program of this `NAME` that stands beside each binary. May be repeated.", func(name string) error {
+		others = append(others, name)
+		return nil
+	})
 	output := flags.String("output", "", "Write a tarball for docker load or ctr images import to this file.")
 	push := flags.Bool("push", false, "Push an index of all platforms to the registry, with Docker's stored credentials.")
 	if err := flags.Parse(args); err != nil {
@@ -60,7 +65,7 @@ func run(args []string, stdout io.Writer) error {
 
 	images := make([]v1.Image, len(binaries))
 	for i, binary := range binaries {
-		if images[i], err = newImage(binary, platforms[i], *entrypoint); err != nil {
+		if images[i], err = newImage(binary, platforms[i], *entrypoint, others); err != nil {
 			return err
 		}
 	}

@@ -122,6 +122,24 @@ func TestTarball(t *testing.T) {
 	}
 }
 
+func TestSecondProgramIsOnPath(t *testing.T) {
+	program, output := build(t, "amd64"), filepath.Join(t.TempDir(), "image.tar")
+	succeed(t, os.Link(program, filepath.Join(filepath.Dir(program), "helper")))
+	succeed(t, run([]string{"--output", output, "--tag", "tiny:dev", "--with", "helper", program}, io.Discard))
+
+	image := must(tarball.ImageFromPath(output, nil))
+	if config := must(image.ConfigFile()).Config; !slices.Equal(config.Entrypoint, []string{"/tiny"}) || !slices.Equal(config.Env, []string{"PATH=/"}) {
+		t.Errorf("got the configuration %+v", config)
+	}
+	content := mutate.Extract(image)
+	defer content.Close()
+	files := tar.NewReader(content)
+	names := []string{must(files.Next()).Name, must(files.Next()).Name}
+	if slices.Sort(names); !slices.Equal(names, []string{"helper", "tiny"}) {
+		t.Errorf("got the files %q", names)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	static := build(t, "amd64")
 	// Linking a real dynamic program would need a C compiler, so the first segment becomes the loader's name.
@@ -142,6 +160,7 @@ func TestRefusals(t *testing.T) {
 		"absolute path":                {"--entrypoint", "tiny", static},
 		`"darwin/amd64" is not one of`: {"--platform", "darwin/amd64", static},
 		"not for linux/arm64":          {"--platform", "linux/arm64", static},
+		"absent: no such file":         {"--with", "absent", static},
 		"not a Linux program":          {"main.go"},
 		"CGO_ENABLED=0":                {dynamic},
 	} {

@@ -63,8 +63,16 @@ type Converter struct {
 // Growing is a file that is still being written, so that Read waits for more.
 type Growing interface {
 	io.Reader
-	// OnIdle names a function to call from within Read when the file has not grown for a while.
-	OnIdle(func())
+	// OnHold is called if the conversion holds lines back. They may be asked for while Read waits.
+	OnHold(Held)
+}
+
+// Held is the line of an event file's latest step, which more scalars may yet join.
+type Held interface {
+	// Flush writes the line.
+	Flush()
+	// FlushIfWhole writes it, unless it still lacks the epoch that the file's other lines have.
+	FlushIfWhole()
 }
 
 // Convert writes the JSON lines for one file. Its errors name the file.
@@ -76,7 +84,7 @@ func (c *Converter) Convert(w io.Writer, file File, r io.Reader) error {
 	case isEvents(file.Path, buffered):
 		lines := &stepLines{w: w}
 		if growing, ok := r.(Growing); ok {
-			growing.OnIdle(lines.flushIfWhole)
+			growing.OnHold(lines)
 		}
 		err = c.convertEvents(lines, file, buffered)
 	default:

@@ -28,7 +28,7 @@ func (c *Converter) convertEvents(lines *stepLines, file File, r *bufio.Reader) 
 		step, scalars, err := readEvent(stream)
 		switch {
 		case errors.Is(err, io.EOF):
-			lines.flush()
+			lines.Flush()
 			return lines.err
 		case errors.Is(err, io.ErrUnexpectedEOF):
 			return fmt.Errorf("the record at byte %d breaks off; close the writer before the program ends", start)
@@ -106,7 +106,7 @@ func (l *stepLines) add(step int64, s scalar) {
 		return
 	}
 	if step != l.step || earlier >= 0 || len(l.scalars) == maxNames {
-		l.flush()
+		l.Flush()
 	}
 	l.step, l.scalars = step, append(l.scalars, s)
 	l.hasEpochs = l.hasEpochs || s.name == "epoch"
@@ -116,14 +116,13 @@ func (l *stepLines) index(name string) int {
 	return slices.IndexFunc(l.scalars, func(s scalar) bool { return s.name == name })
 }
 
-// flushIfWhole lets a pruner see an epoch's value before the next epoch ends, unless the line still lacks its epoch.
-func (l *stepLines) flushIfWhole() {
+func (l *stepLines) FlushIfWhole() {
 	if !l.hasEpochs || l.index("epoch") >= 0 {
-		l.flush()
+		l.Flush()
 	}
 }
 
-func (l *stepLines) flush() {
+func (l *stepLines) Flush() {
 	if len(l.scalars) == 0 || l.err != nil {
 		return
 	}

@@ -29,7 +29,7 @@ type File struct {
 // A path that does not exist has no files, and is no error.
 func Find(path string) ([]File, error) {
 	matches := []string{path}
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && strings.Contains(path, "*") {
 		if matches, err = filepath.Glob(path); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}

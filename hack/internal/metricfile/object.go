@@ -48,11 +48,11 @@ func (o *object) flush(w io.Writer) error {
 	return err
 }
 
-// WriteError writes the line that makes the controller drop all that came before it.
-func WriteError(w io.Writer, why error) error {
+// ErrorLine returns the line that makes the controller drop all that came before it.
+func ErrorLine(why error) []byte {
 	var line object
 	line.text("@error", why.Error())
-	return line.flush(w)
+	return append(line, "}\n"...)
 }
 
 // jsonNumber changes only what JSON does not allow: +1, 007, .5 and 5. become 1, 7, 0.5 and 5.

@@ -17,6 +17,9 @@ import (
 // maxPiece keeps the text of one "@text", with its terminator, under 16 KiB.
 const maxPiece = 16<<10 - 3
 
+// EndOfText is the line that ends an open text.
+const EndOfText = `{"@text":"\n"}` + "\n"
+
 // cutNumber matches an end that only the start of a number has.
 var cutNumber = regexp.MustCompile(`[=:] *[-+]?\d+(?:\.|(?:\.\d*)?[eE][-+]?)$`)
 
@@ -133,6 +136,15 @@ func writePiece(w io.Writer, out *object, text []byte) error {
 		})
 	}
 	return out.flush(w)
+}
+
+// LeavesTextOpen reports whether a line is a piece of a long text that has more pieces.
+func LeavesTextOpen(line []byte) bool {
+	var piece struct {
+		Text string `json:"@text"`
+	}
+	return len(line) > maxPiece/2 && bytes.HasPrefix(line, []byte(`{"@text":`)) && json.Unmarshal(line, &piece) == nil &&
+		!endsLine([]byte(piece.Text))
 }
 
 func isReserved(name string) bool { return name == "@text" || name == "@error" || name == "@step" }
