@@ -30,6 +30,20 @@ const (
 	ConditionComplete = "Complete"
 	// ConditionFailed is true when the search has given up.
 	ConditionFailed = "Failed"
+	// ConditionTrialsHealthy is false while something keeps trials from giving a true result.
+	ConditionTrialsHealthy = "TrialsHealthy"
+)
+
+// Reasons of the TrialsHealthy condition.
+const (
+	// ReasonHealthy means that no trial is known to be in trouble.
+	ReasonHealthy = "Healthy"
+	// ReasonMetricAmbiguous means that an objective's name fits two series of a log.
+	ReasonMetricAmbiguous = "MetricAmbiguous"
+	// ReasonStepMissing means that trials report the objective but never the pruner's stepMetric.
+	ReasonStepMissing = "StepMissing"
+	// ReasonLogUnreadable means that a trial's log cannot be read, for now or for good.
+	ReasonLogUnreadable = "LogUnreadable"
 )
 
 // Reasons of the Created condition.
@@ -98,6 +112,4 @@ const (
 	ReasonReopened = "Reopened"
 	// ReasonAdopted means that TrainJobs made by Trainer's own controller became the first trials.
 	ReasonAdopted = "Adopted"
-	// ReasonLogUnreadable means that reading a trial's log failed and will be tried again.
-	ReasonLogUnreadable = "LogUnreadable"
 )

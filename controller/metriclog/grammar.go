@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -17,6 +16,10 @@ type Grammar struct {
 	Patterns []*regexp.Regexp
 	// Texts are the names whose values need not be numbers.
 	Texts []string
+	// Names are taken as they stand wherever they are printed, whatever characters they hold.
+	Names []string
+	// Step is a name after which "3/9" is 3.
+	Step string
 }
 
 // NewGrammar compiles patterns.
@@ -48,18 +51,8 @@ func (g Grammar) match(line []byte, reports []Report) []Report {
 	return reports
 }
 
-// read returns the report around a separator, if there is one, and how many bytes after the separator it takes.
-func (g Grammar) read(before, after []byte) (report Report, length int) {
-	if len(g.Texts) > 0 {
-		if name, _ := readName(before); slices.Contains(g.Texts, name) {
-			return readText(name, after)
-		}
-	}
-	return readNumber(before, after)
-}
-
 func readText(name string, after []byte) (report Report, length int) {
-	start := span(after, func(c byte) bool { return c == ' ' })
+	start := span(after, isSpace)
 	if start == len(after) {
 		return report, 0
 	}
@@ -68,7 +61,7 @@ func readText(name string, after []byte) (report Report, length int) {
 		return Report{Name: name, Value: validText([]byte(unescape(string(text[1:end]))))}, start + end + 1
 	}
 	word := bytes.TrimRight(text[:wordEnd(text)], ",")
-	if bytes.Equal(word, null) || bytes.Equal(word, none) {
+	if isNull(word) {
 		return report, 0
 	}
 	return Report{Name: name, Value: validText(word)}, start + len(word)

@@ -10,41 +10,79 @@ import (
 
 const maxNameLength = 256
 
-// readName returns the name that text ends with, or "".
-func readName(text []byte) (name string, quoted bool) {
+// readName returns a report with the name that text ends with, which is "" if there is none.
+func (g Grammar) readName(text []byte) Report {
 	clipped := len(text) == lookBehind
 	text = bytes.TrimRight(text, " ")
 	if len(text) == 0 {
-		return "", false
+		return Report{}
 	}
+	var report Report
 	var start int
-	if quoted = isQuote(text[len(text)-1]); quoted {
-		name, start = quotedName(text)
+	if isQuote(text[len(text)-1]) {
+		report.Name, start = quotedName(text)
 	} else {
-		name, start = bareName(text)
+		start = lastWord(text)
+		for _, name := range g.Names {
+			at := len(text) - len(name)
+			if at >= 0 && at < start && string(text[at:]) == name && wordStart(text[:at]) == at {
+				start = at
+			}
+		}
+		if start < len(text) && (!clipped || start >= utf8.UTFMax) {
+			start = firstWord(text, start)
+		}
+		report = Report{Name: strings.ToValidUTF8(string(text[start:]), "\uFFFD"), Form: Pair}
 	}
 	// A name at the very edge of the window may be the end of a longer one.
-	if len(name) > maxNameLength || clipped && start < utf8.UTFMax {
-		return "", false
+	if len(report.Name) > maxNameLength || clipped && start < utf8.UTFMax {
+		return Report{}
 	}
-	return name, quoted
+	return report
 }
 
-// bareName takes the whole last word, so that no name is found inside another. A word without a letter is more likely
-// part of a time or an address.
-func bareName(text []byte) (name string, start int) {
+// lastWord returns where the whole last word starts, so that no name is found inside another, or else the end of text.
+// A word without a letter is more likely part of a time or an address.
+func lastWord(text []byte) int {
 	stemEnd := len(text)
 	if inner, ok := bytes.CutSuffix(text, []byte(")")); ok {
 		stemEnd = wordStart(inner) - 1
 		if stemEnd < 0 || inner[stemEnd] != '(' || stemEnd == len(inner)-1 {
-			return "", 0
+			return len(text)
 		}
 	}
-	start = wordStart(text[:stemEnd])
+	start := wordStart(text[:stemEnd])
 	if !bytes.ContainsFunc(text[start:stemEnd], unicode.IsLetter) {
-		return "", 0
+		return len(text)
 	}
-	return string(text[start:]), start
+	return start
+}
+
+// firstWord goes back from a word over those that single spaces join to it, short of one that is a setting's value.
+func firstWord(text []byte, start int) int {
+	for start > 1 && text[start-1] == ' ' {
+		earlier := wordStart(bytes.TrimSuffix(text[:start-1], []byte("'s")))
+		first, _ := utf8.DecodeRune(text[earlier:])
+		if !unicode.IsLetter(first) || earlier > 0 && text[earlier-1] == '=' || len(text)-earlier > maxNameLength {
+			break
+		}
+		start = earlier
+	}
+	return start
+}
+
+var dataSplits = strings.Fields("train training val valid validation eval evaluation dev test testing")
+
+// dataSplit returns the last word of a text that names a part of the data.
+func dataSplit(text []byte) (split string) {
+	for word := range bytes.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) && r != '/' && r != '.' }) {
+		for _, known := range dataSplits {
+			if len(word) == len(known) && strings.EqualFold(string(word), known) {
+				split = known
+			}
+		}
+	}
+	return split
 }
 
 func wordStart(text []byte) int {

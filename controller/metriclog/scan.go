@@ -1,12 +1,13 @@
 // Package metriclog finds the metrics that training code prints in its log.
 //
-// A report is a name, "=" or ":", and a number. That one rule covers plain prints, JSON lines, Python dicts and
-// progress bars, so no line needs to be well formed as a whole.
+// A report is a name and a number in one of a few general forms. They cover plain prints, JSON lines, Python dicts,
+// progress bars and tables of results, so no line needs to be well formed as a whole.
 package metriclog
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
+	"encoding/json"
 	"io"
 	"slices"
 )
@@ -15,50 +16,35 @@ const (
 	// A report is decided by this many bytes around its separator, so a line of any length needs only a window.
 	lookBehind = 1 << 10
 	lookAhead  = 32 << 10
-	readSize   = 32 << 10
-	windowSize = 8 * lookAhead
+	readSize   = 8 << 10
+	windowSize = 4 * lookAhead
 
 	// keptReports is how many of a line's last reports are sure to be passed on.
-	keptReports = 4096
+	keptReports = 1024
 
 	escape = 0x1b
 )
 
-// Report is one value of one metric.
-type Report struct {
-	// Name is valid UTF-8 of at most 256 bytes.
-	Name string
-	// Value is the number as printed, in at most 64 bytes. It may be one that Parse refuses, such as "nan".
-	// From a pattern, or for one of a Grammar's texts, it is any text of about 4 KiB at most.
-	Value string
-}
-
 // Scan calls line once for each line of r that holds reports, in order, and reuses the slice.
-// A carriage return ends a line too, since each redraw of a progress bar is a reading of its own.
-// Memory is bounded: a line with more than 4096 reports may lose all but its last 4096.
+// A carriage return ends a line too, whose reports are then marked as a Redraw.
+// Memory is bounded: a line with more than 1024 reports may lose all but its last 1024.
 // If r fails, the unfinished line is dropped, because its last number may have been cut short.
 // Patterns see at least the last 32 KiB of a line.
 func (g Grammar) Scan(r io.Reader, line func([]Report)) error {
-	s := scanner{grammar: g, emit: line}
-	buffer := make([]byte, readSize)
-	for {
-		n, err := r.Read(buffer)
-		s.write(buffer[:n])
-		if errors.Is(err, io.EOF) {
-			s.endLine()
-			return nil
-		}
-		if err != nil {
-			return err
-		}
+	s := &scanner{grammar: g, emit: line}
+	_, err := io.CopyBuffer(s, struct{ io.Reader }{r}, make([]byte, readSize))
+	for ; err == nil && s != nil; s = s.relayed {
+		s.endLine(endOfLog)
 	}
+	return err
 }
 
-// terminalState says how much of an ANSI escape sequence has been read.
+// terminalState says how much of a line ending or an ANSI escape sequence has been read.
 type terminalState int
 
 const (
 	inText terminalState = iota
+	afterReturn
 	afterEscape
 	inControlSequence
 )
@@ -67,38 +53,50 @@ type scanner struct {
 	grammar  Grammar
 	emit     func([]Report)
 	terminal terminalState
-	// window is the end of the current line, without escape sequences. Separators before next have been dealt with.
-	window  []byte
-	next    int
-	reports []Report
+	// window is the end of the current line, without escape sequences. Separators before next have been dealt with,
+	// and the last report ended at taken.
+	window      []byte
+	next, taken int
+	reports     []Report
+	split       string
+	redraws     redraws
+	// relayed reads the text that optjob-relay has wrapped in JSON.
+	relayed *scanner
 }
 
-func (s *scanner) write(data []byte) {
-	for len(data) > 0 {
+func (s *scanner) Write(data []byte) (int, error) {
+	for rest := data; len(rest) > 0; {
+		if s.terminal == afterReturn && rest[0] != '\n' && rest[0] != '\r' {
+			s.endLine('\r')
+		}
 		n := 0
 		if s.terminal == inText {
-			n = span(data, func(c byte) bool { return c >= ' ' })
-			s.window = append(s.window, data[:n]...)
+			n = span(rest[:min(len(rest), s.redraws.room())], func(c byte) bool { return c >= ' ' })
+			s.window = append(s.window, rest[:n]...)
 		}
-		if n < len(data) {
-			s.control(data[n])
+		if n == 0 {
+			s.control(rest[0])
 			n++
 		}
-		data = data[n:]
+		s.redraws.advance(rest[:n], len(s.window))
+		rest = rest[n:]
 		if len(s.window) >= windowSize {
 			s.collect(len(s.window) - lookAhead)
 			done := s.next - lookBehind
-			s.window, s.next = slices.Delete(s.window, 0, done), lookBehind
+			s.window, s.next, s.taken, s.redraws.cut = slices.Delete(s.window, 0, done), lookBehind, s.taken-done, 0
 		}
 	}
+	return len(data), nil
 }
 
 // control takes a control character, or a byte of an escape sequence.
-// Colours vanish, as they may change within a report. Whatever else a terminal would act on separates words.
+// Colours vanish, as they may change within a report. Whatever else a terminal would act on sets columns apart.
 func (s *scanner) control(c byte) {
 	switch {
-	case c == '\n' || c == '\r':
-		s.endLine()
+	case c == '\n':
+		s.endLine(c)
+	case c == '\r':
+		s.terminal = afterReturn
 	case c == escape:
 		s.terminal = afterEscape
 	case s.terminal == afterEscape && c == '[':
@@ -109,55 +107,87 @@ func (s *scanner) control(c byte) {
 		s.terminal = inText
 	default:
 		s.terminal = inText
-		s.window = append(s.window, ' ')
+		s.window = append(s.window, "  "...)
 	}
 }
 
-func (s *scanner) endLine() {
+// endLine reads the line that the given byte, or endOfLog, has ended.
+func (s *scanner) endLine(end byte) {
+	if end == endOfLog && s.terminal == afterReturn {
+		end = '\r'
+	}
+	if line := s.window; !s.unwrap(line) {
+		if s.next > 0 {
+			s.read(piece{text: line, redraw: end == '\r'})
+		} else {
+			s.redraws.split(line, end, s.read)
+		}
+		s.window = line
+	}
+	s.terminal, s.window = inText, s.window[:0]
+}
+
+func (s *scanner) read(p piece) {
+	s.window = p.text
 	s.collect(len(s.window))
 	s.reports = s.grammar.match(s.window, s.reports)
+	for i := range s.reports {
+		s.reports[i].Redraw, s.reports[i].Percent = p.redraw, p.percent
+	}
 	if len(s.reports) > 0 {
 		s.emit(s.reports)
 	}
-	s.terminal, s.window, s.next, s.reports = inText, s.window[:0], 0, s.reports[:0]
+	s.next, s.taken, s.reports, s.split = 0, 0, s.reports[:0], ""
+}
+
+// unwrap takes the lines in which optjob-relay passes on a text, or says that it cannot read a file.
+func (s *scanner) unwrap(line []byte) bool {
+	var wrapped struct {
+		Text  string `json:"@text"`
+		Error string `json:"@error"`
+	}
+	if !bytes.HasPrefix(line, []byte(`{"@`)) || json.Unmarshal(line, &wrapped) != nil || wrapped.Text+wrapped.Error == "" {
+		return false
+	}
+	if wrapped.Error != "" {
+		s.emit([]Report{{Name: RelayError, Value: validText([]byte(wrapped.Error))}})
+	}
+	if s.relayed == nil {
+		s.relayed = &scanner{grammar: s.grammar, emit: s.emit}
+	}
+	_, _ = s.relayed.Write([]byte(wrapped.Text))
+	return true
 }
 
 // collect reads the reports whose separators lie before end.
 func (s *scanner) collect(end int) {
 	if len(s.grammar.Patterns) > 0 {
 		s.next = end
+	} else if step, length := readIndex(s.window); s.next == 0 && length > 0 {
+		s.reports, s.next = append(s.reports, step), length
 	}
-	for s.next < end {
-		at := s.next + span(s.window[s.next:end], func(c byte) bool { return c != '=' && c != ':' })
-		if at == end {
-			s.next = end
-			return
+	for ; s.next < end; s.next++ {
+		at := s.next
+		if c := s.window[at]; c != '=' && c != ':' && (c != ' ' || at == 0 || s.window[at-1] == ' ') {
+			continue
 		}
-		s.next = at + 1
-		before, after := s.window[max(0, at-lookBehind):at], s.window[s.next:min(s.next+lookAhead, len(s.window))]
-		report, length := s.grammar.read(before, after)
+		// The value of one report is no part of the next one's name.
+		before, after := s.window[max(0, at-lookBehind, s.taken):at], s.window[at+1:min(at+1+lookAhead, len(s.window))]
+		report, length := s.grammar.read(before, s.window[at], after)
 		if report.Value == "" {
 			continue
 		}
 		if len(s.reports) == 2*keptReports {
 			s.reports = slices.Delete(s.reports, 0, keptReports)
 		}
+		s.split = cmp.Or(dataSplit(before[:max(0, len(before)-len(report.Name))]), s.split)
+		report.Split = s.split
 		s.reports = append(s.reports, report)
-		s.next += length
+		// A number without a separator may be part of the next name, as in "Top 1 Accuracy".
+		if s.next += length; report.Form != Bare {
+			s.taken = s.next + 1
+		}
 	}
-}
-
-func readNumber(before, after []byte) (report Report, length int) {
-	value, length := readValue(after)
-	if value == nil {
-		return report, 0
-	}
-	name, quoted := readName(before)
-	// Outside a dict, None is far more often a setting that a program echoes than a metric.
-	if name == "" || !quoted && (bytes.Equal(value, null) || bytes.Equal(value, none)) {
-		return report, 0
-	}
-	return Report{Name: name, Value: shorten(value)}, length
 }
 
 // span counts the leading bytes of text that match.

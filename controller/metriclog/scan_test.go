@@ -38,8 +38,23 @@ var grammar = []struct{ log, want string }{
 	{"val_loss=1 val/loss=2 val.loss=3 val-loss=4 --loss=5 éloss=6 损失loss=7 e\u0301loss=8",
 		"val_loss=1 val/loss=2 val.loss=3 val-loss=4 --loss=5 éloss=6 损失loss=7 e\u0301loss=8"},
 	{"recall@5=1 metrics/mAP50-95(B): 2 f(loss=3) (loss): 4 loss(): 5", "recall@5=1 metrics/mAP50-95(B)=2 loss=3"},
-	{"a=0.3abc b=1.2.3 c=info d=1,234.5 e=1_000 f=0x1F g=1e h=2026-01-02 i=5µs j=nano k=- l=. m=3-layer n=1e+", ""},
-	{"loss == 3, loss >= 3, loss -= 3, loss != 3, loss 3, loss=\n3", ""},
+	{"a=0.3abc b=1.2.3 c=info e=1_000 f=0x1F g=1e h=2026-01-02 j=nano k=- l=. m=3-layer n=1e+ o=2K p=1m30s q=1+2j", ""},
+	{"loss == 3, loss >= 3, loss -= 3, loss != 3, loss=\n3", ""},
+	{"a=1,234.5 b=0,93", "a=1,234.5 b=0,93"},
+	{"a=12.3ms b=5µs c=9ms/step d=2.5GB, e:0.5+0.01\tf=0.5±0.1", "a=12.3 b=5 c=9 d=2.5 e=0.5 f=0.5"},
+	{"a: 300/500 (60%), b: 300/500, c: 87/100 d: 1/4 (0.25) e: 1 / 8 f: 0.5/batch g: 1/2/2026", "a=60 b=0.6 c=87 d=0.25 e=0.125 f=0.5 g=1"},
+	{"Epoch 3/9\nEpoch [3/9], Step [10/90]\nEpoch: [3][10/90] sizes=[3]\nepoch: 3/10 (30%)", "Epoch=3|Epoch=3 Step=10|Epoch=3|epoch=3"},
+	{"Train Loss: 1 | Val Loss: 2\tvalid_1's l2: 3  mode=fast f1 score=4", "Train Loss=1 Val Loss=2 valid_1's l2=3 f1 score=4"},
+	{"| epoch 001 | loss 4.7 | ppl nan |\nstep 5: val loss 0.3, lr 1e-3", "epoch=001 loss=4.7 ppl=nan|step=5 val loss=0.3 lr=1e-3"},
+	{"│   val_loss   │   0.46   │\n| acc | 0.9 |\n| f1 | 0.9 | 0.8 |\n  top1      61.5\n  all  128  0.4\n| P | R |", "val_loss=0.46|acc=0.9|top1=61.5"},
+	{"P  R  mAP@.5 mAP@.5:.95\nmAP@0.5:0.95\nmAP50-95: 100%|██| 4/4 [00:01<00:00, 9it/s]\nerror@0.7:0.25000", "error@0.7=0.25000"},
+	{"[10]\ta:1\n20:\tlearn: 2\n[30] a=3\n[1767225600] a=4\n12:30 a=5", "@step=10 a=1|@step=20 learn=2|@step=30 a=3|a=4|a=5"},
+	{"loss=0.5\nloss=0.", "loss=0.5|loss=0.…"},
+	{"loss=3.1e-", "loss=3.1e-…"},
+	{"loss=", "loss=…"},
+	{"loss=0.3.", "loss=0.3"},
+	{"\r 50%|█ | 1/2 [00:01<00:01, 1it/s, loss=0.2", ""},
+	{`{"@text":"Val Lo"}` + "\n" + `{"@text":"ss: 1\n","x":2}` + "\n" + `{"@step":3,"a":4}`, "Val Loss=1|@step=3 a=4"},
 	{"\xff\xfe loss=0.3\xff '\xff': 1\x00acc=2", "loss=0.3 \uFFFD=1 acc=2"},
 	{"a=0." + strings.Repeat("3", 99) + " b=1" + strings.Repeat("0", 400), "a=0.3333333333333333 b=+Inf"},
 	{strings.Repeat("x", maxNameLength) + "loss=1", ""},
@@ -105,13 +120,13 @@ func TestOneEndlessLineNeedsBoundedMemory(t *testing.T) {
 	s := scanner{emit: func(reports []Report) { last = reports }}
 	chunk := []byte(strings.Repeat("step=1 ", readSize/8))
 	for range 50 {
-		s.write(chunk)
+		_, _ = s.Write(chunk)
 	}
-	s.write([]byte("loss=2\n"))
+	_, _ = s.Write([]byte("loss=2\n"))
 	if cap(s.window) > 2*windowSize || len(last) < keptReports || len(last) > 2*keptReports {
 		t.Fatalf("held %d bytes and %d reports", cap(s.window), len(last))
 	}
-	if got := last[len(last)-1]; got != (Report{"loss", "2"}) {
+	if got := last[len(last)-1]; got != (Report{Name: "loss", Value: "2", Form: Pair}) {
 		t.Errorf("the last report is %v", got)
 	}
 }
@@ -120,7 +135,7 @@ func TestAFailedReadDropsTheUnfinishedLine(t *testing.T) {
 	var got []Report
 	r := io.MultiReader(strings.NewReader("loss=0.5\nloss=3.1"), iotest.ErrReader(io.ErrUnexpectedEOF))
 	err := (Grammar{}).Scan(r, func(reports []Report) { got = append(got, reports...) })
-	if !errors.Is(err, io.ErrUnexpectedEOF) || !slices.Equal(got, []Report{{"loss", "0.5"}}) {
+	if !errors.Is(err, io.ErrUnexpectedEOF) || !slices.Equal(got, []Report{{Name: "loss", Value: "0.5", Form: Pair}}) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
@@ -147,21 +162,23 @@ func FuzzScan(f *testing.F) {
 	f.Fuzz(func(t *testing.T, log string) {
 		lines := scan(t, strings.NewReader(log))
 		for _, r := range slices.Concat(lines...) {
-			if r.Name == "" || len(r.Name) > maxNameLength || !utf8.ValidString(r.Name) || len(r.Value) > maxValueLength {
-				t.Errorf("report %q is out of bounds", r)
+			if r.Name == "" || len(r.Name) > maxNameLength || !utf8.ValidString(r.Name) || len(r.Value) > maxValueLength && r.Name != RelayError {
+				t.Errorf("report %+v is out of bounds", r)
 			}
 			_, err := strconv.ParseFloat(r.Value, 64)
 			word := strings.ToLower(strings.TrimLeft(r.Value, "+-"))
-			if errors.Is(err, strconv.ErrSyntax) && word != "nan" && word != "null" && word != "none" {
-				t.Errorf("report %q holds no number", r)
+			refused := word == "nan" || word == "null" || word == "none" || strings.ContainsAny(word, ",…") || r.Name == RelayError
+			if errors.Is(err, strconv.ErrSyntax) && !refused {
+				t.Errorf("report %+v holds no number", r)
 			}
 		}
 		want := spell(lines)
 		if got := spell(scan(t, iotest.OneByteReader(strings.NewReader(log)))); got != want {
 			t.Errorf("byte by byte: got %q, want %q", got, want)
 		}
-		want = spell(append(lines, []Report{{"loss", "0.25"}}))
-		if got := spell(scan(t, strings.NewReader(log+"\nloss=0.25"))); got != want {
+		want = spell(append(scan(t, strings.NewReader(log+"\n")), []Report{{Name: "loss", Value: "0.25"}}))
+		// Text from the relay that has not ended its line comes last.
+		if got := spell(scan(t, strings.NewReader(log+"\nloss=0.25"))); got != want && !strings.Contains(log, "@text") {
 			t.Errorf("with one more line: got %q, want %q", got, want)
 		}
 	})

@@ -2,7 +2,10 @@ package metriclog
 
 import (
 	"bytes"
+	"errors"
+	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -15,11 +18,15 @@ const (
 )
 
 var (
-	null, none = []byte("null"), []byte("None")
-	nonFinite  = [][]byte{[]byte("nan"), []byte("inf"), []byte("infinity")}
+	nonFinite = [][]byte{[]byte("nan"), []byte("inf"), []byte("infinity")}
 
 	// wrapper matches the types that Python's numeric libraries print around a scalar. Any other call is not a number.
 	wrapper = regexp.MustCompile(`^(?:(?:np|numpy)\.(?:float|u?int)\d*|(?:tf\.)?[Tt]ensor|(?:Device)?[Aa]rray|Decimal)$`)
+
+	// units leave out multipliers such as K, which change the number that they follow.
+	units = strings.Fields("ns us µs μs ms s sec secs min h B kB KB MB GB TB KiB MiB GiB TiB dB Hz W J x fps")
+	// share matches the rest of "300/500" or "300/500 (60%)".
+	share = regexp.MustCompile(`^ ?/ ?(\d+)(?:,? *[(=] *(\d+\.?\d*) *%| *\((\d*\.\d+)\)|[^\d.,/\w]|[.,]\D|[.,]?$)`)
 )
 
 // Parse reads a reported value. It is ok only if that is a finite decimal number, with nothing but space around it.
@@ -71,11 +78,19 @@ func readScalar(text []byte) (number, rest []byte) {
 	if n := len(text) - len(bytes.TrimPrefix(text, []byte(`\`))); n < len(text) && isQuote(text[n]) {
 		quote, text = text[:n+1], text[n+1:]
 	}
+	if n := span(text, isNumberByte); bytes.Equal(text[n:], cutMark) {
+		return text, nil
+	}
 	n := decimalLength(text)
 	if n == 0 {
 		n = wordLength(text)
 	}
-	if n == 0 || continuesToken(text[n:]) {
+	// "1,234" has two readings. It is passed on whole for Parse to refuse, or an earlier value would count as the last.
+	for n > 0 && len(text) > n+1 && text[n] == ',' && isDigit(text[n+1]) && n < maxValueLength/2 {
+		n += 1 + min(decimalLength(text[n+1:]), maxValueLength/4)
+	}
+	// A progress bar's percentage belongs to no name.
+	if n == 0 || continuesToken(text[:n], text[n+unitLength(text[n:]):]) || bytes.HasPrefix(text[n:], []byte("%|")) && drawn.Match(text[n:]) {
 		return nil, nil
 	}
 	rest, closed := bytes.CutPrefix(bytes.TrimPrefix(text[n:], []byte("%")), quote)
@@ -85,15 +100,42 @@ func readScalar(text []byte) (number, rest []byte) {
 	return bytes.TrimSuffix(text[:n], []byte(".")), rest
 }
 
-// continuesToken reports whether the number before rest is only the start of something else: a word, a version, a date,
-// a time, or digits in groups. A slash is not among these, so that "epoch: 3/10" gives the step.
-func continuesToken(rest []byte) bool {
+func unitLength(text []byte) int {
+	word := text[:span(text, func(c byte) bool { return isLetter(c) || c >= utf8.RuneSelf })]
+	if len(word) > 0 && slices.Contains(units, string(word)) {
+		return len(word)
+	}
+	return 0
+}
+
+// readShare returns what a count and the total after it stand for: the percentage if one is printed, and else their quotient.
+func readShare(count, rest []byte) (number []byte, length int) {
+	if !bytes.Contains(rest[:min(2, len(rest))], []byte("/")) || span(count, isDigit) < len(count) {
+		return nil, 0
+	}
+	groups := share.FindSubmatch(rest)
+	if groups == nil {
+		return nil, 0
+	} else if printed := slices.Concat(groups[2], groups[3]); len(printed) > 0 {
+		return printed, len(groups[0])
+	}
+	part, _ := Parse(string(count))
+	total, _ := Parse(string(groups[1]))
+	if total == 100 {
+		return count, 0
+	}
+	return strconv.AppendFloat(nil, part/total, 'g', -1, 64), 0
+}
+
+// continuesToken reports whether a number is only the start of something else: a word, a version, a date or a time.
+// A decimal fraction may be followed by its spread, as in "0.5+0.01".
+func continuesToken(number, rest []byte) bool {
 	if len(rest) == 0 {
 		return false
 	}
 	switch rest[0] {
 	case ',', ':', '+':
-		return len(rest) > 1 && isDigit(rest[1])
+		return len(rest) > 1 && isDigit(rest[1]) && (rest[0] != '+' || !bytes.Contains(number, []byte(".")))
 	case '.', '-':
 		rest = rest[1:]
 		rest = bytes.TrimPrefix(rest, []byte("."))
@@ -127,7 +169,7 @@ func decimalLength(text []byte) int {
 func wordLength(text []byte) int {
 	sign := signLength(text)
 	n := sign + span(text[sign:], isLetter)
-	if bytes.Equal(text[:n], null) || bytes.Equal(text[:n], none) {
+	if isNull(text[:n]) {
 		return n
 	}
 	for _, word := range nonFinite {
@@ -143,8 +185,11 @@ func shorten(number []byte) string {
 	if len(number) <= maxValueLength {
 		return string(number)
 	}
-	// The only possible error is an overflow, which comes with an infinity that Parse refuses in turn.
-	v, _ := strconv.ParseFloat(string(number), 64)
+	// An overflow comes with an infinity, which Parse refuses in turn.
+	v, err := strconv.ParseFloat(string(number), 64)
+	if errors.Is(err, strconv.ErrSyntax) {
+		v = math.NaN()
+	}
 	return strconv.FormatFloat(v, 'g', -1, 64)
 }
 
@@ -155,6 +200,10 @@ func signLength(text []byte) int {
 	return 0
 }
 
-func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool   { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
-func isTypeByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '.' }
+func isNull(word []byte) bool { return string(word) == "null" || string(word) == "None" }
+
+func isNumberByte(c byte) bool { return isDigit(c) || strings.IndexByte("+-.eE", c) >= 0 }
+func isSpace(c byte) bool      { return c == ' ' }
+func isDigit(c byte) bool      { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool     { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+func isTypeByte(c byte) bool   { return isLetter(c) || isDigit(c) || c == '.' }

@@ -31,4 +31,9 @@ type Child struct {
 	Progress
 	// Unread is true while a log that may hold the result is still to be read.
 	Unread bool
+	// LogError is why that log could not be read so far, and Overdue says that this has lasted too long to delay the job's end.
+	LogError string
+	Overdue  bool
+	// Pushed is true if the child has any metrics in its status.
+	Pushed bool
 }

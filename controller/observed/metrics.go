@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/optjob/optjob/controller/metriclog"
 )
@@ -42,6 +43,8 @@ func ParseValue(text string) Value {
 // Series sums up the values reported under one name. Min and Max are finite if any value was.
 type Series struct {
 	Last, Min, Max Value
+	// Final marks the values of a termination message, which replace all that came before.
+	Final bool
 }
 
 // Add takes the next value.
@@ -60,6 +63,9 @@ func (s *Series) Add(v Value) {
 
 // Extend takes the values of a later series.
 func (s *Series) Extend(later Series) {
+	if later.Final {
+		*s = later
+	}
 	s.Add(later.Min)
 	s.Add(later.Max)
 	s.Add(later.Last)
@@ -91,6 +97,19 @@ func (m Metrics) Then(later Metrics) Metrics {
 // Has reports whether anything was reported under the name.
 func (m Metrics) Has(name string) bool {
 	return m[name].Last.Text != ""
+}
+
+func (m Metrics) hasAll(names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !m.Has(name) })
+}
+
+// Near lists the reported names that end in the given one, whatever its case, as val_loss and "Val Loss" end in loss.
+func (m Metrics) Near(name string) []string {
+	near := slices.DeleteFunc(m.Names(), func(other string) bool {
+		rest, found := strings.CutSuffix(strings.ToLower(other), strings.ToLower(name))
+		return !found || rest != "" && !strings.ContainsAny(rest[len(rest)-1:], " -_/.")
+	})
+	return near[:min(len(near), maxLabels)]
 }
 
 // Names lists the metrics that were reported, sorted.

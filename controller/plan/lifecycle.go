@@ -3,6 +3,7 @@ package plan
 import (
 	"strings"
 	"time"
+	"unicode"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -81,8 +82,14 @@ func (p *pass) block(reason, message string) {
 	p.announce(api.ConditionCreated, metav1.ConditionFalse, reason, Shorten(message), true)
 }
 
-// Shorten makes a message from elsewhere fit for a condition or an Event.
+// Shorten makes a message from elsewhere fit for a condition or an Event, and harmless to a terminal.
 func Shorten(message string) string {
+	message = strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Cf) {
+			return ' '
+		}
+		return r
+	}, message)
 	return strings.ToValidUTF8(message[:min(len(message), maxMessageBytes)], "")
 }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
 )
@@ -73,7 +75,7 @@ func TestNoSuccessfulTrial(t *testing.T) {
 	w.expect("Failed/NoSuccessfulTrial", failed)
 	w.edit(budget(2, 1))
 	w.expect("Running", failed, "Running")
-	same(t, len(w.job.Status.Conditions), 1)
+	same(t, meta.FindStatusCondition(w.job.Status.Conditions, api.ConditionFailed), nil)
 	same(t, w.job.Status.CompletionTime == nil, true)
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -14,9 +15,13 @@ const maxNamesShown = 20
 
 // Wants says what the decisions about a job need from its trials' reports.
 func Wants(spec *api.OptimizationJobSpec) observed.Wanted {
-	wanted := observed.Wanted{Names: spec.MetricNames(), Outputs: spec.OutputNames(), Patterns: ptr.Deref(spec.Metrics, api.MetricsSpec{}).Patterns}
+	wanted := observed.Wanted{
+		Names: spec.MetricNames(), Objectives: len(spec.Objectives), Outputs: spec.OutputNames(),
+		Patterns: ptr.Deref(spec.Metrics, api.MetricsSpec{}).Patterns,
+	}
 	if pruner := prunerOf(spec); pruner != nil {
 		wanted.Rungs, wanted.StepMetric = pruner.Rungs(), spec.PruneAlgorithm.StepMetric
+		wanted.Rungs = slices.DeleteFunc(wanted.Rungs, func(step float64) bool { return isDone(spec, step) })
 	}
 	return wanted
 }
@@ -27,7 +32,11 @@ func (p *pass) judge(trial *api.Trial) {
 		switch value := p.value(trial, objective.Metric); {
 		case value.Text == "":
 			p.end(trial, api.TrialFailed, api.ReasonMetricsUnavailable)
-			p.warn(trial, "did not report %s; metrics seen: %s", objective.Metric, p.namesSeen(trial))
+			if lost := p.Children[trial.TrainJobName].Lost; lost != "" {
+				p.warn(trial, "has no value for %s, because %s", objective.Metric, lost)
+			} else {
+				p.warn(trial, "did not report %s; metrics seen: %s", objective.Metric, p.namesSeen(trial))
+			}
 			return
 		case !value.Finite:
 			p.end(trial, api.TrialFailed, api.ReasonMetricInvalid)
@@ -61,7 +70,7 @@ func (p *pass) namesSeen(trial *api.Trial) string {
 // value reduces all that a trial has reported under a name, what its record saved earlier included.
 func (p *pass) value(trial *api.Trial, name string) observed.Value {
 	var series observed.Series
-	if saved, found := trial.Metric(name); found {
+	if saved, found := trial.Metric(name); found && !p.onlyInterim(trial, name) {
 		series.Add(observed.ParseValue(saved))
 	}
 	series.Extend(p.Children[trial.TrainJobName].Metrics[name])
@@ -72,6 +81,13 @@ func (p *pass) value(trial *api.Trial, name string) observed.Value {
 		}
 	}
 	return series.Last
+}
+
+// onlyInterim reports whether a pruner's look at the log may be all that is left of a name, now that the trial has succeeded.
+func (p *pass) onlyInterim(trial *api.Trial, name string) bool {
+	child := p.Children[trial.TrainJobName]
+	return p.spec.PruneAlgorithm != nil && child.Phase == observed.Succeeded && !child.Unread &&
+		!child.Metrics.Has(name) && (!child.Pushed || child.Lost != "")
 }
 
 func reduce(objective api.Objective, series observed.Series) observed.Value {

@@ -21,6 +21,9 @@ func (p *pass) outputs(trial *api.Trial) []api.Output {
 	var outputs []api.Output
 	for _, wanted := range outputSpecs(p.spec) {
 		saved, _ := trial.Output(wanted.Name)
+		if p.onlyInterim(trial, wanted.Name) {
+			continue
+		}
 		if text := cmp.Or(p.Children[trial.TrainJobName].Metrics[wanted.Name].Last.Reported, saved); text != "" {
 			outputs = append(outputs, api.Output{Name: wanted.Name, Value: cut(text, int(wanted.MaxLength))})
 		}

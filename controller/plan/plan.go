@@ -60,6 +60,8 @@ type pass struct {
 	finished int32
 	// full and exhausted say that a record was due, but found no room or no point.
 	full, exhausted bool
+	// healthMessage, if any, is newer than that of TrialsHealthy, for the same reason.
+	healthMessage string
 }
 
 // Next decides the job's next status and actions. It does not change its input.
@@ -74,6 +76,7 @@ func Next(in Input) Plan {
 	default:
 		p.startTrials()
 	}
+	p.assessHealth()
 	p.conclude()
 	p.chooseDeletions()
 	return p.finish()
@@ -107,6 +110,7 @@ func (p *pass) finish() Plan {
 func (p *pass) seal() Plan {
 	if p.Changed = !equality.Semantic.DeepEqual(p.Status, p.Job.Status); p.Changed {
 		p.noteProgress()
+		p.noteHealth()
 	}
 	return p.Plan
 }

@@ -85,10 +85,10 @@ func (p *pass) chargeGPUs(trial *api.Trial, until *metav1.Time) {
 	}
 }
 
-// stopUnfinished ends every trial but those that have a result waiting to be read.
+// stopUnfinished ends every trial but those that have a result waiting to be read, and have not waited too long.
 func (p *pass) stopUnfinished(reason string) {
 	for _, trial := range p.unfinished() {
-		if !p.Children[trial.TrainJobName].Unread {
+		if child := p.Children[trial.TrainJobName]; !child.Unread || child.Overdue {
 			p.end(trial, api.TrialEarlyStopped, reason)
 		}
 	}

@@ -117,3 +117,19 @@ func TestPBTRecordsParentsAndOutlastsAFiniteSpace(t *testing.T) {
 	same(t, values, []string{"1", "0", "1", "0", "1"})
 	same(t, parents, []string{"", "", w.name(1), w.name(1), w.name(2)})
 }
+
+func TestATrialOnItsLastStepIsNotPruned(t *testing.T) {
+	w := newWorld(t, 3, 3, func(s *api.OptimizationJobSpec) {
+		s.PruneAlgorithm = &api.PruneAlgorithm{MaxSteps: 9, ASHA: &api.ASHAPruner{MinSteps: 1, ReductionFactor: 3}}
+	})
+	same(t, Wants(&w.job.Spec).Rungs, []float64{1, 3})
+	w.settle()
+	w.reach(0, "1")
+	w.settle()
+	w.update(1, func(c *observed.Child) { c.Step = 9 })
+	w.reach(1, "2")
+	w.update(2, func(c *observed.Child) { c.Step = 8 })
+	w.reach(2, "3")
+	w.settle()
+	w.expect("Running", "Running", "Running", "EarlyStopped/Pruned")
+}

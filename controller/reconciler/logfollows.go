@@ -2,6 +2,7 @@ package reconciler
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -13,47 +14,69 @@ import (
 	"github.com/optjob/optjob/controller/workload"
 )
 
-// LogFollows streams the logs of running trials that a pruner watches.
+// Without a pruner, a log is followed only so that a rotation cannot take the result. That is not worth a
+// stream for a very short trial, nor memory without a bound.
+const (
+	spareFollowDelay = 2 * time.Second
+	maxSpareFollows  = 128
+)
+
+// LogFollows streams the logs of running trials.
 type LogFollows struct {
 	Source LogSource
 	// Wake asks for a pass over the job that owns a child.
 	Wake func(child client.Object)
 
-	mutex   sync.Mutex
-	byChild map[types.UID]*logFollow
+	mutex sync.Mutex
+	byJob map[client.ObjectKey]map[types.UID]*logFollow
+	count int
 }
 
 type logFollow struct {
 	stop context.CancelFunc
 
 	mutex sync.Mutex
-	tally *observed.Tally
+	// tally is that of the latest stream that had a value. While that is open, streaming is true.
+	// ended is when it came to the end of a log that may have been rotated.
+	tally     *observed.Tally
+	streaming bool
+	ended     time.Time
 	// err is the first failure, and reported says whether a pass has taken it.
 	err      error
 	reported bool
 }
 
-// start follows a child's log, unless that is being done already, until forget is called.
-func (l *LogFollows) start(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted) {
+// start follows a child's log, unless that is being done already or there is no room.
+func (l *LogFollows) start(ctx context.Context, job client.ObjectKey, child client.Object, reporter workload.Reporter, wanted observed.Wanted) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.byChild[child.GetUID()] != nil {
+	spare := len(wanted.Rungs) == 0
+	if l.byJob[job][child.GetUID()] != nil || spare && l.count >= maxSpareFollows {
 		return
 	}
-	if l.byChild == nil {
-		l.byChild = map[types.UID]*logFollow{}
+	if l.byJob == nil {
+		l.byJob = map[client.ObjectKey]map[types.UID]*logFollow{}
+	}
+	if l.byJob[job] == nil {
+		l.byJob[job] = map[types.UID]*logFollow{}
 	}
 	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	follow := &logFollow{stop: stop, tally: observed.NewTally(wanted)}
-	l.byChild[child.GetUID()] = follow
+	l.byJob[job][child.GetUID()] = follow
+	l.count++
 
 	// There is no log before the pod starts, and a stream ends when the connection or the pod does.
 	go func() {
-		for wait := minBackoff; ctx.Err() == nil; wait = min(wait*3/2, maxBackoff) {
-			l.stream(ctx, follow, child, reporter, wanted)
+		var wait time.Duration
+		if spare {
+			wait = spareFollowDelay
+		}
+		for ; ; wait = min(max(wait*3/2, minBackoff), maxBackoff) {
 			select {
 			case <-ctx.Done():
+				return
 			case <-time.After(wait):
+				l.stream(ctx, follow, child, reporter, wanted)
 			}
 		}
 	}()
@@ -65,40 +88,70 @@ func (l *LogFollows) stream(ctx context.Context, follow *logFollow, child client
 	err := l.Source.Follow(ctx, child, reporter, wanted, func(line []metriclog.Report) {
 		follow.mutex.Lock()
 		defer follow.mutex.Unlock()
-		follow.tally = tally
 		if tally.Take(line, nil) {
 			l.Wake(child)
+		}
+		if tally.Begun() {
+			follow.tally, follow.streaming, follow.ended = tally, true, time.Time{}
 		}
 	})
 	follow.mutex.Lock()
 	defer follow.mutex.Unlock()
-	if err != nil && follow.err == nil && ctx.Err() == nil {
+	if errors.Is(err, errLongLog) {
+		if err = nil; follow.streaming {
+			follow.ended = time.Now()
+		}
+	}
+	follow.streaming = false
+	if err != nil && follow.err == nil && ctx.Err() == nil && len(wanted.Rungs) > 0 {
 		follow.err = err
 		l.Wake(child)
 	}
 }
 
-// seen returns what has been read of a child's log, and once the first error.
-func (l *LogFollows) seen(child types.UID) (progress observed.Progress, news error) {
-	l.mutex.Lock()
-	follow := l.byChild[child]
-	l.mutex.Unlock()
-	if follow == nil {
-		return progress, nil
-	}
-	follow.mutex.Lock()
-	defer follow.mutex.Unlock()
-	if !follow.reported {
-		news, follow.reported = follow.err, follow.err != nil
-	}
-	return follow.tally.Progress(), news
-}
-
-func (l *LogFollows) forget(child types.UID) {
+// of returns an idle follower for a child that has none.
+func (l *LogFollows) of(job client.ObjectKey, child types.UID) *logFollow {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if follow := l.byChild[child]; follow != nil {
-		follow.stop()
-		delete(l.byChild, child)
+	if follow := l.byJob[job][child]; follow != nil {
+		return follow
+	}
+	return &logFollow{tally: observed.NewTally(observed.Wanted{})}
+}
+
+// interim returns what has been read so far, and once the first error.
+func (f *logFollow) interim() (progress observed.Progress, news error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if !f.reported {
+		news, f.reported = f.err, f.err != nil
+	}
+	return f.tally.Progress(), news
+}
+
+// upTo returns what was read, provided that the stream lasted until the container exited. Otherwise its last value may be an interim one.
+func (f *logFollow) upTo(exit time.Time) (progress observed.Progress, streaming bool) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if exit.IsZero() || f.ended.Before(exit) {
+		return progress, f.streaming && !exit.IsZero()
+	}
+	f.tally.Close()
+	return f.tally.Progress(), false
+}
+
+// keep ends a job's followers, but for those of the given children.
+func (l *LogFollows) keep(job client.ObjectKey, children map[types.UID]bool) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	for child, follow := range l.byJob[job] {
+		if !children[child] {
+			follow.stop()
+			delete(l.byJob[job], child)
+			l.count--
+		}
+	}
+	if len(l.byJob[job]) == 0 {
+		delete(l.byJob, job)
 	}
 }

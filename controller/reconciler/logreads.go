@@ -2,6 +2,7 @@ package reconciler
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -16,7 +17,8 @@ import (
 const (
 	// logPatience is how long a pass waits for logs. Slower reads go on behind it, so that they hold no worker.
 	logPatience = 250 * time.Millisecond
-	// logGrace is how long a log may stay unreadable before its trial counts as having reported nothing.
+	// logGrace is how long to wait for a log that the kubelet says is gone, or that would only add an output.
+	// Any other is waited for as long as its pod exists.
 	logGrace = 10 * time.Minute
 )
 
@@ -32,9 +34,11 @@ type LogReads struct {
 // logRead is one attempt. The fields below done belong to its goroutine until done is closed.
 type logRead struct {
 	// since is when the first attempt for this child began.
-	since    time.Time
-	awaited  bool
-	reported bool
+	since time.Time
+	// optional says that the objectives are known already, and failure is why the attempt before this one failed.
+	optional, awaited bool
+	failure           string
+	stop              context.CancelFunc
 
 	done     chan struct{}
 	progress observed.Progress
@@ -47,29 +51,32 @@ type logResult struct {
 	// final is false while there is hope of a better result, after retryAfter.
 	final      bool
 	retryAfter time.Duration
-	// news is the first error for this child.
-	news error
+	// failure is the last error, and overdue says that errors have outlasted logGrace.
+	failure string
+	overdue bool
 }
 
 // start returns the current attempt for a child, beginning one if none was made or a failed one is due again.
-func (l *LogReads) start(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted) *logRead {
+func (l *LogReads) start(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted, optional bool) *logRead {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	read := &logRead{since: l.Clock.Now(), done: make(chan struct{})}
+	read := &logRead{since: l.Clock.Now(), optional: optional, done: make(chan struct{})}
 	if last := l.byChild[child.GetUID()]; last != nil {
 		if !last.finished() || last.err == nil || l.Clock.Now().Before(last.retryAt) || l.hopeless(last) {
 			return last
 		}
-		read.since, read.reported = last.since, last.reported
+		read.since, read.failure = last.since, last.err.Error()
 	}
 	if l.byChild == nil {
 		l.byChild = map[types.UID]*logRead{}
 	}
 	l.byChild[child.GetUID()] = read
 
+	ctx, read.stop = context.WithCancel(context.WithoutCancel(ctx))
 	go func() {
 		defer close(read.done)
-		read.progress, read.err = l.Source.Read(context.WithoutCancel(ctx), child, reporter, wanted)
+		defer read.stop()
+		read.progress, read.err = l.Source.Read(ctx, child, reporter, wanted)
 		read.retryAt = l.Clock.Now().Add(l.backoff(read))
 	}()
 	return read
@@ -84,15 +91,15 @@ func (l *LogReads) await(ctx context.Context, read *logRead) logResult {
 		case <-ctx.Done():
 		}
 	}
+	result := logResult{retryAfter: l.backoff(read), failure: read.failure, overdue: l.Clock.Since(read.since) > logGrace}
 	switch {
 	case !read.finished():
-		return logResult{retryAfter: l.backoff(read)}
-	case read.err == nil || l.hopeless(read):
+	case read.err == nil:
 		return logResult{progress: read.progress, final: true}
-	}
-	result := logResult{retryAfter: max(retrySoon, read.retryAt.Sub(l.Clock.Now()))}
-	if !read.reported {
-		read.reported, result.news = true, read.err
+	case l.hopeless(read):
+		return logResult{progress: observed.Progress{Lost: read.err.Error()}, final: true}
+	default:
+		result.retryAfter, result.failure = max(retrySoon, read.retryAt.Sub(l.Clock.Now())), read.err.Error()
 	}
 	return result
 }
@@ -103,13 +110,16 @@ func (l *LogReads) backoff(read *logRead) time.Duration {
 }
 
 func (l *LogReads) hopeless(failed *logRead) bool {
-	return failed.retryAt.Sub(failed.since) > logGrace
+	return (failed.optional || errors.Is(failed.err, errNoLog)) && failed.retryAt.Sub(failed.since) > logGrace
 }
 
 func (l *LogReads) forget(child types.UID) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	delete(l.byChild, child)
+	if read := l.byChild[child]; read != nil {
+		read.stop()
+		delete(l.byChild, child)
+	}
 }
 
 func (r *logRead) finished() bool {

@@ -27,12 +27,14 @@ const recheckInterval = 30 * time.Second
 type observation struct {
 	objects map[string]client.Object
 	states  map[string]observed.Child
+	// followed marks the trials whose result is to come from their log.
+	followed map[string]bool
 	// lookAgainAfter, unless zero, is when to look again even if no event comes.
 	lookAgainAfter time.Duration
 }
 
 func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, cached []client.Object) (*observation, error) {
-	seen := &observation{objects: map[string]client.Object{}, states: map[string]observed.Child{}}
+	seen := &observation{objects: map[string]client.Object{}, states: map[string]observed.Child{}, followed: map[string]bool{}}
 	for _, child := range cached {
 		seen.objects[child.GetName()] = child
 	}

@@ -1,13 +1,16 @@
 package reconciler
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
-	"io"
+	"slices"
+	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -18,79 +21,128 @@ import (
 )
 
 const (
-	logTimeout  = time.Minute
-	maxLogBytes = 32 << 20
+	// logStall is how long a read may get no data, and optionalLogStall the same where the objectives are known already.
+	logStall         = time.Minute
+	optionalLogStall = 10 * time.Second
+	// rotatableBytes is the least text that fills the kubelet's 10 MiB, which also hold a header for each line.
+	rotatableBytes = 256 << 10
+	// The kubelet keeps the end of a container's termination message, and then shares out what a pod may have.
+	maxMessageBytes, maxPodMessageBytes = 4 << 10, 12 << 10
 )
 
-// logWindows are the numbers of last lines to read. The kubelet applies a byte
-// limit from the front, which would cut off the end, so a window that is too
-// large is given up for the next.
-var logWindows = []int64{100_000, 1000, 10, 1}
+// errLongLog is how Follow tells of the end of a log that is long enough to have been rotated.
+var errLongLog = errors.New("the end of a long log")
 
-// LogSource reads the reports in a child's log. A log that does not exist holds none; an error means that trying again may help.
+// LogSource reads what a child's reporting container has written. An error means that trying again may help.
 type LogSource interface {
-	// Read sums up the end of the log.
+	// Read sums up the termination message and the log.
 	Read(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted) (observed.Progress, error)
-	// Follow passes on each line's reports from the start of the log, until its container exits.
+	// Follow passes on each line's reports from the start of the log, until its container exits. It does nothing unless that runs.
 	Follow(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted, line func([]metriclog.Report)) error
 }
 
-// podLogs reads a child's log from its reporting pod.
+// podLogs reads from a child's reporting pod.
 type podLogs struct {
 	reader client.Reader
 	pods   corev1client.PodsGetter
 }
 
-func (p podLogs) Read(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted) (observed.Progress, error) {
-	ctx, cancel := context.WithTimeout(ctx, logTimeout)
+func (p podLogs) find(ctx context.Context, child client.Object, reporter workload.Reporter) (*corev1.Pod, corev1.ContainerState, error) {
+	ctx, cancel := context.WithTimeout(ctx, logStall)
 	defer cancel()
 	pod, err := trialpod.Find(ctx, p.reader, child, reporter)
-	if pod == nil {
-		return observed.Progress{}, err
-	}
-	for _, lines := range logWindows {
-		tally, limited := observed.NewTally(wanted), &io.LimitedReader{N: maxLogBytes}
-		options := &corev1.PodLogOptions{Container: reporter.Container, TailLines: &lines, LimitBytes: new(int64(maxLogBytes))}
-		err := p.open(ctx, pod, options, func(log io.Reader) error {
-			limited.R = log
-			return scan(limited, wanted, func(line []metriclog.Report) { tally.Take(line, nil) })
-		})
-		if err != nil {
-			return observed.Progress{}, err
-		} else if limited.N > 0 {
-			return tally.Progress(), nil
+	if pod != nil {
+		for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+			if status.Name == reporter.Container {
+				return pod, status.State, nil
+			}
 		}
 	}
-	return observed.Progress{}, nil
+	return pod, corev1.ContainerState{}, err
+}
+
+func (p podLogs) Read(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted) (observed.Progress, error) {
+	pod, state, err := p.find(ctx, child, reporter)
+	if pod == nil {
+		return observed.Progress{Lost: "its pod is gone"}, err
+	}
+	containers := slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers)
+	if !slices.ContainsFunc(containers, func(c corev1.Container) bool { return c.Name == reporter.Container }) {
+		return observed.Progress{Lost: fmt.Sprintf("pod %s has no container %s; set metrics.container", pod.Name, reporter.Container)}, nil
+	}
+	grammar, err := wanted.Grammar()
+	if err != nil {
+		return observed.Progress{Lost: "metrics.patterns: " + err.Error()}, nil
+	}
+
+	var final observed.Progress
+	var ended time.Time
+	if exit := state.Terminated; exit != nil {
+		final, ended = wanted.Final(grammar, wholeLines(exit.Message, len(containers))), exit.FinishedAt.Time
+	}
+	if wanted.Complete(final.Metrics) {
+		return final, nil
+	}
+	stall := logStall
+	if wanted.Scored(final.Metrics) {
+		stall = optionalLogStall
+	}
+	logged, err := p.readLog(ctx, pod, reporter.Container, grammar, wanted, stall)
+	if err != nil && !wanted.Scored(final.Metrics) {
+		return observed.Progress{}, err
+	}
+	logged.Ended = ended
+	return logged.Then(final), nil
+}
+
+// wholeLines leaves out the ends of a termination message that the kubelet may have cut.
+func wholeLines(message string, containers int) string {
+	if len(message) < min(maxMessageBytes, maxPodMessageBytes/containers) {
+		return message + "\n"
+	} else if maxPodMessageBytes/containers < maxMessageBytes {
+		// The last values may be gone, and an earlier one must not stand for them.
+		return ""
+	}
+	_, rest, _ := strings.Cut(message, "\n")
+	return rest + "\n"
+}
+
+// readLog reads the whole log, and its last lines once more: a connection that breaks looks like the end of the log.
+func (p podLogs) readLog(ctx context.Context, pod *corev1.Pod, container string, grammar metriclog.Grammar, wanted observed.Wanted, stall time.Duration) (observed.Progress, error) {
+	tally := observed.NewTally(wanted)
+	whole, last := &logStream{stall: stall}, &logStream{stall: stall}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		return whole.scan(ctx, p.pods, pod, &corev1.PodLogOptions{Container: container}, grammar, func(line []metriclog.Report) { tally.Take(line, nil) })
+	})
+	group.Go(func() error {
+		return last.scan(ctx, p.pods, pod, &corev1.PodLogOptions{Container: container, TailLines: new(int64(20))}, grammar, func([]metriclog.Report) {})
+	})
+	switch err := group.Wait(); {
+	case err != nil:
+		return observed.Progress{}, err
+	case !bytes.HasSuffix(whole.end, last.end) || last.length == 0 && whole.length > 0:
+		return observed.Progress{}, fmt.Errorf("pod %s: two reads of the log ended differently, so one broke off", pod.Name)
+	case whole.length == 0:
+		return observed.Progress{Lost: "its log is empty, as it also is just after a rotation; a result in /dev/termination-log needs no log"}, nil
+	}
+	tally.Close()
+	return tally.Progress(), nil
 }
 
 func (p podLogs) Follow(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted, line func([]metriclog.Report)) error {
-	pod, err := trialpod.Find(ctx, p.reader, child, reporter)
-	if pod == nil {
+	pod, state, err := p.find(ctx, child, reporter)
+	if state.Running == nil {
 		return err
 	}
-	return p.open(ctx, pod, &corev1.PodLogOptions{Container: reporter.Container, Follow: true}, func(log io.Reader) error {
-		return scan(log, wanted, line)
-	})
-}
-
-func scan(log io.Reader, wanted observed.Wanted, line func([]metriclog.Report)) error {
 	grammar, err := wanted.Grammar()
 	if err != nil {
 		return fmt.Errorf("metrics.patterns: %w", err)
 	}
-	return grammar.Scan(log, line)
-}
-
-func (p podLogs) open(ctx context.Context, pod *corev1.Pod, options *corev1.PodLogOptions, read func(io.Reader) error) error {
-	log, err := p.pods.Pods(pod.Namespace).GetLogs(pod.Name, options).Stream(ctx)
-	if err == nil {
-		defer log.Close()
-		err = read(log)
+	log := &logStream{}
+	err = log.scan(ctx, p.pods, pod, &corev1.PodLogOptions{Container: reporter.Container, Follow: true}, grammar, line)
+	if err == nil && log.length >= rotatableBytes {
+		return errLongLog
 	}
-	// The pod is gone, or has not started such a container.
-	if err == nil || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) {
-		return nil
-	}
-	return fmt.Errorf("pod %s: %w", pod.Name, err)
+	return err
 }

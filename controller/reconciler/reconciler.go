@@ -53,6 +53,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	if err != nil || job.DeletionTimestamp != nil || ptr.Deref(job.Spec.ManagedBy, api.ControllerName) != api.ControllerName {
 		r.Telemetry.jobIs(request.NamespacedName, "")
+		r.Follows.keep(request.NamespacedName, nil)
 		return reconcile.Result{}, nil
 	}
 

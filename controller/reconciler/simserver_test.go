@@ -192,10 +192,12 @@ func (s staleCache) List(context.Context, *api.OptimizationJob, workload.Kind) (
 	return children, nil
 }
 
-// flakyLogs is the simulation as the source of logs. No simulated job has a pruner, so none is followed.
-type flakyLogs struct {
-	LogSource
-	*simulation
+// flakyLogs is the simulation as the source of logs.
+type flakyLogs struct{ *simulation }
+
+// Follow runs on the real clock, so it must leave the simulation alone.
+func (flakyLogs) Follow(context.Context, client.Object, workload.Reporter, observed.Wanted, func([]metriclog.Report)) error {
+	return nil
 }
 
 func (s flakyLogs) Read(_ context.Context, child client.Object, _ workload.Reporter, wanted observed.Wanted) (observed.Progress, error) {

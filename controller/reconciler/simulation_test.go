@@ -125,6 +125,7 @@ func simulate(t *testing.T, seed uint64, without safeguard) error {
 		s.work()
 	}
 	s.checkEnd()
+	s.reconciler.Follows.keep(client.ObjectKeyFromObject(s.job), nil)
 	return s.violation
 }
 
@@ -151,9 +152,12 @@ func simulatedJob(seed uint64) *api.OptimizationJob {
 
 // restart replaces the controller: it remembers nothing, and its cache is fresh.
 func (s *simulation) restart(telemetry *Telemetry) {
+	if s.reconciler != nil {
+		s.reconciler.Follows.keep(client.ObjectKeyFromObject(s.job), nil)
+	}
 	s.reconciler = &Reconciler{
 		Client: server{simulation: s}, Children: staleCache{s}, Logs: &LogReads{Source: flakyLogs{simulation: s}, Clock: s.clock},
-		Follows: &LogFollows{}, Pushes: &Pushes{}, Events: &events.FakeRecorder{}, Clock: s.clock, Telemetry: telemetry,
+		Follows: &LogFollows{Source: flakyLogs{}}, Pushes: &Pushes{}, Events: &events.FakeRecorder{}, Clock: s.clock, Telemetry: telemetry,
 	}
 	s.cached, s.unseen = maps.Clone(s.children), map[string][]client.Object{}
 	s.queued, s.wakeAt, s.crashing = true, time.Time{}, false

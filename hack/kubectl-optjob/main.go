@@ -72,6 +72,7 @@ func newRootCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		newLogsCommand(streams),
 		newReportCommand(streams),
 		newPreviewCommand(streams),
+		newMetricsCommand(streams),
 		newCheckCommand(streams),
 		newConvertCommand(streams),
 		newTestCommand(streams),

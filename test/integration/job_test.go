@@ -161,6 +161,15 @@ func (j *job) events() []string {
 	return list
 }
 
+// health returns TrialsHealthy as "False/Reason: message".
+func (j *job) health() string {
+	condition := meta.FindStatusCondition(j.refresh().Status.Conditions, v1alpha1.ConditionTrialsHealthy)
+	if condition == nil {
+		return ""
+	}
+	return string(condition.Status) + "/" + condition.Reason + ": " + condition.Message
+}
+
 func describePoint(parameters []v1alpha1.ParameterAssignment) string {
 	var words []string
 	for _, p := range parameters {

@@ -122,17 +122,67 @@ var _ = Describe("Metrics in a log", func() {
 		Expect(j.best()).To(Equal("x=1 loss=1"))
 	}, eachKind)
 
-	// The earlier a value, the better it is, so the result shows where the window began.
-	DescribeTable("come from the end of a long log", func(filler, best string) {
+	// The earlier a value, the better it is, so the result shows that the start was read too.
+	DescribeTable("come from all of a long log", func(filler string) {
 		j := newJob().objective(bestLoss).with(additional("end")).
 			running("echo loss=0.1; echo loss=0.2; " + filler + "; echo loss=0.3 end=1").create()
 		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
-		Expect(j.best()).To(Equal(best))
+		Expect(j.best()).To(Equal("x=1 loss=0.1 end=1"))
 	},
-		Entry("its last 100,000 lines", `yes step | head -n 99998`, "x=1 loss=0.2 end=1"),
-		Entry("fewer lines when they exceed 32 MiB", `yes "$(printf %10000s .)" | head -n 3500`, "x=1 loss=0.3 end=1"),
-		Entry("the lines after one that exceeds 32 MiB", `head -c 35000000 /dev/zero | tr '\0' .; echo`, "x=1 loss=0.3 end=1"),
+		Entry("of many lines", `yes step | head -n 150000`),
+		Entry("of long lines", `yes "$(printf %10000s .)" | head -n 3500`),
+		Entry("with one line of 35 MB", `head -c 35000000 /dev/zero | tr '\0' .; echo`),
 	)
+
+	It("are named as they are printed", func() {
+		j := newJob().objective(v1alpha1.Objective{Metric: "Val Loss"}).with(additional("valid's auc")).
+			running(`echo "Train Loss: 0.1 | Val Loss: 0.4 | valid's auc: 0.9 | train's auc: 1"`).create()
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.best()).To(Equal("x=1 Val Loss=0.4 valid's auc=0.9"))
+		Expect(j.health()).To(HavePrefix("True/Healthy"))
+	})
+
+	It("that fit two series give the last value, and the job says so", func() {
+		j := newJob().objective(v1alpha1.Objective{Metric: "l2"}).running(`echo "training's l2: 1  valid_1's l2: 2"`).create()
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.best()).To(Equal("x=1 l2=2"))
+		Expect(j.health()).To(And(HavePrefix("False/MetricAmbiguous"), ContainSubstring("training's l2 and valid_1's l2")))
+		Eventually(j.events).Should(ContainElement(HavePrefix("Warning/MetricAmbiguous: ")))
+	})
+
+	It("without the pruner's step are told of while the trial runs, until the step comes", func() {
+		j := newJob().with(pruneWith(v1alpha1.PruneAlgorithm{StepMetric: "epoch", ASHA: &v1alpha1.ASHAPruner{}})).
+			gated("echo loss=3; echo loss=2; " + awaitGate + "echo epoch=1 loss=1; " + awaitGate).create()
+		j.release(0)
+		Eventually(j.health).Should(And(HavePrefix("False/StepMissing"), ContainSubstring("epoch is never reported")))
+		j.release(0)
+		Eventually(j.health).Should(HavePrefix("True/Healthy"))
+	})
+})
+
+var _ = Describe("A termination message", func() {
+	const terminate = `echo loss=0.9 acc=0.8; printf loss=0.5 >/dev/termination-log`
+
+	DescribeTable("outranks the log, which gives the rest", func(objective v1alpha1.Objective) {
+		j := newJob().objective(objective).with(additional("acc")).running("echo loss=0.1; " + terminate).create()
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.best()).To(Equal("x=1 loss=0.5 acc=0.8"))
+	}, Entry("under Last", v1alpha1.Objective{}), Entry("under Best", bestLoss))
+
+	It("needs no log", func() {
+		k8s.controller.inject("GET pods/log", refuse)
+		j := newJob().with(additional("acc")).running(terminate).create()
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.best()).To(Equal("x=1 loss=0.5"))
+	})
+
+	It("is outranked by a push", func() {
+		j := newJob().gated(terminate).as(trainJobs).create()
+		j.push(0, "loss=0.7")
+		j.release(0)
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.best()).To(Equal("x=1 loss=0.7"))
+	})
 })
 
 var _ = Describe("Metrics that a TrainJob pushes", func() {

@@ -1,0 +1,113 @@
+package observed
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/optjob/optjob/controller/metriclog"
+)
+
+// read returns a name's points as "step:value", and the doubt about it.
+func read(t *testing.T, name, step, log string) (points, doubt string) {
+	t.Helper()
+	wanted := Wanted{Names: []string{name}, StepMetric: step}
+	grammar, err := wanted.Grammar()
+	if err != nil {
+		t.Fatal(err)
+	}
+	tally := NewTally(wanted)
+	tally.KeepPoints = true
+	if err := grammar.Scan(strings.NewReader(log), func(line []metriclog.Report) { tally.Take(line, nil) }); err != nil {
+		t.Fatal(err)
+	}
+	tally.Close()
+	var texts []string
+	for _, point := range tally.Points(name) {
+		texts = append(texts, fmt.Sprintf("%g:%s", point.Step, point.Value.Text))
+	}
+	return strings.Join(texts, " "), tally.Progress().Doubts[name]
+}
+
+func bar(description string, percent int, postfix string) string {
+	return fmt.Sprintf("\r%s: %3d%%|██  | 2/4 [00:01<00:01, 2.00it/s, %s]", description, percent, postfix)
+}
+
+func TestSeries(t *testing.T) {
+	staleUntilValidated := bar("Epoch 0", 100, "v=0") + "\n" + bar("Epoch 0", 100, "val=9") + bar("Epoch 0", 0, "val=9") +
+		bar("Epoch 1", 50, "val=9") + bar("Epoch 1", 100, "val=9") + "\n" + bar("Epoch 1", 100, "val=7") + "\n"
+	for _, c := range []struct{ about, name, step, log, want, doubt string }{
+		{"the last words of a name", "auc", "", "[10]\tvalid's auc: 1\n[20]\tvalid's auc: 2\n", "10:1 20:2", ""},
+		{"a rank is no step", "loss", "", "[0] loss=1\n[0] loss=2\n[0] loss=3\n", "0:1 2:2 3:3", ""},
+		{"a name with any characters", "Top 1 (%)", "", "Top 1 (%): 61 Top 5 (%): 90\n", "1:61", ""},
+		{"a name that ends in a range", "mAP@.5:.95", "", "P  mAP@.5:.95\nmAP@.5:.95: 0.4\n", "1:0.4", ""},
+		{"a name with a tag", "[val] loss", "", "[val] loss=1\n[train] loss=2\n", "1:1", ""},
+		{"a name by itself beside a longer one", "Loss", "", "Loss: 1 | Val Loss: 2\nVal Loss: 3\n", "1:1", ""},
+		{"several words by themselves", "Val Loss", "", "Val Loss: 1\nBest Val Loss: 2\n", "1:1", ""},
+		{"several words after a prefix", "Val Loss", "", "INFO Val Loss: 1\n", "1:1", ""},
+		{"a key is whole", "loss", "", `{"loss": 1}` + "\n" + `{"val loss": 2}`, "1:1", ""},
+		{"a sentence is no report", "score", "", "Start training from score 0.5\n", "", ""},
+
+		{"two series", "l2", "", "a's l2: 1\tb's l2: 2\n", "1:2", "the log has a's l2 and b's l2"},
+		{"a last word on the matter", "loss", "", "loss=1\nfinal loss=2\n", "1:1 2:2", "the log has loss and final loss"},
+		{"two series, neither of which fits", "auc", "", "train-auc:1\ttest-auc:2\n", "", "the log has test-auc and train-auc"},
+		{"two parts of the data", "loss", "", "[train] loss=1\n[val] loss=2\n", "1:1 2:2", "loss after train and loss after val"},
+		{"two units", "time", "", "time=900ms\ntime=1.1s\n", "1:900 2:1.1", "time in ms and time in s"},
+		{"twice in a line", "f1", "", `{"a": {"f1": 1}, "b": {"f1": 2}}`, "1:2", "a second f1"},
+		{"a setting and a series", "loss", "", "loss=1\n| loss 5 |\n", "1:1", "after its last value"},
+
+		{"a step on its own line", "loss", "Epoch", "Epoch 1/2\n\r1/2 - loss: 9\b\r2/2 - loss: 8\nEpoch 2/2\n\r1/2 - loss: 7\r2/2 - loss: 6\r\n", "1:8 2:6", ""},
+		{"the step by itself", "loss", "epoch", "epoch 3, loss=1, best epoch 2\n", "3:1", ""},
+		{"a step of any name", "loss", "Pass", "Pass: 3/9 loss=1\n", "3:1", ""},
+		{"a bar counts once for each step", "val", "Epoch", staleUntilValidated, "0:9 1:7", ""},
+		{"a bar counts once each time that it starts", "val", "", staleUntilValidated, "1:9 2:7", ""},
+		{"a line replaces its bar", "loss", "", bar("a", 0, "loss=9") + bar("a", 100, "loss=8") + "\nloss=1\n" + bar("a", 0, "loss=7") + bar("a", 100, "loss=6") + "\nloss=2\n", "1:1 2:2", ""},
+		{"a table before and after a bar", "val", "", "| val | 9 |\n" + bar("a", 0, "val=8") + bar("a", 100, "val=7") + "\n| val | 7.01 |\n", "1:9 2:7.01", ""},
+		{"a line that follows a bar at once", "loss", "", bar("a", 50, "loss=9") + "loss=1\n" + bar("a", 60, "loss=8"), "1:1", ""},
+		{"an unfinished bar lands late", "loss", "", "loss=1\n" + bar("a", 50, "loss=9") + bar("a", 90, "loss=8") + "\n", "1:1", ""},
+		{"a home-made one lands late", "loss", "", "loss=1\n\rstep 1 loss=9\rstep 2 loss=8", "1:1", ""},
+		{"a finished bar lands late", "loss", "", "loss=1\n" + bar("a", 100, "loss=8") + "\n", "1:1", "after its last value"},
+		{"a home-made bar is all there is", "loss", "", "\rloss=9\rloss=8", "1:8", ""},
+	} {
+		points, doubt := read(t, c.name, c.step, c.log)
+		if points != c.want || !strings.Contains(doubt, c.doubt) || (doubt == "") != (c.doubt == "") {
+			t.Errorf("%s: got %q with doubt %q, want %q with %q", c.about, points, doubt, c.want, c.doubt)
+		}
+	}
+}
+
+// The runtime writes an endless line of stderr in chunks of 16 KiB, and stdout's line lands after one of them.
+func TestALineInTheMiddleOfABar(t *testing.T) {
+	const chunk = 16 << 10
+	for _, redraw := range []string{bar("Training", 50, "lr=0.1, loss=0.987"), "\rstep 12 lr=0.1 loss=0.987"} {
+		for _, line := range []string{"loss=0.1\n", "Final: loss=0.1\n", `{"loss": 0.1}` + "\n"} {
+			for shift := range len(redraw) {
+				stderr := strings.Repeat(" ", shift) + strings.Repeat(redraw, 2*chunk/len(redraw))
+				if points, _ := read(t, "loss", "", stderr[:chunk]+line+stderr[chunk:]); !strings.HasSuffix(points, ":0.1") {
+					t.Errorf("%q, then %q: got %q", stderr[chunk-20:chunk], line, points)
+				}
+			}
+		}
+	}
+}
+
+// Nothing lands in a bar that is printed to stdout, wherever its last state crosses the end of a chunk.
+func TestALongBarEndsWhole(t *testing.T) {
+	const redraw, last = "\r9/10 5ms/step - acc: 0.5 - loss: 0.987", "\r10/10 5ms/step - acc: 0.5 - loss: 0.123 - val_loss: 0.456\n"
+	for shift := range len(last) {
+		start := strings.Repeat(redraw, (16<<10)/len(redraw)-2)
+		log := strings.Repeat(" ", 16<<10-len(start)-shift) + start + last
+		for name, want := range map[string]string{"loss": "1:0.123", "val_loss": "1:0.456"} {
+			if points, _ := read(t, name, "", log); points != want {
+				t.Errorf("%s, with a chunk that ends after %q: got %q", name, last[:shift], points)
+			}
+		}
+	}
+}
+
+func TestTheRelaysErrorDropsWhatCameBefore(t *testing.T) {
+	progress := tallyOf(t, "", "loss=1\n"+`{"@error":"line 3 is cut"}`+"\n", nil)
+	if progress.Metrics.Has("loss") || !strings.Contains(progress.Lost, "line 3 is cut") {
+		t.Errorf("got %+v", progress)
+	}
+}
