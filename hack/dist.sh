@@ -15,7 +15,8 @@ IFS=', ' read -ra platforms <<<"$PLUGIN_PLATFORMS"
 for platform in "${platforms[@]}"; do
   (
     export GOOS=${platform%/*} GOARCH=${platform#*/}
-    go build -ldflags='-s -w' -o "kubectl-optjob-$GOOS-$GOARCH$(go env GOEXE)" ../hack/kubectl-optjob
+    go build -ldflags="-s -w ${IMG:+-X github.com/optjob/optjob/hack/kubectl-optjob/convert.DefaultRelayImage=$IMG}" \
+      -o "kubectl-optjob-$GOOS-$GOARCH$(go env GOEXE)" ../hack/kubectl-optjob
   )
 done
 

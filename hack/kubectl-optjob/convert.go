@@ -18,6 +18,7 @@ import (
 func newConvertCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	var output *format[func(io.Writer, []*unstructured.Unstructured) error]
 	var filenames, overlays []string
+	var options convert.Options
 	cmd := &cobra.Command{
 		Use:   "convert [FILE|DIR|-]...",
 		Short: "Turn Katib Experiments into OptimizationJobs",
@@ -35,7 +36,7 @@ The others are printed all the same.`,
 			}
 			collectGarbageLess()
 			documents, unreadable := manifest.ReadWithOverlays(streams.In, paths, overlays)
-			result, err := convert.Run(cmd.Context(), documents)
+			result, err := options.Run(cmd.Context(), documents)
 			if err != nil {
 				return err
 			}
@@ -56,6 +57,8 @@ The others are printed all the same.`,
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&filenames, "filename", "f", nil, "convert this `FILE` or directory, as an argument does")
 	flags.StringArrayVarP(&overlays, "kustomize", "k", nil, "convert what the kustomization in `DIR` renders")
+	flags.StringVar(&options.RelayImage, "relay-image", convert.DefaultRelayImage,
+		"the controller's `IMAGE`, for the sidecar that reads files and TensorBoard events; empty for no sidecar")
 	output = addFormatFlag(cmd, display.Manifests, "yaml")
 	return cmd
 }

@@ -19,6 +19,9 @@ spec:
     trialSpec: {apiVersion: trainer.kubeflow.org/v1alpha1, kind: TrainJob, spec: {runtimeRef: {name: torch}}}
 `
 	const refused, job = good + "  maxTrials: 1\n", "kind: OptimizationJob\n"
+	fromFile := strings.Replace(good, "trainer.kubeflow.org/v1alpha1, kind: TrainJob, spec: {runtimeRef: {name: torch}}",
+		"batch/v1, kind: Job, spec: {template: {spec: {containers: [{name: node, image: train, command: [train]}]}}}", 1) +
+		"  metricsCollectorSpec: {collector: {kind: File}}\n"
 	for _, c := range []struct {
 		args, stdin string
 		code        int
@@ -29,6 +32,8 @@ spec:
 		{"convert -o json -", good + "---\n" + good, 0, `"kind": "List"`, ""},
 		{"convert -", good + "---\n{apiVersion: v1, kind: Secret, metadata: {name: token}}", 0, job, "<stdin>:13: warning: Secret token is no Katib"},
 		{"convert -", good + "---\n" + `{apiVersion: v1, kind: Secret, metadata: {name: "a\e[2J\nb"}}`, 0, job, `Secret a\x1b[2J\nb is no Katib`},
+		{"convert --relay-image example.com/optjob:v1 -", fromFile, 0, "image: example.com/optjob:v1", "its image example.com/optjob:v1 must be"},
+		{"convert --relay-image= -", fromFile, 0, "cat /var/log/katib/metrics.log", "--relay-image is empty"},
 		{"convert -", refused, 1, "", "<stdin>:12: error: spec.maxTrials: "},
 		{"convert -", refused + "---\n" + good, 1, job, "<stdin>:12: error"},
 		{"convert - missing.yaml", good, 2, job, "missing.yaml"},

@@ -108,9 +108,6 @@ func (c *conversion) earlyStopping() {
 	case from.AlgorithmName == "" && len(from.AlgorithmSettings) == 0:
 	case from.AlgorithmName != "medianstop":
 		c.refuse(field+".algorithmName", "%q has no counterpart; use medianstop", from.AlgorithmName)
-	case c.metricsFile != "":
-		c.refuse(field, "a pruner follows the log, and cannot see %s while the trial runs; print the metrics and use the StdOut collector, "+
-			"or remove earlyStopping", c.metricsFile)
 	default:
 		s := c.settingsOf(field, *from)
 		c.spec.PruneAlgorithm = &v1alpha1.PruneAlgorithm{Median: &v1alpha1.MedianPruner{

@@ -88,6 +88,6 @@ func (c *conversion) printingMetrics(each container, script string) string {
 	if each.pod == nil {
 		return "mkdir -p " + literal(directory) + " && " + script
 	}
-	mount(each, directory, "metrics-file", "emptyDir", map[string]any{})
+	mount(each, directory, metricsVolume, "emptyDir", map[string]any{})
 	return script
 }

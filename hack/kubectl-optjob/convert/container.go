@@ -59,15 +59,22 @@ func (c *conversion) provide(each container) {
 
 // mount adds a volume, unless the container has one at that directory.
 func mount(each container, directory, name, kind string, source map[string]any) bool {
-	mounts, volumes := list(each.spec, "volumeMounts"), list(each.pod, "volumes")
-	if slices.ContainsFunc(mounts, func(m any) bool {
-		return strings.TrimRight(text(m, "mountPath"), "/") == strings.TrimRight(directory, "/")
-	}) {
+	if mountAt(each, directory) != nil {
 		return false
 	}
-	each.spec["volumeMounts"] = append(mounts, map[string]any{"name": name, "mountPath": directory})
-	each.pod["volumes"] = append(volumes, map[string]any{"name": name, kind: source})
+	each.spec["volumeMounts"] = append(list(each.spec, "volumeMounts"), map[string]any{"name": name, "mountPath": directory})
+	each.pod["volumes"] = append(list(each.pod, "volumes"), map[string]any{"name": name, kind: source})
 	return true
+}
+
+// mountAt returns the container's volume mount at a directory, or nil.
+func mountAt(each container, directory string) map[string]any {
+	for _, item := range list(each.spec, "volumeMounts") {
+		if m, ok := item.(map[string]any); ok && strings.TrimRight(text(m, "mountPath"), "/") == strings.TrimRight(directory, "/") {
+			return m
+		}
+	}
+	return nil
 }
 
 // containers finds those of every pod template in a spec.

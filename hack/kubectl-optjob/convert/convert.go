@@ -47,8 +47,22 @@ func (n Note) String() string {
 	return fmt.Sprintf("%s: %s: %s%s", n.Position, severity, field, n.Message)
 }
 
-// Run converts the Experiments among the documents, whose ConfigMaps may hold their templates.
+// DefaultRelayImage is the controller's image in kustomize/default. make dist links in that of its install.yaml.
+var DefaultRelayImage = "optjob-controller:dev"
+
+// Options are what an Experiment does not say.
+type Options struct {
+	// RelayImage is the image that holds optjob-relay. If it is empty, no job gets a relay.
+	RelayImage string
+}
+
+// Run converts with the default options.
 func Run(ctx context.Context, documents []*manifest.Document) (*Result, error) {
+	return Options{RelayImage: DefaultRelayImage}.Run(ctx, documents)
+}
+
+// Run converts the Experiments among the documents, whose ConfigMaps may hold their templates.
+func (o Options) Run(ctx context.Context, documents []*manifest.Document) (*Result, error) {
 	definitions, err := admit.Embedded()
 	if err != nil {
 		return nil, fmt.Errorf("loading the CRDs and policies: %w", err)
@@ -62,7 +76,7 @@ func Run(ctx context.Context, documents []*manifest.Document) (*Result, error) {
 		if !isExperiment(document.Object()) {
 			continue
 		}
-		c := &conversion{document: document, input: documents, bindings: map[string]binding{}}
+		c := &conversion{options: o, document: document, input: documents, bindings: map[string]binding{}}
 		job := c.convert()
 		if !c.refused() {
 			c.admit(ctx, chain, job)
@@ -90,6 +104,7 @@ func Run(ctx context.Context, documents []*manifest.Document) (*Result, error) {
 
 // conversion is the work on one Experiment. It goes on after a refusal, to report all of them at once.
 type conversion struct {
+	options             Options
 	document, configMap *manifest.Document
 	input               []*manifest.Document
 	from                experiment
@@ -97,9 +112,9 @@ type conversion struct {
 	spec v1alpha1.OptimizationJobSpec
 	// bindings hold what a trial parameter's reference stands for.
 	bindings map[string]binding
-	// metricsFile and checkpoints are paths in the primary container, if Katib provided them.
-	metricsFile, checkpoints string
-	notes                    []Note
+	// metricsFile, eventFolder and checkpoints are paths in the primary container, if Katib provided them.
+	metricsFile, eventFolder, checkpoints string
+	notes                                 []Note
 }
 
 func (c *conversion) warn(field, format string, args ...any) {

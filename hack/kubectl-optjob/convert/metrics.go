@@ -3,6 +3,7 @@ package convert
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 
@@ -85,10 +86,16 @@ func (c *conversion) collector() {
 				c.warn(collectorField+".source.filter", "left out, as it does not apply to JSON")
 			}
 		}
-		c.warn(collectorField+".collector.kind", "metrics are read from the log, so %s is printed once the command has succeeded; "+
-			"the command's own output counts too where it matches metrics.patterns", c.metricsFile)
+	case "TensorFlowEvent":
+		c.eventFolder, patterns = path.Clean(cmp.Or(file.Path, "/var/log/katib/tfevent")), nil
+		if cmp.Or(file.Kind, "Directory") != "Directory" || file.Format != "" {
+			c.refuse(collectorField+".source.fileSystemPath", "the TensorFlowEvent collector needs kind Directory, and no format")
+		}
+		if len(from.Source.Filter.MetricsFormat) > 0 {
+			c.warn(collectorField+".source.filter", "left out, as it does not apply to events")
+		}
 	default:
-		c.refuse(collectorField+".collector.kind", "there is no %s collector; have the trial print %s=VALUE, and use StdOut",
+		c.refuse(collectorKind, "there is no %s collector; have the trial print %s=VALUE, and use StdOut",
 			from.Collector.Kind, c.from.Spec.Objective.ObjectiveMetricName)
 	}
 	if from.Collector.CustomCollector != nil {

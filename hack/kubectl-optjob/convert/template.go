@@ -37,6 +37,7 @@ func (c *conversion) template() (string, map[string]any) {
 	if containers == nil {
 		return "", nil
 	}
+	c.collectFiles(containers)
 	for _, each := range containers {
 		c.limitDevices(each)
 		if each.primary {

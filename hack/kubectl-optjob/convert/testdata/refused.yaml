@@ -57,7 +57,7 @@ spec:
   objective: {type: minimize, objectiveMetricName: loss}
   algorithm: {algorithmName: random}
   parameters: [{name: x, parameterType: double, feasibleSpace: {min: "1", max: "2"}}]
-  metricsCollectorSpec: {collector: {kind: File}}
+  metricsCollectorSpec: {collector: {kind: File}, source: {fileSystemPath: {path: /logs/m.csv}}}
   earlyStopping: {algorithmName: medianstop}
   trialTemplate:
     primaryContainerName: main
