@@ -130,6 +130,23 @@ func TestJSONHasNumbersAsNumbers(t *testing.T) {
 	}
 }
 
+func TestMetricNamesStayAsPrinted(t *testing.T) {
+	saved := strings.NewReplacer("loss", "Val Loss", "speed", "valid's auc").Replace(twoObjectives)
+	for args, want := range map[string]string{
+		"trials":         "NAME   Val Loss   valid's auc   x",
+		"trials -o csv":  ",metrics.Val Loss,metrics.valid's auc,parameters.x\n",
+		"trials -o json": `"valid's auc": 9`,
+		"best 1":         "  Val Loss      2\n  valid's auc   9\n",
+		"best 1 -o env":  "export KUBEFLOW_TRAINER_OPT_x='6'\n",
+		"watch":          "best Val Loss=1\n",
+		"report":         ">valid&#39;s auc<",
+	} {
+		if code, out, errOut := invoke(t, args+" -f -", saved); code != 0 || !strings.Contains(out, want) {
+			t.Errorf("%s: exit code %d, and no %q in\n%s%s", args, code, want, out, errOut)
+		}
+	}
+}
+
 func TestAShellGetsTheValuesAsWritten(t *testing.T) {
 	_, script, _ := invoke(t, "best -o env -f "+awkward, "")
 	out, err := exec.CommandContext(t.Context(), "sh", "-c", `eval "$1"; printenv KUBEFLOW_TRAINER_OPT_mode`, "sh", script).CombinedOutput()

@@ -19,7 +19,7 @@ var _ = Describe("kubectl", func() {
 		Eventually(j.history).Should(Equal([]string{"x=nan Failed/MetricInvalid", "x=0.25 Succeeded loss=0.25", "x=3 Running"}))
 
 		table := func(args ...string) string { return strings.Join(strings.Fields(kubectl(args...)), " ") }
-		const header, row = `NAME STATE PROGRESS ACTIVE BEST AGE`, `search Running 2/4 1 0\.25 \d+s`
+		const header, row = `NAME STATE PROGRESS ACTIVE BEST AGE HEALTH`, `search Running 2/4 1 0\.25 \d+s Healthy`
 		Expect(table("get", "optjob")).To(MatchRegexp("^%s %s$", header, row))
 		Expect(table("get", "optjob", "-o", "wide")).To(
 			MatchRegexp("^%s BEST TRIAL FAILED GPU HOURS %s %s 1 0$", header, row, j.Status.Trials[1].TrainJobName))

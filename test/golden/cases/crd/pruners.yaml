@@ -60,3 +60,38 @@ patch:
     searchAlgorithm: {tpe: {}}
     startingPoints: [{parameters: [{name: lr, value: "0.01"}]}]
 expect: {verdict: admit}
+---
+name: a trial cannot be done at the first rung
+base: job
+patch: {spec: {pruneAlgorithm: {maxSteps: 1, asha: {}}}}
+expect:
+  verdict: deny
+  field: spec.pruneAlgorithm.maxSteps
+  message: "done at step 1 and first compared at step 1, so none could be pruned"
+---
+name: a trial cannot be done before the first rung
+base: job
+patch: {spec: {pruneAlgorithm: {maxSteps: 4, median: {minSteps: 5}}}}
+expect:
+  verdict: deny
+  field: spec.pruneAlgorithm.maxSteps
+  message: "done at step 4 and first compared at step 5"
+---
+name: a trial may be done one step after the first rung of asha
+base: job
+patch: {spec: {pruneAlgorithm: {maxSteps: 2, asha: {}}}}
+expect: {verdict: admit}
+---
+name: a trial may be done one step after the first rung of median
+base: job
+patch: {spec: {pruneAlgorithm: {maxSteps: 6, median: {minSteps: 5}}}}
+expect: {verdict: admit}
+---
+name: maxSteps cannot be added to a job
+base: job
+old: {spec: {pruneAlgorithm: {asha: {}}}}
+patch: {spec: {pruneAlgorithm: {maxSteps: 9}}}
+expect:
+  verdict: deny
+  field: spec.pruneAlgorithm
+  message: "pruneAlgorithm is immutable"
