@@ -86,7 +86,7 @@ func TestStartingPointsComeFirstAndAreNotRepeated(t *testing.T) {
 	for _, trial := range w.job.Status.Trials {
 		values = append(values, trial.Parameters[0].Value)
 	}
-	same(t, values, []string{"0.5", "0", "1"})
+	same(t, values, []string{"0.5", "0.0", "1.0"})
 }
 
 func TestModelsFillTheSlotsInBatches(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Hyperband tries many configurations with a little of a resource, and reruns the best with more (Li et al., 2018).
@@ -158,6 +159,8 @@ func (r *hyperbandReplay) place(entry *hyperbandEntry, rung int) Point {
 		return nil
 	}
 	point := maps.Clone(entry.configuration)
-	point[r.resource.Name] = r.resources[rung]
+	if point[r.resource.Name] = r.resources[rung]; r.whole {
+		point[r.resource.Name] = strings.TrimSuffix(r.resources[rung], ".0")
+	}
 	return point
 }

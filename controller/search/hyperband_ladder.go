@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/shopspring/decimal"
 )
@@ -36,6 +37,8 @@ func (h Hyperband) resourceAxis(space Space) (int, error) {
 type hyperbandLadder struct {
 	resources []string
 	factor    int
+	// whole says that every rung is a whole number. A program may then read it as an int, as in a stepped range.
+	whole bool
 }
 
 // newHyperbandLadder divides the domain's top value by the factor for as long as that stays in range. Rungs that
@@ -56,7 +59,8 @@ func newHyperbandLadder(domain Domain, factor int) hyperbandLadder {
 		resources = append(resources, domain.value(nearestIndex(domain, share)))
 	}
 	slices.Reverse(resources)
-	return hyperbandLadder{slices.Compact(resources), factor}
+	fractional := slices.ContainsFunc(resources, func(amount string) bool { return !strings.HasSuffix(amount, ".0") })
+	return hyperbandLadder{slices.Compact(resources), factor, !fractional}
 }
 
 // entrants is the size of the first rung of the bracket that starts at a rung, such that all brackets cost about the same.

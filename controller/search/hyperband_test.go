@@ -133,11 +133,11 @@ func TestHyperbandLadder(t *testing.T) {
 		{must(Uniform("1", "242", "", true)), 3, "[3 9 27 81 242] [81 34 15 8 5]"},
 		{must(LogUniform("1", "1000", true)), 10, "[1 10 100 1000] [1000 134 20 4]"},
 		{must(Uniform("0.1", "0.9", "", false)), 3, "[0.1 0.3 0.9] [9 5 3]"},
-		{must(LogUniform("0.1", "1", false)), 3, "[0.111111 0.333333 1] [9 5 3]"},
+		{must(LogUniform("0.1", "1", false)), 3, "[0.111111 0.333333 1.0] [9 5 3]"},
 		{must(Uniform("10", "105", "10", true)), 3, "[10 30 100] [9 5 3]"},
 		{must(Uniform("1", "81", "40", true)), 3, "[1 41 81] [9 5 3]"},
 		{must(Uniform("5", "10", "", true)), 3, "[10] [1]"},
-		{must(LogUniform("1e-300", "1e300", false)), 100, "[1e+294 1e+296 1e+298 1e+300] [1000000 13334 200 4]"},
+		{must(LogUniform("1e-300", "1e300", false)), 100, "[1.0e+294 1.0e+296 1.0e+298 1.0e+300] [1000000 13334 200 4]"},
 	} {
 		ladder := newHyperbandLadder(tt.domain, tt.factor)
 		var entrants []int

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,9 @@ type rule struct {
 	integer         bool
 	list            []string
 }
+
+// floatEverywhere matches what JSON, Hydra and YAML 1.1 all read as a float.
+var floatEverywhere = regexp.MustCompile(`^-?(0|[1-9]\d*)\.\d+(e[-+]\d+)?$`)
 
 func pick[T any](r *rand.Rand, options ...T) T { return options[r.IntN(len(options))] }
 
@@ -131,7 +135,12 @@ func (ru rule) allows(value string) bool {
 		return x
 	}
 	x := exact(value)
-	if x == nil || len(value) > 24 || x.Sign() == 0 && value != "0" || ru.integer && strings.ContainsAny(value, ".e") {
+	if x == nil || len(value) > 24 || x.Sign() == 0 && strings.HasPrefix(value, "-") {
+		return false
+	}
+	// A whole number that is too long to write out needs an exponent, and so is a float to every reader.
+	whole := ru.integer || ru.step != "" && exact(ru.low).IsInt() && exact(ru.step).IsInt() && len(x.RatString()) <= 24
+	if whole && value != x.RatString() || !whole && !floatEverywhere.MatchString(value) {
 		return false
 	}
 	if x.Cmp(exact(ru.low)) < 0 || x.Cmp(exact(ru.high)) > 0 {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -62,7 +63,7 @@ func formatDecimal(d decimal.Decimal) string {
 		return plain
 	}
 	digits, exponent := significand(d)
-	text := strings.TrimSuffix(digits[:1]+"."+digits[1:], ".") + fmt.Sprintf("e%+03d", exponent)
+	text := fmt.Sprintf("%s.%se%+03d", digits[:1], cmp.Or(digits[1:], "0"), exponent)
 	if d.IsNegative() {
 		text = "-" + text
 	}
@@ -72,12 +73,21 @@ func formatDecimal(d decimal.Decimal) string {
 	return text
 }
 
-// formatFloat prints the shortest text that reads back as x, with an exponent where Python would use one.
+// formatFloat prints the fewest digits that read back as x, with a decimal point, and with an exponent where Python would use one.
 func formatFloat(x float64) string {
 	if size := math.Abs(x); size != 0 && (size < 1e-4 || size >= 1e16) {
-		return strconv.FormatFloat(x, 'e', -1, 64)
+		return withPoint(strconv.FormatFloat(x, 'e', -1, 64))
 	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
+	return withPoint(strconv.FormatFloat(x, 'f', -1, 64))
+}
+
+// withPoint makes a number a float for every reader: 1 is an int in JSON and Hydra, and 1e-05 a string in YAML 1.1.
+func withPoint(number string) string {
+	if strings.Contains(number, ".") {
+		return number
+	}
+	digits, _, _ := strings.Cut(number, "e")
+	return digits + ".0" + number[len(digits):]
 }
 
 // floorIndex rounds x, which is not negative, down to an index below size.

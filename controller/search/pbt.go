@@ -88,11 +88,11 @@ func (p PBT) inherit(space Space, from Point, change bool, source stream) Point 
 		i, known := parameter.Domain.index(value)
 		switch {
 		case !present || !known || change && 100*source.unit() < float64(p.ResamplePercent):
-			value = parameter.Domain.value(parameter.Domain.quantile(source.unit()))
+			i = parameter.Domain.quantile(source.unit())
 		case change && space.choices(axis) == 0:
-			value = parameter.Domain.value(nudge(parameter.Domain, i, source))
+			i = nudge(parameter.Domain, i, source)
 		}
-		point[parameter.Name] = value
+		point[parameter.Name] = parameter.Domain.value(i)
 	}
 	return point
 }

@@ -139,7 +139,7 @@ func TestRandomFindsRarePoints(t *testing.T) {
 func TestRandomStaysNearANeedle(t *testing.T) {
 	space := Space{{Name: "x", Domain: must(Normal("1", "1e-30", "", ""))}}
 	got := spell(space, run(t, Random{}, Study{Space: space}, 3).History)
-	if want := []string{"1", "1.0000000000000002", "1.0000000000000004"}; !slices.Equal(got, want) {
+	if want := []string{"1.0", "1.0000000000000002", "1.0000000000000004"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

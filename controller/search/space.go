@@ -51,14 +51,12 @@ func (p Parameter) activeIn(point Point) bool {
 	return ok && slices.Contains(p.When.Values, value)
 }
 
-// Respell returns a point with each value of a finite domain spelled as a sampler would: an Int written 1e1 becomes 10.
+// Respell returns a point with each value spelled as a sampler would: 1e1 becomes 10 for an Int, and 10.0 for a Float.
 func (s Space) Respell(point Point) Point {
 	spelled := maps.Clone(point)
 	for _, p := range s {
-		if _, free := p.Domain.(continuous); !free {
-			if i, ok := p.Domain.index(point[p.Name]); ok {
-				spelled[p.Name] = p.Domain.value(i)
-			}
+		if i, ok := p.Domain.index(point[p.Name]); ok {
+			spelled[p.Name] = p.Domain.value(i)
 		}
 	}
 	return spelled

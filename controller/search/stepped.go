@@ -20,6 +20,7 @@ var (
 type stepped struct {
 	first, step decimal.Decimal
 	count       uint64
+	whole       bool
 }
 
 func newStepped(low, high, step string, integer bool) (stepped, error) {
@@ -48,7 +49,7 @@ func newStepped(low, high, step string, integer bool) (stepped, error) {
 	if steps.GreaterThan(maxSteps) {
 		return stepped{}, fmt.Errorf("step %s makes too many values from %s to %s", step, low, high)
 	}
-	s := stepped{first: lo, step: by, count: steps.BigInt().Uint64() + 1}
+	s := stepped{first: lo, step: by, count: steps.BigInt().Uint64() + 1, whole: lo.IsInteger() && by.IsInteger()}
 	if s.digits() > maxDigits {
 		return stepped{}, fmt.Errorf("values from %s by %s need more than %d digits", low, step, maxDigits)
 	}
@@ -74,8 +75,15 @@ func (s stepped) number(i uint64) decimal.Decimal {
 	return s.first.Add(s.step.Mul(decimal.NewFromUint64(i)))
 }
 
-func (s stepped) size() uint64          { return s.count }
-func (s stepped) value(i uint64) string { return formatDecimal(s.number(i)) }
+func (s stepped) size() uint64 { return s.count }
+
+// value prints a range of whole numbers, such as batch sizes, as integers whatever its type.
+func (s stepped) value(i uint64) string {
+	if s.whole {
+		return formatDecimal(s.number(i))
+	}
+	return withPoint(formatDecimal(s.number(i)))
+}
 
 func (s stepped) index(value string) (uint64, bool) {
 	number, err := parseDecimal("value", value)

@@ -62,6 +62,26 @@ print(json.dumps([getattr(v1alpha1, o["kind"]).from_dict(o).to_dict() for o in j
 		python(ctx, "", "-m", "unittest", "discover", "--start-directory", source+"/tests")
 	})
 
+	It("has a json and a PyYAML beside it that read each parameter as the type that was meant", func(ctx SpecContext) {
+		j := newJob().random(new(int64(1)),
+			uniform("tiny", v1alpha1.UniformSpace{Min: "1e-9", Max: "1e-5"}), uniform("huge", v1alpha1.UniformSpace{Min: "1", Max: "1e20"}),
+			uniform("half", v1alpha1.UniformSpace{Min: "0", Max: "1", Step: "0.5"}), uniform("batch", v1alpha1.UniformSpace{Min: "16", Max: "64", Step: "16"}),
+		).trials(6, 6).with(func(s *jobSpec) {
+			s.StartingPoints = []v1alpha1.StartingPoint{{Parameters: []v1alpha1.ParameterAssignment{
+				{Name: "tiny", Value: "1e-5"}, {Name: "huge", Value: "1e20"}, {Name: "half", Value: "1"}, {Name: "batch", Value: "32.0"},
+			}}}
+		}).running(`echo "[$KUBEFLOW_TRAINER_OPT_tiny, $KUBEFLOW_TRAINER_OPT_huge, $KUBEFLOW_TRAINER_OPT_half, $KUBEFLOW_TRAINER_OPT_batch]" >>"$SCRATCH/values"
+			echo loss=1`).create()
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.points()[0]).To(Equal("tiny=1.0e-05 huge=1.0e+20 half=1.0 batch=32"))
+		Expect(python(ctx, strings.Join(j.lines("values"), "\n"), "-c", `
+import json, sys, yaml
+for line in sys.stdin:
+    for load in json.loads, yaml.safe_load:
+        print(*(type(value).__name__ for value in load(line)))
+`)).To(Equal(strings.Repeat("float float float int\n", 12)))
+	})
+
 	It("writes every example back as it read it", func(ctx SpecContext) {
 		overlays, err := filepath.Glob(root + "/kustomize/examples/*")
 		Expect(err).NotTo(HaveOccurred())

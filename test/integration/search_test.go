@@ -56,7 +56,7 @@ var _ = Describe("A search", func() {
 		Entry("ints 1 to 4 include 4", ints("x", 1, 4), "1", "2", "3", "4"),
 		Entry("0.1 to 0.7 by 0.1 is seven clean values", uniform("x", v1alpha1.UniformSpace{Min: "0.1", Max: "0.7", Step: "0.1"}),
 			"0.1", "0.2", "0.3", "0.4", "0.5", "0.6", "0.7"),
-		Entry("a range below zero", uniform("x", v1alpha1.UniformSpace{Min: "-1.5", Max: "-0.5", Step: "0.5"}), "-1.5", "-1", "-0.5"),
+		Entry("a range below zero", uniform("x", v1alpha1.UniformSpace{Min: "-1.5", Max: "-0.5", Step: "0.5"}), "-1.5", "-1.0", "-0.5"),
 		Entry("discrete numbers as written",
 			v1alpha1.Parameter{Name: "x", SearchSpace: v1alpha1.SearchSpace{Discrete: &v1alpha1.DiscreteSpace{Values: []string{"1e-3", "0.50"}}}},
 			"1e-3", "0.50"),
