@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"strconv"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -88,8 +89,8 @@ func (k batchJob) Reporter(name string) Reporter {
 		first = containers[0].Name
 	}
 	selector := labels.Set{batchv1.JobNameLabel: name}
-	if ptr.Deref(k.job.Spec.JobTemplate.Spec.CompletionMode, "") == batchv1.IndexedCompletion {
-		selector[batchv1.JobCompletionIndexAnnotation] = "0"
+	if spec := k.job.Spec.JobTemplate.Spec; ptr.Deref(spec.CompletionMode, "") == batchv1.IndexedCompletion {
+		selector[batchv1.JobCompletionIndexAnnotation] = strconv.Itoa(reportingRank(k.job, ptr.Deref(spec.Completions, 1)))
 	}
 	return Reporter{Selector: selector.AsSelector(), Container: metricsContainer(k.job, first)}
 }

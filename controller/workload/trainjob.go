@@ -1,6 +1,8 @@
 package workload
 
 import (
+	"strconv"
+
 	trainer "github.com/kubeflow/trainer/v2/pkg/apis/trainer/v1alpha1"
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -104,7 +106,7 @@ func TrainersTrial(job *api.OptimizationJob, object client.Object) (api.Trial, b
 	return trial, env[api.EnvTrialName] == ""
 }
 
-// Reporter selects rank 0. An MPI runtime runs the command in a launcher, and its nodes print nothing.
+// Reporter selects rank 0 or a launcher, until the JobSet shows what the runtime has made of the template.
 func (k trainJob) Reporter(name string) Reporter {
 	// The requirement is made of valid constants, so it cannot fail.
 	trains, _ := labels.NewRequirement(jobset.ReplicatedJobNameKey, selection.In, []string{trainerNode, trainerLauncher})
@@ -116,7 +118,28 @@ func (k trainJob) Reporter(name string) Reporter {
 		}.AsSelector().Add(*trains),
 		Prefer:    labels.Set{jobset.ReplicatedJobNameKey: trainerLauncher},
 		Container: metricsContainer(k.job, trainerNode),
+		Within:    k.reporterWithin,
 	}
+}
+
+// reporterWithin selects one pod and no other in its place. An MPI runtime runs the command in a launcher, which
+// prints for all ranks. Any other may spread its nodes over several Jobs.
+func (k trainJob) reporterWithin(set *jobset.JobSet) labels.Selector {
+	role, job, index := trainerNode, 0, 0
+	for _, replicated := range set.Spec.ReplicatedJobs {
+		if replicated.Name == trainerLauncher {
+			role, job, index = trainerLauncher, 0, 0
+			break
+		} else if replicated.Name == trainerNode {
+			each := max(1, ptr.Deref(replicated.Template.Spec.Completions, 1))
+			rank := reportingRank(k.job, max(1, replicated.Replicas)*each)
+			job, index = rank/int(each), rank%int(each)
+		}
+	}
+	return labels.Set{
+		jobset.JobSetNameKey: set.Name, jobset.ReplicatedJobNameKey: role,
+		jobset.JobIndexKey: strconv.Itoa(job), batchv1.JobCompletionIndexAnnotation: strconv.Itoa(index),
+	}.AsSelector()
 }
 
 func (k trainJob) GPUs() int64 {

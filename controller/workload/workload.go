@@ -9,7 +9,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
@@ -40,6 +42,8 @@ type Reporter struct {
 	// Prefer holds labels that single out the reporter, if any pod has them.
 	Prefer    labels.Set
 	Container string
+	// Within, if set, returns the selector to use once the JobSet that has the child's name has been read.
+	Within func(*jobset.JobSet) labels.Selector
 }
 
 // ErrNoTemplate means that the job has no template that this controller knows.
@@ -78,4 +82,13 @@ func metricsContainer(job *api.OptimizationJob, fallback string) string {
 		return job.Spec.Metrics.Container
 	}
 	return fallback
+}
+
+// reportingRank resolves metrics.rank for a trial of so many pods.
+func reportingRank(job *api.OptimizationJob, pods int32) int {
+	rank := ptr.Deref(ptr.Deref(job.Spec.Metrics, api.MetricsSpec{}).Rank, 0)
+	if rank < 0 {
+		rank += pods
+	}
+	return int(rank)
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/hack/localcluster/controlplane"
@@ -36,7 +37,7 @@ func startCluster() *cluster {
 
 	scheme := runtime.NewScheme()
 	scheme.AddKnownTypes(trainer.GroupVersion, &trainer.TrainJob{}, &trainer.TrainJobList{})
-	Expect(errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme))).To(Succeed())
+	Expect(errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), jobset.AddToScheme(scheme))).To(Succeed())
 	c, err := client.New(cp.Config, client.Options{Scheme: scheme})
 	Expect(err).NotTo(HaveOccurred())
 	return &cluster{ControlPlane: cp, Client: c}

@@ -83,6 +83,12 @@ var _ = Describe("kubectl optjob", Ordered, ContinueOnFailure, func() {
 		Expect(j.children()).To(ConsistOf(0, 2))
 	}, eachKind)
 
+	DescribeTable("shows the log of the rank that reports", func(kind trialKind) {
+		j := newJob().running(`echo "loss=1$JOB_COMPLETION_INDEX"`).with(rank(-1)).withRanks(3, kind).create()
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(output(plugin("logs", j.Name))).To(Equal("loss=12\n"))
+	}, eachKind)
+
 	It("previews the points and the child that the controller then makes", func() {
 		j := newJob().random(new(int64(7)), ints("x", 1, 1000), choices("y", "a", "b")).trials(4, 2)
 		j.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.OptimizationJobKind))

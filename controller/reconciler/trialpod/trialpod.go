@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/optjob/optjob/controller/workload"
 )
@@ -23,6 +24,15 @@ const maxOwnerDepth = 3
 // Find returns the pod whose log holds a child's metrics, or nil. Anyone
 // can copy labels, so a pod counts only if its owners lead to the child's UID.
 func Find(ctx context.Context, reader client.Reader, child client.Object, reporter workload.Reporter) (*corev1.Pod, error) {
+	if reporter.Within != nil {
+		var set jobset.JobSet
+		if err := reader.Get(ctx, client.ObjectKeyFromObject(child), &set); apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
+			return nil, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("reading JobSet %s: %w", child.GetName(), err)
+		}
+		reporter.Selector = reporter.Within(&set)
+	}
 	var pods corev1.PodList
 	if err := reader.List(ctx, &pods, client.InNamespace(child.GetNamespace()), client.MatchingLabelsSelector{Selector: reporter.Selector}); err != nil {
 		return nil, fmt.Errorf("listing pods: %w", err)
