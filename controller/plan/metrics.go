@@ -33,7 +33,7 @@ func (p *pass) judge(trial *api.Trial) {
 		case value.Text == "":
 			p.end(trial, api.TrialFailed, api.ReasonMetricsUnavailable)
 			if lost := p.Children[trial.TrainJobName].Lost; lost != "" {
-				p.warn(trial, "has no value for %s, because %s", objective.Metric, lost)
+				p.warn(trial, "has no value for %s, because %s; metrics seen: %s", objective.Metric, lost, p.namesSeen(trial))
 			} else {
 				p.warn(trial, "did not report %s; metrics seen: %s", objective.Metric, p.namesSeen(trial))
 			}
