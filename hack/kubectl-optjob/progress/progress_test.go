@@ -81,3 +81,26 @@ func TestView(t *testing.T) {
 		}
 	}
 }
+
+func TestViewTellsOfEachTroubleOnce(t *testing.T) {
+	var out strings.Builder
+	view, job := &View{out: &out, errOut: &out, width: func() int { return 0 }}, halfway()
+	show := func(status metav1.ConditionStatus, reason, message string) {
+		job.Status.Conditions = []metav1.Condition{{Type: api.ConditionTrialsHealthy, Status: status, Reason: reason, Message: message}}
+		view.Show(job, time.Time{})
+	}
+	show(metav1.ConditionTrue, api.ReasonHealthy, "No trial is in trouble")
+	show(metav1.ConditionFalse, api.ReasonStepMissing, "seen: \x1b[2J\nloss")
+	show(metav1.ConditionFalse, api.ReasonStepMissing, "seen: \x1b[2J\nloss")
+	show(metav1.ConditionTrue, api.ReasonHealthy, "No trial is in trouble")
+	job.Status.State = api.JobComplete
+	show(metav1.ConditionFalse, api.ReasonMetricAmbiguous, "l2 fits two")
+	want := `2/10 trials, best loss=0.5, 2 running, 1 failed
+StepMissing: seen: \x1b[2J\nloss
+MetricAmbiguous: l2 fits two
+Complete
+`
+	if diff := cmp.Diff(want, out.String()); diff != "" {
+		t.Error(diff)
+	}
+}

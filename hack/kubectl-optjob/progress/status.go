@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
@@ -66,6 +68,14 @@ func news(job *api.OptimizationJob) string {
 		return fmt.Sprintf("%s: %s", state, condition.Message)
 	}
 	return string(state)
+}
+
+// trouble says what is wrong with the trials, or nothing. A job that has ended may have it too.
+func trouble(job *api.OptimizationJob) string {
+	if c := meta.FindStatusCondition(job.Status.Conditions, api.ConditionTrialsHealthy); c != nil && c.Status == metav1.ConditionFalse {
+		return c.Reason + ": " + c.Message
+	}
+	return ""
 }
 
 // timeLeft supposes that the trials to come take as long as the finished ones did on average, their wait in a queue

@@ -25,7 +25,7 @@ type View struct {
 	// width is 0 if out is no terminal.
 	width func() int
 
-	summary, news string
+	summary, news, trouble string
 	// barShown says that the cursor stands behind the bar.
 	barShown, offline bool
 }
@@ -44,10 +44,13 @@ func NewView(out, errOut io.Writer) *View {
 
 // Show brings the view up to date. With a zero time it gives no estimate.
 func (v *View) Show(job *api.OptimizationJob, now time.Time) {
-	summary, news := display.Printable(summary(job)), display.Printable(news(job))
+	summary, news, trouble := display.Printable(summary(job)), display.Printable(news(job)), display.Printable(trouble(job))
 	line := summary
 	if left, known := timeLeft(job, now); known && !v.offline {
 		line += ", about " + duration.HumanDuration(max(left, time.Second)) + " left"
+	}
+	if trouble != v.trouble && trouble != "" {
+		v.interject(v.out, trouble)
 	}
 	if news != v.news && news != "" && !Ended(job) {
 		v.interject(v.out, news)
@@ -63,7 +66,7 @@ func (v *View) Show(job *api.OptimizationJob, now time.Time) {
 		v.Close()
 		fmt.Fprintln(v.out, news)
 	}
-	v.summary, v.news = summary, news
+	v.summary, v.news, v.trouble = summary, news, trouble
 }
 
 // Connection tells when the cluster goes out of reach, for the reason err, and when it is back.
