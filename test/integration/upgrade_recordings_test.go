@@ -51,6 +51,12 @@ func (j *job) endsAs(ending string) *job {
 	return j
 }
 
+func (j *job) hasHealth(health string) *job {
+	GinkgoHelper()
+	Eventually(j.conditions).Should(ContainElement(v1alpha1.ConditionTrialsHealthy + "=" + health))
+	return j
+}
+
 // recordings makes each fixture. One that has been recorded never runs again, and stays to say how it came about.
 var recordings = map[string]func() client.Object{
 	"new": func() client.Object {
@@ -232,6 +238,37 @@ maxFailedTrials: 0`, `case $i in 0) exit 1;; 1) hold;; esac; echo "loss=$x"`).cr
 	"failed-no-success": func() client.Object {
 		return portableJob(`parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]`,
 			`[ $i != 0 ] && echo "loss=$x"`).create().endsAs("Failed/NoSuccessfulTrial")
+	},
+
+	"running-last-rank-max-steps": func() client.Object {
+		return portableJob(`
+objectives: [{metric: Val Loss}]
+searchAlgorithm: {grid: {}}
+pruneAlgorithm: {stepMetric: epoch, maxSteps: 2, median: {}}
+parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1", step: "0.5"}}}]
+metrics: {rank: -1}
+numTrials: 3`, `[ $i != 1 ] || hold; [ $JOB_COMPLETION_INDEX = 0 ] || echo "epoch: 2, Val Loss: $x"`).withRanks(2, jobs).create().
+			reaches("Succeeded Running").hasHealth("True/Healthy")
+	},
+
+	"running-step-missing": func() client.Object {
+		return portableJob(`
+pruneAlgorithm: {stepMetric: epoch, asha: {}}
+parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]
+numTrials: 3`, `[ $i != 1 ] || hold; for round in 1 2 3 4; do echo "round=$round loss=$x"; done`).create().
+			reaches("Succeeded Running").hasHealth("False/StepMissing")
+	},
+
+	"complete-metric-ambiguous": func() client.Object {
+		return portableJob(`
+objectives: [{metric: l2}]
+parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]`, `printf "[1]\ttraining's l2: 0.1\tvalid_1's l2: $x\n"`).create().
+			endsAs("Complete/MaxTrialsReached").hasHealth("False/MetricAmbiguous")
+	},
+
+	"failed-log-unreadable": func() client.Object {
+		return portableJob(`parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]`,
+			`[ $i = 0 ] || echo "loss=$x"`).create().endsAs("Failed/NoSuccessfulTrial").hasHealth("False/LogUnreadable")
 	},
 
 	"policy": func() client.Object {
