@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"iter"
 	"os"
@@ -22,13 +23,14 @@ const (
 type follower struct {
 	file      metricfile.File
 	converter *metricfile.Converter
-	out       *output
+	log       *metricfile.Log
 
 	source  *os.File
 	history history
 	quiet   int
 
 	tail   *tail
+	out    io.Writer
 	resume func() (struct{}, bool)
 	stop   func()
 	err    error
@@ -138,7 +140,7 @@ func (f *follower) restart() {
 	}
 	t := &tail{file: f.source}
 	f.history.rewind()
-	f.tail, f.err = t, nil
+	f.tail, f.out, f.err = t, f.log.Source(), nil
 	f.resume, f.stop = iter.Pull(func(yield func(struct{}) bool) {
 		t.pause = func() bool { return yield(struct{}{}) }
 		f.err = f.converter.Convert(f, f.file, t)
@@ -149,7 +151,7 @@ func (f *follower) restart() {
 func (f *follower) Write(line []byte) (int, error) {
 	fresh, err := f.history.add(line)
 	if fresh {
-		f.out.write(f.tail, line)
+		return f.out.Write(line)
 	}
 	return len(line), err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -17,7 +18,8 @@ const maxFiles = 100
 // relay follows all files at its paths, one after another.
 type relay struct {
 	paths     []string
-	out       *output
+	out       *bufio.Writer
+	log       metricfile.Log
 	converter metricfile.Converter
 	followers []*follower
 	// failed says that an "@error" is the last line. Nothing may follow it but all the metrics, from the start.
@@ -25,7 +27,8 @@ type relay struct {
 }
 
 func newRelay(w io.Writer, paths []string) *relay {
-	return &relay{paths: paths, out: newOutput(w)}
+	out := bufio.NewWriterSize(w, 32<<10)
+	return &relay{paths: paths, out: out, log: metricfile.Log{W: output{out}}}
 }
 
 // poll prints what has been written since the last call. Only a failure to print is an error.
@@ -33,7 +36,7 @@ func (r *relay) poll() error {
 	if !r.failed {
 		r.report(r.read(false))
 	}
-	return r.out.flush()
+	return r.out.Flush()
 }
 
 // finish prints what is left, now that nothing writes any more.
@@ -49,7 +52,7 @@ func (r *relay) finish() error {
 		}
 	}
 	r.report(err)
-	return r.out.flush()
+	return r.out.Flush()
 }
 
 func (r *relay) report(err error) {
@@ -63,7 +66,7 @@ func (r *relay) report(err error) {
 		f.close()
 	}
 	r.failed, r.followers, r.converter = true, nil, metricfile.Converter{}
-	r.out.writeError(err)
+	_, _ = r.log.Source().Write(metricfile.ErrorLine(err))
 }
 
 func (r *relay) read(final bool) error {
@@ -105,7 +108,7 @@ func (r *relay) discover() error {
 				return fmt.Errorf("%s brings the files to more than %d; name only those that have the metrics", path, maxFiles)
 			}
 			known[file.Path] = true
-			r.followers = append(r.followers, &follower{file: file, converter: &r.converter, out: r.out})
+			r.followers = append(r.followers, &follower{file: file, converter: &r.converter, log: &r.log})
 		}
 	}
 	return nil

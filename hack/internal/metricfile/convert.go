@@ -34,13 +34,13 @@ func ConvertPath(w io.Writer, path string) error {
 	if len(files) == 0 {
 		return NothingAt(path)
 	}
-	var converter Converter
+	converter, log := Converter{}, Log{W: w}
 	for _, file := range files {
 		r, err := os.Open(file.Path)
 		if err != nil {
 			return err
 		}
-		err = converter.Convert(w, file, r)
+		err = converter.Convert(log.Source(), file, r)
 		r.Close()
 		if err != nil {
 			return err
@@ -82,7 +82,7 @@ func (c *Converter) Convert(w io.Writer, file File, r io.Reader) error {
 	case isTableName(file.Path):
 		err = convertTable(w, decode(buffered))
 	case isEvents(file.Path, buffered):
-		lines := &stepLines{w: w}
+		lines := &stepLines{w: w, epoch: file.Prefix + "epoch"}
 		if growing, ok := r.(Growing); ok {
 			growing.OnHold(lines)
 		}

@@ -16,7 +16,7 @@ const (
 	// maxScalar is far more than a number takes with its tag and description. A longer value is an image or the like.
 	maxScalar = 64 << 10
 	// maxNames bounds a table's columns, and the scalars of a line. It is what metriclog is sure to read of one line.
-	maxNames = 4000
+	maxNames = 1000
 	// maxTags bounds the memory for telling series apart.
 	maxTags = 20_000
 )
@@ -95,21 +95,22 @@ type stepLines struct {
 	err     error
 	step    int64
 	scalars []scalar
-	// hasEpochs is whether the file has the tag that Lightning writes after each group of metrics.
+	// epoch is the name of the scalar that Lightning writes after each group of metrics, and hasEpochs is whether this file does.
+	epoch     string
 	hasEpochs bool
 	line      object
 }
 
 func (l *stepLines) add(step int64, s scalar) {
 	earlier := l.index(s.name)
-	if step == l.step && earlier >= 0 && s.name == "epoch" && l.scalars[earlier] == s {
+	if step == l.step && earlier >= 0 && s.name == l.epoch && l.scalars[earlier] == s {
 		return
 	}
 	if step != l.step || earlier >= 0 || len(l.scalars) == maxNames {
 		l.Flush()
 	}
 	l.step, l.scalars = step, append(l.scalars, s)
-	l.hasEpochs = l.hasEpochs || s.name == "epoch"
+	l.hasEpochs = l.hasEpochs || s.name == l.epoch
 }
 
 func (l *stepLines) index(name string) int {
@@ -117,7 +118,7 @@ func (l *stepLines) index(name string) int {
 }
 
 func (l *stepLines) FlushIfWhole() {
-	if !l.hasEpochs || l.index("epoch") >= 0 {
+	if !l.hasEpochs || l.index(l.epoch) >= 0 {
 		l.Flush()
 	}
 }

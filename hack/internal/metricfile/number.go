@@ -3,6 +3,8 @@ package metricfile
 import (
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 var (
@@ -35,7 +37,7 @@ func newLocale(delimiter rune) *locale {
 // read returns a cell with its number, if it is one, as programs spell it. It is not ok if the cells so far leave open
 // which number that is.
 func (l *locale) read(cell string) (value string, ok bool) {
-	number, percent := strings.CutSuffix(strings.Replace(cell, "−", "-", 1), "%")
+	number, percent := strings.CutSuffix(strings.Replace(width.Fold.String(cell), "−", "-", 1), "%")
 	number = strings.TrimSpace(number)
 	marks := []string{l.usual, otherMark[l.usual]}
 	if parts := eitherWay.FindStringSubmatch(number); parts != nil {

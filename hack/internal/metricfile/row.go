@@ -3,9 +3,11 @@ package metricfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +19,11 @@ type row struct {
 	line  int
 	cells []string
 }
+
+// first returns the first cell that is not empty, if there is one.
+func (r row) first() string { return cmp.Or(r.cells...) }
+
+func (r row) hasNumber() bool { return slices.ContainsFunc(r.cells, isNumber) }
 
 // count returns how many cells hold a number, and how many hold something else.
 func (r row) count() (numbers, texts int) {

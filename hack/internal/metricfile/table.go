@@ -36,9 +36,9 @@ type table struct {
 	waitingBytes int
 	// misfit is why the first row with numbers was taken for a title.
 	misfit error
-	// numeric is whether the last cell of each column was a number.
-	numeric [maxNames]bool
-	out     object
+	// sums is whether the first row starts with a word such as "mean", which then is a setting and marks no summary.
+	sums bool
+	out  object
 }
 
 func convertTable(w io.Writer, r io.Reader) error {
@@ -69,15 +69,16 @@ func (t *table) add(line int, record []byte, last bool) error {
 		return fmt.Errorf("line %d has a quote that is not closed; close it", line)
 	}
 	r, err := t.parser.parse(line, record, cmp.Or(t.delimiter, ','))
-	if err != nil || !slices.ContainsFunc(r.cells, func(cell string) bool { return cell != "" }) {
+	if err != nil || r.first() == "" {
 		return err
 	}
 	if t.locale == nil {
 		if isData, err := t.findHeader(r, record); !isData || err != nil {
 			return err
 		}
+		t.sums = t.sums || summary.MatchString(r.first())
 	}
-	if last && (len(r.cells) < len(t.header.cells) || cutNumber.MatchString("="+r.cells[len(r.cells)-1])) {
+	if last && (len(r.cells) < len(t.header.cells) && r.hasNumber() || cutNumber.MatchString("="+r.cells[len(r.cells)-1])) {
 		return fmt.Errorf("line %d breaks off at %q; close the file before the program ends", line, r.cells[len(r.cells)-1])
 	}
 	// A program that resumes may write its header again.
@@ -86,6 +87,9 @@ func (t *table) add(line int, record []byte, last bool) error {
 	}
 	if err := t.fits(r); err != nil {
 		return err
+	}
+	if summary.MatchString(r.first()) && !t.sums {
+		return fmt.Errorf("line %d starts with %q, and would be read as the last report; delete that row", line, r.first())
 	}
 	t.waiting, t.waitingBytes = append(t.waiting, r), t.waitingBytes+len(record)+16*len(r.cells)
 	full := len(t.waiting) > maxWaitingRows || t.waitingBytes > maxWaitingBytes
@@ -112,12 +116,11 @@ func (t *table) findHeader(r row, record []byte) (isData bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	numbers, _ := r.count()
 	ownNumbers, ownTexts := own.count()
 	_, names := t.header.count()
 	switch misfit := t.fits(r); {
 	case ownNumbers+ownTexts == 0:
-	case misfit == nil && numbers > 0:
+	case misfit == nil && r.hasNumber():
 		t.locale = newLocale(t.delimiter)
 		return true, t.checkNames()
 	// Text under a header of some width is data. A title is narrow.
@@ -153,9 +156,6 @@ func (t *table) fits(r row) error {
 				r.line, cell, i+1, t.header.line, t.delimiter)
 		}
 	}
-	if i := slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" }); t.locale != nil && summary.MatchString(r.cells[i]) && t.numeric[i] {
-		return fmt.Errorf("line %d starts with %q, and would be read as the last report; delete that row", r.line, r.cells[i])
-	}
 	return nil
 }
 
@@ -181,7 +181,6 @@ func (t *table) write(must bool) error {
 				return fmt.Errorf("line %d has %q, whose mark may set off thousands or decimals; save numbers without thousands separators, and with a fourth decimal", r.line, cell)
 			}
 			t.out.value(t.header.cells[i], value)
-			t.numeric[i] = t.out[len(t.out)-1] != '"'
 		}
 		if err := t.out.flush(t.w); err != nil {
 			return err

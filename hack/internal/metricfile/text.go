@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -17,9 +19,6 @@ import (
 // maxPiece keeps the text of one "@text", with its terminator, under 16 KiB.
 const maxPiece = 16<<10 - 3
 
-// EndOfText is the line that ends an open text.
-const EndOfText = `{"@text":"\n"}` + "\n"
-
 // cutNumber matches an end that only the start of a number has.
 var cutNumber = regexp.MustCompile(`[=:] *[-+]?\d+(?:\.|(?:\.\d*)?[eE][-+]?)$`)
 
@@ -27,15 +26,12 @@ func convertText(w io.Writer, r io.Reader) error {
 	var out object
 	midLine := false
 	return scan(r, splitText, func(text []byte, last bool) error {
-		if last && !endsLine(text) {
-			if end := text[max(0, len(text)-40):]; cutNumber.Match(end) || !midLine && isCutObject(text) {
-				return fmt.Errorf("the last line breaks off at %q; close the file before the program ends", end)
-			}
-			// Without it, the text of another file would go on in the same line.
-			text = append(bytes.Clone(text), '\n')
+		if end := text[max(0, len(text)-40):]; last && (cutNumber.Match(end) || !midLine && isCutObject(text)) {
+			return fmt.Errorf("the last line breaks off at %q; close the file before the program ends", end)
 		}
-		whole := !midLine && bytes.HasSuffix(text, []byte("\n"))
-		midLine = !endsLine(text)
+		ended := bytes.HasSuffix(text, []byte("\n"))
+		whole := !midLine && (ended || last)
+		midLine = !ended
 		if line := bytes.TrimRight(text, "\r\n"); whole && bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) && json.Valid(line) {
 			out = append(append(out, line...), '\n')
 			_, err := w.Write(out)
@@ -138,19 +134,8 @@ func writePiece(w io.Writer, out *object, text []byte) error {
 	return out.flush(w)
 }
 
-// LeavesTextOpen reports whether a line is a piece of a long text that has more pieces.
-func LeavesTextOpen(line []byte) bool {
-	var piece struct {
-		Text string `json:"@text"`
-	}
-	return len(line) > maxPiece/2 && bytes.HasPrefix(line, []byte(`{"@text":`)) && json.Unmarshal(line, &piece) == nil &&
-		!endsLine([]byte(piece.Text))
-}
-
-func isReserved(name string) bool { return name == "@text" || name == "@error" || name == "@step" }
-
-func endsLine(text []byte) bool {
-	return bytes.HasSuffix(text, []byte("\n")) || bytes.HasSuffix(text, []byte("\r"))
+func isReserved(name string) bool {
+	return strings.HasPrefix(name, "@") && slices.Contains([]string{"@text", "@error", "@step"}, strings.ToLower(name))
 }
 
 func isCutObject(text []byte) bool {
