@@ -16,7 +16,10 @@ case ${1:-} in
   lint) packages=(optuna=4.8 "${client[@]}" ruff=0.16 mypy=2.3) ;;
   optuna) packages=(python=3.12 optuna=4.8 pytorch-cpu scipy) ;;
   python) packages=(python=3.12 "${client[@]}" pip hatchling) ;;
-  recipes) packages=(python=3.12 lightgbm py-xgboost-cpu scikit-learn pytorch-cpu lightning keras transformers accelerate tensorboard) ;;
+  recipes)
+    packages=(python=3.12 lightgbm=4.7 'py-xgboost=3.4=cpu*' scikit-learn=1.9 pytorch-cpu=2.10 lightning=2.6 rich keras=3.15
+      transformers=5.17 accelerate tensorboard)
+    ;;
   *) die "usage: conda.sh lint|optuna|python|recipes" ;;
 esac
 
