@@ -44,6 +44,10 @@ test: ## Run the unit, golden and integration tests.
 e2e: ## Run the end-to-end tests on a real node, beside the real Trainer.
 	hack/e2e.sh
 
+.PHONY: recipes
+recipes: build ## Tune real frameworks on a local cluster, or only what matches RECIPE; see docs/recipes.md.
+	python=$$(hack/conda.sh recipes) && go test -v -count 1 -timeout 1h ./test/recipes -run 'TestRecipes/($(RECIPE))' -python "$$python"
+
 .PHONY: mutate
 mutate: ## Replace each admission rule with true in turn; some golden case must fail.
 	go test -timeout 30m ./test/golden -run TestMutants -mutate
