@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	// counter matches the names after which "3/9" and "[3]" are a position.
+	// counter matches the names after which "3/9", "[3]" and "#3" are a position.
 	counter = regexp.MustCompile(`(?i)(?:epoch|\bep|step|iter|iteration|batch|round|episode|update|fold|trial)s?$`)
 	// A name such as mAP@.5:.95 ends in a range, whose colon separates nothing.
 	lowerBound, upperBound = regexp.MustCompile(`[@_]\d*\.\d+$`), regexp.MustCompile(`^\d*\.\d\d?(?:\D|$)`)
@@ -15,7 +15,7 @@ var (
 
 // read returns the report around a separator, if there is one, and how many bytes after the separator it takes.
 func (g Grammar) read(before []byte, separator byte, after []byte) (Report, int) {
-	if separator == ' ' {
+	if separator == ' ' || separator == '[' {
 		return g.readSpaced(before, after)
 	}
 	if len(g.Texts) > 0 {
@@ -36,6 +36,8 @@ func (g Grammar) read(before []byte, separator byte, after []byte) (Report, int)
 // readSpaced reads a name and a number that only spaces, or the border of a table's cell, set apart.
 func (g Grammar) readSpaced(before, after []byte) (Report, int) {
 	cell, isRow := cutBorder(after)
+	// A table with a column for each data loader leaves the other's cell empty.
+	cell, _ = cutBorder(cell)
 	if len(cell) == 0 || isLetter(cell[0]) && wordLength(cell) == 0 {
 		return Report{}, 0
 	}
@@ -75,7 +77,7 @@ func startsCell(before []byte, name string) bool {
 
 func (g Grammar) readNumber(before, after []byte) (Report, int) {
 	bracket := 0
-	if text := after[span(after, isSpace):]; len(text) > 0 && text[0] == '[' {
+	if text := after[span(after, isSpace):]; len(text) > 0 && (text[0] == '[' || text[0] == '#') {
 		bracket = len(after) - len(text) + 1
 	}
 	number, length := readValue(after[bracket:])

@@ -3,6 +3,7 @@ package metriclog
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -58,12 +59,13 @@ func lastWord(text []byte) int {
 	return start
 }
 
-// firstWord goes back from a word over those that single spaces join to it, short of one that is a setting's value.
+// firstWord goes back from a word over those that single spaces join to it, short of a setting's value or a log level.
 func firstWord(text []byte, start int) int {
 	for start > 1 && text[start-1] == ' ' {
 		earlier := wordStart(bytes.TrimSuffix(text[:start-1], []byte("'s")))
 		first, _ := utf8.DecodeRune(text[earlier:])
-		if !unicode.IsLetter(first) || earlier > 0 && text[earlier-1] == '=' || len(text)-earlier > maxNameLength {
+		if !unicode.IsLetter(first) || earlier > 0 && text[earlier-1] == '=' || len(text)-earlier > maxNameLength ||
+			slices.Contains(logLevels, string(text[earlier:start-1])) {
 			break
 		}
 		start = earlier
@@ -71,7 +73,10 @@ func firstWord(text []byte, start int) int {
 	return start
 }
 
-var dataSplits = strings.Fields("train training val valid validation eval evaluation dev test testing")
+var (
+	logLevels  = strings.Fields("DEBUG INFO WARN WARNING ERROR")
+	dataSplits = strings.Fields("train training val valid validation eval evaluation dev test testing")
+)
 
 // dataSplit returns the last word of a text that names a part of the data.
 func dataSplit(text []byte) (split string) {

@@ -65,12 +65,20 @@ func (r *redraws) split(line []byte, end byte, read func(piece)) {
 		if end == endOfLog && cutShort.Match(rest) {
 			rest = append(rest, cutMark...)
 		}
-		read(piece{text: rest, redraw: end == '\r' || end == endOfLog && r.open && length == 0})
+		read(piece{text: rest, redraw: end == '\r' || end == endOfLog && r.open && length == 0 || r.last != nil && unfinished(rest)})
 	}
 	r.open = end == '\r' || interrupted || r.open && r.last == nil
 	if r.cut, r.last = 0, nil; end == '\r' {
 		r.last = words(line)
 	}
+}
+
+var counted = regexp.MustCompile(`^ *(\d+)/(\d+) (?:\[[=>.]|━)`)
+
+// unfinished reports whether a line starts with a bar short of its total, as when a callback's message has ended it.
+func unfinished(line []byte) bool {
+	groups := counted.FindSubmatch(line)
+	return groups != nil && !bytes.Equal(groups[1], groups[2])
 }
 
 // interrupted reports whether a line starts like the redraw before it, and turns into something else where its chunk ended.

@@ -33,7 +33,7 @@ type Report struct {
 	Value string
 	// Unit is what directly follows the number, such as "ms".
 	Unit string
-	// Split is the last word such as "train" or "val" that stands in the line before the name, and in no earlier one.
+	// Split is the last word such as "train" or "val" that stands in the line before the name.
 	Split string
 	Form  Form
 	// Redraw marks a state of a progress bar, which has then come as far as Percent, if it says so.

@@ -166,13 +166,15 @@ func (s *scanner) collect(end int) {
 	} else if step, length := readIndex(s.window); s.next == 0 && length > 0 {
 		s.reports, s.next = append(s.reports, step), length
 	}
-	for ; s.next < end; s.next++ {
-		at := s.next
-		if c := s.window[at]; c != '=' && c != ':' && (c != ' ' || at == 0 || s.window[at-1] == ' ') {
+	for named := 0; s.next < end; s.next++ {
+		at, start := s.next, s.next+1
+		if c := s.window[at]; c == '[' && at > 0 && isLetter(s.window[at-1]) {
+			start = at
+		} else if c != '=' && c != ':' && (c != ' ' || at == 0 || s.window[at-1] == ' ') {
 			continue
 		}
 		// The value of one report is no part of the next one's name.
-		before, after := s.window[max(0, at-lookBehind, s.taken):at], s.window[at+1:min(at+1+lookAhead, len(s.window))]
+		before, after := s.window[max(0, at-lookBehind, s.taken):at], s.window[start:min(start+lookAhead, len(s.window))]
 		report, length := s.grammar.read(before, s.window[at], after)
 		if report.Value == "" {
 			continue
@@ -180,11 +182,12 @@ func (s *scanner) collect(end int) {
 		if len(s.reports) == 2*keptReports {
 			s.reports = slices.Delete(s.reports, 0, keptReports)
 		}
-		s.split = cmp.Or(dataSplit(before[:max(0, len(before)-len(report.Name))]), s.split)
-		report.Split = s.split
+		nameStart := max(0, len(before)-len(report.Name))
+		report.Split = cmp.Or(dataSplit(before[min(nameStart, max(0, len(before)-at+named)):nameStart]), s.split)
+		s.split, named = cmp.Or(dataSplit(before[nameStart:]), report.Split), at
 		s.reports = append(s.reports, report)
 		// A number without a separator may be part of the next name, as in "Top 1 Accuracy".
-		if s.next += length; report.Form != Bare {
+		if s.next = start + length - 1; report.Form != Bare {
 			s.taken = s.next + 1
 		}
 	}

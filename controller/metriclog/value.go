@@ -110,6 +110,7 @@ func unitLength(text []byte) int {
 
 // readShare returns what a count and the total after it stand for: the percentage if one is printed, and else their quotient.
 func readShare(count, rest []byte) (number []byte, length int) {
+	count = bytes.TrimSuffix(count, []byte(".0"))
 	if !bytes.Contains(rest[:min(2, len(rest))], []byte("/")) || span(count, isDigit) < len(count) {
 		return nil, 0
 	}

@@ -22,8 +22,10 @@ type Tally struct {
 	step float64
 	// indexMoved says that lines start with a number that changes, which a rank does not.
 	indexMoved bool
-	lost       string
-	closed     bool
+	// stepIsExact says that the step's name stood by itself.
+	stepIsExact bool
+	lost        string
+	closed      bool
 }
 
 // NewTally returns an empty tally.
@@ -82,7 +84,8 @@ func (t *Tally) news() news {
 	return news{len(t.tracks[0].rungs), len(t.tracks[0].series()) > 1, t.stepMissing()}
 }
 
-// takeStep keeps the step of an earlier line unless this one has another. Of several, the name by itself counts.
+// takeStep keeps the step of an earlier line unless this one has another. Of several, the name by itself counts,
+// and once that has moved, a longer one such as "best epoch" cannot turn it back.
 func (t *Tally) takeStep(reports []metriclog.Report, percent *int32) {
 	name, exact := t.wanted.StepMetric, false
 	if name == "" && percent != nil {
@@ -92,9 +95,10 @@ func (t *Tally) takeStep(reports []metriclog.Report, percent *int32) {
 	}
 	for _, report := range reports {
 		if report.EndsWith(name) && (!exact || report.Name == name) {
-			if step, finite := metriclog.Parse(report.Value); finite {
+			if step, finite := metriclog.Parse(report.Value); finite && (report.Name == name || step >= t.step || !t.stepIsExact || !t.indexMoved) {
 				t.indexMoved = t.indexMoved || !math.IsNaN(t.step) && step != t.step
-				t.step, exact = step, report.Name == name
+				exact = report.Name == name
+				t.step, t.stepIsExact = step, exact
 			}
 		}
 	}
@@ -106,6 +110,7 @@ func (t *Tally) count(k *track, report metriclog.Report, step float64) {
 	k.count++
 	k.held, k.passedOver = metriclog.Report{}, ""
 	step = t.stepOr(step, k.count)
+	k.lastStep = step
 	if t.KeepPoints {
 		k.points = append(k.points, Point{step, value})
 	}
@@ -122,9 +127,13 @@ func (t *Tally) stepOr(step float64, count int) float64 {
 	return step
 }
 
-// stepMissing allows for one value before the first step, while more may come.
+// stepMissing allows for one value before the first step, while more may come. A step after the last value is of no use.
 func (t *Tally) stepMissing() bool {
-	return t.wanted.StepMetric != "" && math.IsNaN(t.step) && len(t.tracks) > 0 && (t.tracks[0].count > 1 || t.closed && t.tracks[0].count > 0)
+	if t.wanted.StepMetric == "" || len(t.tracks) == 0 {
+		return false
+	}
+	k := t.tracks[0]
+	return math.IsNaN(t.step) && (k.count > 1 || t.closed && k.count > 0) || t.closed && k.count > 1 && math.IsNaN(k.lastStep)
 }
 
 // Begun reports whether the first objective has been seen, if only in a progress bar.

@@ -3,7 +3,9 @@ package observed
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/optjob/optjob/controller/metriclog"
@@ -11,6 +13,9 @@ import (
 
 // maxLabels bounds what is kept of the series that one name fits.
 const maxLabels = 8
+
+// ownSplit matches a name that says itself which part of the data it is about.
+var ownSplit = regexp.MustCompile(`(?i)^(?:train|val|eval|test)`)
 
 // fit says how well a report answers to a name. Only the best that a log has counts.
 type fit int
@@ -49,14 +54,16 @@ type track struct {
 	name string
 	fit  fit
 	Series
-	count int
+	count    int
+	lastStep float64
 	// points is kept only on request, and rungs only for the first objective.
 	points []Point
 	rungs  []Series
 	// labels are the series that have counted. others were printed in one line with the name itself, so they are not meant.
 	labels, others []string
-	// splits name the parts of the data that the lines spoke of.
-	splits []string
+	// splits name the parts of the data that the lines spoke of, and unsplit says that a line before them spoke of none.
+	splits  []string
+	unsplit bool
 	// printed says that a line of its own has reported the name. From then on, progress bars do not count.
 	printed bool
 	// held is what a progress bar shows, and counts once the bar is done with it.
@@ -70,12 +77,17 @@ type track struct {
 func (k *track) pick(line []metriclog.Report) (picked metriclog.Report, found bool) {
 	exact := slices.ContainsFunc(line, func(r metriclog.Report) bool { return r.Name == k.name && r.Form != metriclog.Bare })
 	for _, report := range line {
-		switch fit := fitOf(report, k.name); {
+		fit := fitOf(report, k.name)
+		if fit == bareFit && k.fit > bareFit && !k.printed && !report.Redraw && !exact {
+			// Only bars have had the name so far, and a table of results needs no borders.
+			fit, report.Form = k.fit, metriclog.Row
+		}
+		switch {
 		case fit == noFit || slices.Contains(k.others, report.Name):
 		case exact && report.Name != k.name:
 			k.others = addLabel(k.others, report.Name)
 		case fit < k.fit || report.Redraw && k.printed && fit == k.fit:
-			if (fit == bareFit && !report.Redraw || report.Percent == 100) && ParseValue(report.Value).Number != k.Last.Number {
+			if (fit == bareFit && !report.Redraw || report.Percent == 100) && !agree(ParseValue(report.Value), k.Last) {
 				k.passedOver = fmt.Sprintf("%s is ambiguous: after its last value, %s, a progress bar or a sentence gives %s", k.name, k.Last.Text, report.Value)
 			}
 		default:
@@ -94,14 +106,35 @@ func (k *track) pick(line []metriclog.Report) (picked metriclog.Report, found bo
 			// The words of a bar's description, and what is left of one that was cut, name no series.
 			if !report.Redraw || len(k.labels) == 0 || report.Percent == 100 {
 				k.labels = addLabel(k.labels, label)
-				if report.Split != "" && (!report.Redraw || report.Percent == 100) {
-					k.splits = addLabel(k.splits, k.name+" after "+report.Split)
-				}
+			}
+			if !report.Redraw || report.Percent == 100 {
+				k.takeSplit(report.Split)
 			}
 			picked, found = report, true
 		}
 	}
 	return picked, found
+}
+
+// takeSplit notes the part of the data that a line speaks of. Lines that speak of none are a series if they stand around one that does.
+func (k *track) takeSplit(split string) {
+	switch {
+	case split != "":
+		k.splits = addLabel(k.splits, k.name+" after "+split)
+	case len(k.splits) == 0:
+		k.unsplit = true
+	case k.unsplit && !strings.Contains(k.splits[0], " after train"):
+		k.splits = addLabel(k.splits, k.name+" by itself")
+	}
+}
+
+// agree reports whether two values are one number, printed to more or fewer decimals.
+func agree(a, b Value) bool {
+	if len(a.Text) < len(b.Text) {
+		a, b = b, a
+	}
+	_, decimals, found := strings.Cut(b.Text, ".")
+	return a.Number == b.Number || found && strconv.FormatFloat(a.Number, 'f', len(decimals), 64) == b.Text
 }
 
 func addLabel(labels []string, label string) []string {
@@ -121,7 +154,7 @@ func (k *track) barIsDone(next metriclog.Report, step float64) bool {
 
 // series describes the series that have been taken for this one.
 func (k *track) series() []string {
-	if len(k.labels) < 2 && len(k.splits) > 1 {
+	if len(k.labels) < 2 && len(k.splits) > 1 && !ownSplit.MatchString(k.name) {
 		return k.splits
 	}
 	return k.labels

@@ -52,12 +52,22 @@ func TestSeries(t *testing.T) {
 		{"a last word on the matter", "loss", "", "loss=1\nfinal loss=2\n", "1:1 2:2", "the log has loss and final loss"},
 		{"two series, neither of which fits", "auc", "", "train-auc:1\ttest-auc:2\n", "", "the log has test-auc and train-auc"},
 		{"two parts of the data", "loss", "", "[train] loss=1\n[val] loss=2\n", "1:1 2:2", "loss after train and loss after val"},
+		{"a part that an earlier name gives", "Acc", "", "train Loss: 9 Acc: 1\nval Loss: 8 Acc: 2\n", "1:1 2:2", "Acc after train and Acc after val"},
+		{"a part that counts the epochs", "Loss", "", "Train: 1 [0/9]  Loss: 1\nTest: [0/9]  Loss: 2\n", "1:1 2:2", "Loss after train and Loss after test"},
+		{"one part has no word", "Acc", "", "Epoch: [1]\tAcc 1\nTest: [1/9]\tAcc 2\n * Acc 3\n", "1:1 2:2 3:3", "Acc after test and Acc by itself"},
+		{"a name that gives its own part", "val_acc", "", "train loss=9 val_acc=1\ntest loss=8 val_acc=2\n", "1:1 2:2", ""},
+		{"a closing line", "acc", "", "acc=1\nLast evaluation: acc=2\n", "1:1 2:2", ""},
+		{"a summary with other decimals", "acc", "", "acc: 0.9223\nwandb:   acc 0.92234\n", "1:0.9223", ""},
 		{"two units", "time", "", "time=900ms\ntime=1.1s\n", "1:900 2:1.1", "time in ms and time in s"},
 		{"twice in a line", "f1", "", `{"a": {"f1": 1}, "b": {"f1": 2}}`, "1:2", "a second f1"},
 		{"a setting and a series", "loss", "", "loss=1\n| loss 5 |\n", "1:1", "after its last value"},
 
 		{"a step on its own line", "loss", "Epoch", "Epoch 1/2\n\r1/2 - loss: 9\b\r2/2 - loss: 8\nEpoch 2/2\n\r1/2 - loss: 7\r2/2 - loss: 6\r\n", "1:8 2:6", ""},
 		{"the step by itself", "loss", "epoch", "epoch 3, loss=1, best epoch 2\n", "3:1", ""},
+		{"the best step on its own line", "loss", "epoch", "epoch 1\nloss=9\nepoch 2\nbest epoch 1\nloss=8\n", "1:9 2:8", ""},
+		{"a table without borders after a bar", "val", "", bar("a", 100, "val=7") + "\n    val      7.01\n", "1:7.01", ""},
+		{"a longer name moves the step on", "loss", "Epoch", "Epoch 1\nEpoch 2\nTrain Epoch 3 loss=1\n", "3:1", ""},
+		{"a message ends a bar's line", "loss", "", "\r1/3 [>..] - loss: 9\r2/3 [=>.] - loss: 8\nsaving\n\r3/3 [===] - loss: 7\n", "1:7", ""},
 		{"a step of any name", "loss", "Pass", "Pass: 3/9 loss=1\n", "3:1", ""},
 		{"a bar counts once for each step", "val", "Epoch", staleUntilValidated, "0:9 1:7", ""},
 		{"a bar counts once each time that it starts", "val", "", staleUntilValidated, "1:9 2:7", ""},
@@ -109,5 +119,16 @@ func TestTheRelaysErrorDropsWhatCameBefore(t *testing.T) {
 	progress := tallyOf(t, "", "loss=1\n"+`{"@error":"line 3 is cut"}`+"\n", nil)
 	if progress.Metrics.Has("loss") || !strings.Contains(progress.Lost, "line 3 is cut") {
 		t.Errorf("got %+v", progress)
+	}
+}
+
+func TestAStepThatOnlyFollowsTheLastValueIsMissing(t *testing.T) {
+	wanted := Wanted{Names: []string{"loss"}, StepMetric: "epoch"}
+	tally := NewTally(wanted)
+	for _, name := range []string{"loss", "loss", "epoch"} {
+		tally.Take([]metriclog.Report{{Name: name, Value: "1"}}, nil)
+	}
+	if tally.Close(); !tally.Progress().StepMissing {
+		t.Error("no value has a step, and nothing says so")
 	}
 }
