@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +22,7 @@ const (
 // follower follows the file at one path. The conversion is a coroutine that pauses at the file's end, and starts
 // again whenever the bytes that it has read are no longer the file's.
 type follower struct {
+	inTime    context.Context
 	file      metricfile.File
 	converter *metricfile.Converter
 	log       *metricfile.Log
@@ -138,7 +140,7 @@ func (f *follower) restart() {
 	if f.stop != nil {
 		f.stop()
 	}
-	t := &tail{file: f.source}
+	t := &tail{inTime: f.inTime, file: f.source}
 	f.history.rewind()
 	f.tail, f.out, f.err = t, f.log.Source(), nil
 	f.resume, f.stop = iter.Pull(func(yield func(struct{}) bool) {

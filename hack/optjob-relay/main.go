@@ -16,6 +16,8 @@ import (
 
 const (
 	pollInterval = 500 * time.Millisecond
+	// patience ends before the default grace period does, when SIGKILL would leave an interim value as the last.
+	patience = 25 * time.Second
 	// memoryLimit leaves room for the program itself within 20 MiB.
 	memoryLimit = 12 << 20
 )
@@ -59,7 +61,12 @@ func run(stopping context.Context, paths []string) error {
 	}
 	defer lock.Close()
 
-	r := newRelay(os.Stdout, paths)
+	inTime, giveUp := context.WithCancelCause(context.Background())
+	context.AfterFunc(stopping, func() {
+		time.Sleep(patience)
+		giveUp(fmt.Errorf("the files were not read to their end %v after SIGTERM; write less, or give the relay more CPU", patience))
+	})
+	r := newRelay(inTime, os.Stdout, paths)
 	for {
 		if err := r.poll(); err != nil {
 			return err

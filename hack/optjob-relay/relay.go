@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,8 @@ const maxFiles = 100
 
 // relay follows all files at its paths, one after another.
 type relay struct {
+	// inTime ends when the relay must stop reading.
+	inTime    context.Context
 	paths     []string
 	out       *bufio.Writer
 	log       metricfile.Log
@@ -26,9 +29,9 @@ type relay struct {
 	failed bool
 }
 
-func newRelay(w io.Writer, paths []string) *relay {
+func newRelay(inTime context.Context, w io.Writer, paths []string) *relay {
 	out := bufio.NewWriterSize(w, 32<<10)
-	return &relay{paths: paths, out: out, log: metricfile.Log{W: output{out}}}
+	return &relay{inTime: inTime, paths: paths, out: out, log: metricfile.Log{W: output{out}}}
 }
 
 // poll prints what has been written since the last call. Only a failure to print is an error.
@@ -47,7 +50,7 @@ func (r *relay) finish() error {
 	}
 	if r.failed {
 		// The file may have been put right since.
-		if err = newRelay(io.Discard, r.paths).read(true); err == nil {
+		if err = newRelay(r.inTime, io.Discard, r.paths).read(true); err == nil {
 			err = r.read(true)
 		}
 	}
@@ -108,7 +111,7 @@ func (r *relay) discover() error {
 				return fmt.Errorf("%s brings the files to more than %d; name only those that have the metrics", path, maxFiles)
 			}
 			known[file.Path] = true
-			r.followers = append(r.followers, &follower{file: file, converter: &r.converter, log: &r.log})
+			r.followers = append(r.followers, &follower{inTime: r.inTime, file: file, converter: &r.converter, log: &r.log})
 		}
 	}
 	return nil

@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,7 +24,7 @@ type trial struct {
 func start(t *testing.T, paths ...string) *trial {
 	t.Chdir(t.TempDir())
 	tr := &trial{T: t}
-	tr.relay = newRelay(&tr.log, paths)
+	tr.relay = newRelay(t.Context(), &tr.log, paths)
 	return tr
 }
 
@@ -179,6 +181,17 @@ func TestErrorStaysTheLastLine(t *testing.T) {
 		}
 		tr.finish(want...)
 	}
+}
+
+func TestRunningOutOfTimeLeavesNoValue(t *testing.T) {
+	tr := start(t)
+	inTime, giveUp := context.WithCancelCause(t.Context())
+	tr.relay = newRelay(inTime, &tr.log, []string{"m"})
+	tr.add("m", "loss=2\n")
+	tr.poll("loss=2\n")
+	tr.add("m", "loss=1\n")
+	giveUp(errors.New("too late"))
+	tr.finish(`{"@error":"too late"}`)
 }
 
 func TestWhatCannotBeRead(t *testing.T) {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -20,7 +22,8 @@ var (
 
 // tail reads a file that grows. It never joins the bytes of two versions of the file.
 type tail struct {
-	file *os.File
+	inTime context.Context
+	file   *os.File
 	// At limit, Read pauses until limit has been raised, unless that is final.
 	offset, limit int64
 	final         bool
@@ -45,6 +48,7 @@ func (t *tail) Read(p []byte) (int, error) {
 			t.err = errStopped
 		}
 	}
+	t.err = cmp.Or(t.err, context.Cause(t.inTime))
 	// The new bytes come in one read with the old ones that vouch for them.
 	n := copy(p, t.readAfter(t.last, t.offset, min(len(p), int(min(t.limit-t.offset, sampleSize)))))
 	if t.readAfter(t.first, int64(len(t.first)), 0); t.err != nil {

@@ -45,7 +45,7 @@ func (p *process) stop(b *testing.B) float64 {
 	status, readErr := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
 	must(b, p.cmd.Process.Signal(syscall.SIGTERM))
 	if err := p.cmd.Wait(); err != nil {
-		b.Fatalf("the controller: %v\n%s", err, &p.log)
+		b.Fatalf("%s: %v\n%s", p.cmd.Path, err, &p.log)
 	}
 	peak := peakResident.FindSubmatch(status)
 	if peak == nil {

@@ -74,5 +74,5 @@ func manifest(path string) string {
 	GinkgoHelper()
 	text, err := os.ReadFile(filepath.Join(testdata, path))
 	Expect(err).NotTo(HaveOccurred())
-	return strings.ReplaceAll(string(text), "IMAGE-", *image+"-")
+	return strings.NewReplacer("IMAGE-", *image+"-", "CONTROLLER-IMAGE", *image).Replace(string(text))
 }

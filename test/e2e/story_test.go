@@ -29,6 +29,11 @@ const (
 	noRuntime     search = "no-runtime"
 	heldTrainJobs search = "held-trainjobs"
 	jobSets       search = "jobsets"
+	message       search = "message"
+	relayed       search = "relayed"
+	bar           search = "bar"
+	longBar       search = "long-bar"
+	rotated       search = "rotated"
 
 	awkwardText = `it's "$5"  $$ $(OPTJOB_TRIAL_NAME) $(x) \n $`
 )
@@ -112,6 +117,53 @@ var _ = Describe("optjob on a real cluster", Ordered, func() {
 			`optjob_trials_finished_total{reason="",state="Succeeded"} 7`,
 			MatchRegexp(`^optjob_suggestion_duration_seconds_count\{algorithm="grid"\} [1-9]`),
 		))
+	})
+
+	// Each of these trials also prints a loss of -1.5.
+	expectTrueLosses := func(s search) {
+		GinkgoHelper()
+		expectOutcomes(s.complete(), "x=2.5 loss=0.25", "x=1 loss=4")
+	}
+
+	It("takes the termination message over the log's last value", func() {
+		start(message, relayed, bar, longBar, rotated)
+		expectTrueLosses(message)
+		Expect(kubectl("logs", message.pods()[0].Name)).To(HaveSuffix("\nloss=-1.5\n"))
+	})
+
+	It("reads a file through the relay, down to the row that only SIGTERM brings out", func() {
+		expectTrueLosses(relayed)
+		for _, pod := range relayed.pods() {
+			Expect(pod.Status.InitContainerStatuses).To(ConsistOf(And(
+				HaveField("RestartCount", BeZero()), HaveField("State.Terminated.Reason", "Completed"))))
+			Expect(kubectl("logs", pod.Name, "--container", "relay")).To(MatchRegexp(`^{"epoch":0,"loss":-1.5}\n{"epoch":1,"loss":(4|0.25)}\n$`))
+		}
+	})
+
+	DescribeTable("keeps stdout's last value when an unfinished progress bar lands after it", func(s search, size int) {
+		Eventually(s.pods).Should(HaveLen(2))
+		for _, pod := range s.pods() {
+			Eventually(tryKubectl).WithArguments("", "logs", pod.Name).Should(MatchRegexp(`loss=(4|0.25)\n`))
+			kubectl("exec", pod.Name, "--", "/trial", "-release")
+		}
+		expectTrueLosses(s)
+		for _, pod := range s.pods() {
+			log := kubectl("logs", pod.Name)
+			Expect(len(log)).To(BeNumerically(">", size))
+			Expect(strings.TrimSpace(log)).To(HaveSuffix("it/s, loss=-1.5]"))
+		}
+	}, Entry("a short one", bar, 0), Entry("one that the runtime cuts", longBar, 16<<10))
+
+	It("records a result whose log was rotated just after its last line", func() {
+		pods := rotated.holding(2)
+		for _, pod := range pods {
+			kubectl("exec", pod.Name, "--", "/trial", "-release")
+		}
+		for _, pod := range pods {
+			Eventually(tryKubectl).WithArguments("", "logs", pod.Name, "--limit-bytes", "10").Should(BeEmpty())
+			kubectl("exec", pod.Name, "--", "/trial", "-release")
+		}
+		expectTrueLosses(rotated)
 	})
 
 	It("refuses a user who may not create Jobs, and admits one who may edit the namespace", func() {

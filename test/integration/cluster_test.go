@@ -31,7 +31,7 @@ func startCluster() *cluster {
 	cp, err := controlplane.Start(ctx, controlplane.Options{})
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(cp.Stop)
-	standIn, err := node.Start(ctx, cp, node.Options{Ignore: isHandDriven})
+	standIn, err := node.Start(ctx, cp, node.Options{Ignore: isHandDriven, Relay: relayBinary})
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(standIn.Stop)
 

@@ -1,6 +1,10 @@
 package integration_test
 
 import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -36,7 +40,8 @@ spec:
                 command: [echo, "top-1=$((${trialParameters.layers} * 10))", "&&", echo, "top-1: 99", "&&", echo, top-1=1]
 `
 
-	It("runs to completion, with the results that Katib would record", func() {
+	run := func(experiment string) {
+		GinkgoHelper()
 		documents, errs := manifest.Parse("experiment.yaml", []byte(experiment))
 		Expect(errs).To(BeEmpty())
 		result, err := convert.Run(ctx, documents)
@@ -44,7 +49,39 @@ spec:
 		Expect(result.Jobs).To(HaveLen(1), "%v", result.Notes)
 		result.Jobs[0].SetNamespace(namespace)
 		Expect(k8s.Create(ctx, result.Jobs[0])).To(Succeed())
+	}
+	// collected has the trial run a script, whose own output Katib would not read.
+	collected := func(collector, script string) string {
+		head, _, _ := strings.Cut(experiment, "command:")
+		return fmt.Sprintf("%scommand: [sh, -c, %q]\n  metricsCollectorSpec: %s\n", head, script+"; echo top-1=99", collector)
+	}
 
+	DescribeTable("reads a file through the relay", func(source, script string) {
+		run(collected("{collector: {kind: File}, source: "+source+"}", script))
+		j := existingJob("converted")
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.history()).To(Equal([]string{
+			"num_layers=2 Succeeded top-1=2", "num_layers=4 Succeeded top-1=4", "num_layers=6 Succeeded top-1=6",
+		}))
+	},
+		Entry("as text", "{}", "printf 'top-1=1\ntop-1: 99\ntop-1=%s' ${trialParameters.layers} >/var/log/katib/metrics.log"),
+		Entry("with a filter", `{fileSystemPath: {path: /katib/m.log}, filter: {metricsFormat: ['"(.+)" is (\d+)']}}`,
+			`echo '"top-1" is ${trialParameters.layers}' >/katib/m.log`),
+		Entry("as JSON", "{fileSystemPath: {path: /katib/m.json, format: JSON}}", `echo '{"top-1": "${trialParameters.layers}"}' >/katib/m.json`),
+	)
+
+	It("reads one of Keras' event folders through the relay", func() {
+		events, err := filepath.Abs(root + "/hack/internal/metricfile/testdata/events")
+		Expect(err).NotTo(HaveOccurred())
+		script := fmt.Sprintf(": ${trialParameters.layers}; cp -R '%s/train' '%[1]s/validation' /var/log/katib/tfevent", events)
+		run(strings.Replace(collected("{collector: {kind: TensorFlowEvent}}", script), "top-1}", "validation/epoch_loss}", 1))
+		j := existingJob("converted")
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.history()).To(HaveEach(HaveSuffix(" Succeeded validation/epoch_loss=1.8654792308807373")))
+	})
+
+	It("runs to completion, with the results that Katib would record", func() {
+		run(experiment)
 		j := existingJob("converted")
 		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
 		Expect(j.history()).To(Equal([]string{

@@ -29,6 +29,7 @@ const (
 var (
 	ctx              = context.Background()
 	controllerBinary string
+	relayBinary      string
 	// shared serves every spec that changes nothing cluster-wide.
 	shared *cluster
 
@@ -46,10 +47,13 @@ func TestIntegration(t *testing.T) {
 
 var _ = BeforeSuite(func() {
 	ctrl.SetLogger(GinkgoLogr)
-	dependOn("controller", "crds", "kustomize")
-	controllerBinary = filepath.Join(GinkgoT().TempDir(), "optjob-controller")
-	out, err := exec.CommandContext(ctx, "go", "build", "-o", controllerBinary, root+"/controller").CombinedOutput()
-	Expect(err).NotTo(HaveOccurred(), "%s", out)
+	dependOn("controller", "crds", "kustomize", "hack/optjob-relay", "hack/internal/metricfile")
+	dir := GinkgoT().TempDir()
+	controllerBinary, relayBinary = filepath.Join(dir, "optjob-controller"), filepath.Join(dir, "optjob-relay")
+	for binary, source := range map[string]string{controllerBinary: "/controller", relayBinary: "/hack/optjob-relay"} {
+		out, err := exec.CommandContext(ctx, "go", "build", "-o", binary, root+source).CombinedOutput()
+		Expect(err).NotTo(HaveOccurred(), "%s", out)
+	}
 
 	shared = startCluster()
 	Expect(shared.InstallTrainer(ctx)).To(Succeed())

@@ -37,6 +37,10 @@ func newLocale(delimiter rune) *locale {
 // read returns a cell with its number, if it is one, as programs spell it. It is not ok if the cells so far leave open
 // which number that is.
 func (l *locale) read(cell string) (value string, ok bool) {
+	if _, fraction, point := strings.Cut(cell, "."); len(fraction) != 3 && isJSONNumber(cell) {
+		l.seen["."] = l.seen["."] || point
+		return cell, true
+	}
 	number, percent := strings.CutSuffix(strings.Replace(width.Fold.String(cell), "−", "-", 1), "%")
 	number = strings.TrimSpace(number)
 	marks := []string{l.usual, otherMark[l.usual]}

@@ -1,6 +1,7 @@
 package metricfile
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"regexp"
@@ -57,6 +58,9 @@ func ErrorLine(why error) []byte {
 
 // jsonNumber changes only what JSON does not allow: +1, 007, .5 and 5. become 1, 7, 0.5 and 5.
 func jsonNumber(text string) (string, bool) {
+	if isJSONNumber(text) {
+		return text, true
+	}
 	parts := decimal.FindStringSubmatch(text)
 	if parts == nil || !strings.ContainsAny(strings.TrimSuffix(text, parts[4]), "0123456789") {
 		return "", false
@@ -69,6 +73,11 @@ func jsonNumber(text string) (string, bool) {
 		fraction = "." + fraction
 	}
 	return sign + whole + fraction + exponent, true
+}
+
+// isJSONNumber spares the usual number the far slower regular expressions.
+func isJSONNumber(text string) bool {
+	return strings.Trim(text, "0123456789.eE+-") == "" && json.Valid([]byte(text))
 }
 
 // appendString escapes no more than it must, so that a name such as "P<0.5" is printed as it is typed.

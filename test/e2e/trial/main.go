@@ -1,6 +1,6 @@
 // Command trial is the training program of the end-to-end tests. Its loss is (x-3)².
 //
-//	trial [-x NUMBER] [-push] [-hold] [TEXT...]
+//	trial [-x NUMBER] [-push] [-hold] [-report HOW] [TEXT...]
 //	trial -release
 package main
 
@@ -26,6 +26,7 @@ func main() {
 	push := flag.Bool("push", false, "Send the loss to Trainer's status server, and print a wrong one.")
 	hold := flag.Bool("hold", false, "Wait for -release.")
 	release := flag.Bool("release", false, "Let the trial that holds in this container go on.")
+	how := flag.String("report", "", "Report the loss in one of the ways of report.go.")
 	flag.Parse()
 	if *release {
 		must(syscall.Kill(1, syscall.SIGUSR1))
@@ -34,21 +35,26 @@ func main() {
 
 	must(json.NewEncoder(os.Stdout).Encode(map[string][]string{"args": flag.Args(), "env": os.Environ()}))
 	if *hold {
-		released := make(chan os.Signal, 1)
-		signal.Notify(released, syscall.SIGUSR1)
-		fmt.Println("holding")
-		<-released
-		// The end of the container would kill the process that released it, and fail its kubectl exec.
-		for syscall.Kill(-1, 0) == nil {
-			time.Sleep(10 * time.Millisecond)
-		}
+		awaitRelease(func() { fmt.Println("holding") })
 	}
 	loss := (*x - 3) * (*x - 3)
 	if *push {
 		must(pushLoss(loss))
 		loss = -1
 	}
-	fmt.Printf("loss=%g\n", loss)
+	reports[*how](loss)
+}
+
+// awaitRelease calls announce once -release would be heard, and waits for that.
+func awaitRelease(announce func()) {
+	released := make(chan os.Signal, 1)
+	signal.Notify(released, syscall.SIGUSR1)
+	announce()
+	<-released
+	// The end of the container would kill the process that released it, and fail its kubectl exec.
+	for syscall.Kill(-1, 0) == nil {
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 func must(err error) {
