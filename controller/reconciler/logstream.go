@@ -59,7 +59,9 @@ type logStream struct {
 	// stall, unless zero, is how long it may be silent.
 	stall    time.Duration
 	watchdog *time.Timer
-	body     io.Reader
+	// idle, unless nil, is put off whenever data comes.
+	idle *time.Timer
+	body io.Reader
 
 	length int
 	end    []byte
@@ -91,6 +93,9 @@ func (s *logStream) Read(buffer []byte) (int, error) {
 	n, err := s.body.Read(buffer)
 	if s.watchdog != nil {
 		s.watchdog.Reset(s.stall)
+	}
+	if s.idle != nil {
+		s.idle.Reset(idleRead)
 	}
 	s.length += n
 	s.end = append(s.end, buffer[max(0, n-keptEnd):n]...)

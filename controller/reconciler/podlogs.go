@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -24,6 +25,8 @@ const (
 	// logStall is how long a read may get no data, and optionalLogStall the same where the objectives are known already.
 	logStall         = time.Minute
 	optionalLogStall = 10 * time.Second
+	// maxReads bounds the memory of many trials that end together. A read that is silent for idleRead makes room for another.
+	maxReads, idleRead = 8, time.Second
 	// rotatableBytes is the least text that fills the kubelet's 10 MiB, which also hold a header for each line.
 	rotatableBytes = 256 << 10
 	// The kubelet keeps the end of a container's termination message, and then shares out what a pod may have.
@@ -45,6 +48,8 @@ type LogSource interface {
 type podLogs struct {
 	reader client.Reader
 	pods   corev1client.PodsGetter
+	// slots holds a token for each finished log that is being read.
+	slots chan struct{}
 }
 
 func (p podLogs) find(ctx context.Context, child client.Object, reporter workload.Reporter) (*corev1.Pod, corev1.ContainerState, error) {
@@ -109,8 +114,11 @@ func wholeLines(message string, containers int) string {
 
 // readLog reads the whole log, and its last lines once more: a connection that breaks looks like the end of the log.
 func (p podLogs) readLog(ctx context.Context, pod *corev1.Pod, container string, grammar metriclog.Grammar, wanted observed.Wanted, stall time.Duration) (observed.Progress, error) {
+	p.slots <- struct{}{}
+	release := sync.OnceFunc(func() { <-p.slots })
+	defer release()
 	tally := observed.NewTally(wanted)
-	whole, last := &logStream{stall: stall}, &logStream{stall: stall}
+	whole, last := &logStream{stall: stall, idle: time.AfterFunc(idleRead, release)}, &logStream{stall: stall}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return whole.scan(ctx, p.pods, pod, &corev1.PodLogOptions{Container: container}, grammar, func(line []metriclog.Report) { tally.Take(line, nil) })

@@ -77,7 +77,7 @@ func Setup(mgr manager.Manager) error {
 		return err
 	}
 	children := &watches{cache: mgr.GetCache(), live: live, watching: map[watchKey]time.Time{}}
-	logs := podLogs{reader: live, pods: core}
+	logs := podLogs{reader: live, pods: core, slots: make(chan struct{}, maxReads)}
 	r := &Reconciler{
 		Client:    live,
 		Children:  children,
