@@ -79,12 +79,13 @@ generate: $(GENERATORS) ## Rewrite the CRD, RBAC, clients and reference pages fr
 	hack/generate.sh
 
 .PHONY: verify
-verify: $(GENERATORS) ## Fail if a generated file is stale, or a CRD breaks what was released.
+verify: $(GENERATORS) $(TOOLS)/apidiff ## Fail if a generated file is stale, or a CRD or the Go API breaks what was released.
 	hack/verify.sh
 
 .PHONY: freeze
-freeze: ## At a release, make the present CRDs the ones that later changes must not break.
+freeze: ## At a release, make the present CRDs and Go API the ones that later changes must not break.
 	go run ./hack/crdcompat -freeze
+	git rev-parse HEAD >hack/crdcompat/released/commit
 
 $(TOOLS)/crdgen: hack/tools/go.mod $(wildcard hack/tools/crdgen/*.go)
 	go build -C hack/tools -o ../../$@ ./crdgen

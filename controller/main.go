@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -39,6 +40,11 @@ func main() {
 	logging.BindFlags(flag.CommandLine)
 	flag.Parse()
 	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&logging)))
+
+	// Most of the heap is the garbage of reading logs and histories. Collecting it sooner costs little, and lowers the peak.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 
 	if err := run(options, namespaces); err != nil {
 		fmt.Fprintln(os.Stderr, reconciler.Name+":", err)

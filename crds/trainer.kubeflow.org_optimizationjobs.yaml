@@ -183,12 +183,10 @@ spec:
                                     - type
                                     type: object
                                   type: array
-                                  x-kubernetes-list-type: atomic
                               required:
                               - action
                               type: object
                             type: array
-                            x-kubernetes-list-type: atomic
                         required:
                         - rules
                         type: object
@@ -234,7 +232,6 @@ spec:
                                   type: object
                                 maxItems: 1
                                 type: array
-                                x-kubernetes-list-type: atomic
                             type: object
                           schedulingPolicy:
                             properties:
@@ -262,13 +259,11 @@ spec:
                                   items:
                                     type: string
                                   type: array
-                                  x-kubernetes-list-type: atomic
                               required:
                               - key
                               - operator
                               type: object
                             type: array
-                            x-kubernetes-list-type: atomic
                           matchLabels:
                             additionalProperties:
                               type: string
@@ -287,7 +282,6 @@ spec:
                                   type: string
                               type: object
                             type: array
-                            x-kubernetes-list-type: atomic
                         required:
                         - rules
                         type: object
@@ -342,13 +336,11 @@ spec:
                                                         items:
                                                           type: string
                                                         type: array
-                                                        x-kubernetes-list-type: atomic
                                                     required:
                                                     - key
                                                     - operator
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 matchFields:
                                                   items:
                                                     properties:
@@ -360,13 +352,11 @@ spec:
                                                         items:
                                                           type: string
                                                         type: array
-                                                        x-kubernetes-list-type: atomic
                                                     required:
                                                     - key
                                                     - operator
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                               type: object
                                               x-kubernetes-map-type: atomic
                                             weight:
@@ -377,7 +367,6 @@ spec:
                                           - weight
                                           type: object
                                         type: array
-                                        x-kubernetes-list-type: atomic
                                       requiredDuringSchedulingIgnoredDuringExecution:
                                         properties:
                                           nodeSelectorTerms:
@@ -394,13 +383,11 @@ spec:
                                                         items:
                                                           type: string
                                                         type: array
-                                                        x-kubernetes-list-type: atomic
                                                     required:
                                                     - key
                                                     - operator
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 matchFields:
                                                   items:
                                                     properties:
@@ -412,17 +399,14 @@ spec:
                                                         items:
                                                           type: string
                                                         type: array
-                                                        x-kubernetes-list-type: atomic
                                                     required:
                                                     - key
                                                     - operator
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                               type: object
                                               x-kubernetes-map-type: atomic
                                             type: array
-                                            x-kubernetes-list-type: atomic
                                         required:
                                         - nodeSelectorTerms
                                         type: object
@@ -448,13 +432,11 @@ spec:
                                                             items:
                                                               type: string
                                                             type: array
-                                                            x-kubernetes-list-type: atomic
                                                         required:
                                                         - key
                                                         - operator
                                                         type: object
                                                       type: array
-                                                      x-kubernetes-list-type: atomic
                                                     matchLabels:
                                                       additionalProperties:
                                                         type: string
@@ -465,12 +447,10 @@ spec:
                                                   items:
                                                     type: string
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 mismatchLabelKeys:
                                                   items:
                                                     type: string
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 namespaceSelector:
                                                   properties:
                                                     matchExpressions:
@@ -484,13 +464,11 @@ spec:
                                                             items:
                                                               type: string
                                                             type: array
-                                                            x-kubernetes-list-type: atomic
                                                         required:
                                                         - key
                                                         - operator
                                                         type: object
                                                       type: array
-                                                      x-kubernetes-list-type: atomic
                                                     matchLabels:
                                                       additionalProperties:
                                                         type: string
@@ -501,7 +479,6 @@ spec:
                                                   items:
                                                     type: string
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 topologyKey:
                                                   type: string
                                               required:
@@ -515,7 +492,6 @@ spec:
                                           - weight
                                           type: object
                                         type: array
-                                        x-kubernetes-list-type: atomic
                                       requiredDuringSchedulingIgnoredDuringExecution:
                                         items:
                                           properties:
@@ -532,13 +508,11 @@ spec:
                                                         items:
                                                           type: string
                                                         type: array
-                                                        x-kubernetes-list-type: atomic
                                                     required:
                                                     - key
                                                     - operator
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 matchLabels:
                                                   additionalProperties:
                                                     type: string
@@ -549,12 +523,10 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             mismatchLabelKeys:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             namespaceSelector:
                                               properties:
                                                 matchExpressions:
@@ -568,13 +540,11 @@ spec:
                                                         items:
                                                           type: string
                                                         type: array
-                                                        x-kubernetes-list-type: atomic
                                                     required:
                                                     - key
                                                     - operator
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 matchLabels:
                                                   additionalProperties:
                                                     type: string
@@ -585,14 +555,12 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             topologyKey:
                                               type: string
                                           required:
                                           - topologyKey
                                           type: object
                                         type: array
-                                        x-kubernetes-list-type: atomic
                                     type: object
                                   podAntiAffinity:
                                     properties:
@@ -614,13 +582,11 @@ spec:
                                                             items:
                                                               type: string
                                                             type: array
-                                                            x-kubernetes-list-type: atomic
                                                         required:
                                                         - key
                                                         - operator
                                                         type: object
                                                       type: array
-                                                      x-kubernetes-list-type: atomic
                                                     matchLabels:
                                                       additionalProperties:
                                                         type: string
@@ -631,12 +597,10 @@ spec:
                                                   items:
                                                     type: string
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 mismatchLabelKeys:
                                                   items:
                                                     type: string
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 namespaceSelector:
                                                   properties:
                                                     matchExpressions:
@@ -650,13 +614,11 @@ spec:
                                                             items:
                                                               type: string
                                                             type: array
-                                                            x-kubernetes-list-type: atomic
                                                         required:
                                                         - key
                                                         - operator
                                                         type: object
                                                       type: array
-                                                      x-kubernetes-list-type: atomic
                                                     matchLabels:
                                                       additionalProperties:
                                                         type: string
@@ -667,7 +629,6 @@ spec:
                                                   items:
                                                     type: string
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 topologyKey:
                                                   type: string
                                               required:
@@ -681,7 +642,6 @@ spec:
                                           - weight
                                           type: object
                                         type: array
-                                        x-kubernetes-list-type: atomic
                                       requiredDuringSchedulingIgnoredDuringExecution:
                                         items:
                                           properties:
@@ -698,13 +658,11 @@ spec:
                                                         items:
                                                           type: string
                                                         type: array
-                                                        x-kubernetes-list-type: atomic
                                                     required:
                                                     - key
                                                     - operator
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 matchLabels:
                                                   additionalProperties:
                                                     type: string
@@ -715,12 +673,10 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             mismatchLabelKeys:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             namespaceSelector:
                                               properties:
                                                 matchExpressions:
@@ -734,13 +690,11 @@ spec:
                                                         items:
                                                           type: string
                                                         type: array
-                                                        x-kubernetes-list-type: atomic
                                                     required:
                                                     - key
                                                     - operator
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 matchLabels:
                                                   additionalProperties:
                                                     type: string
@@ -751,14 +705,12 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             topologyKey:
                                               type: string
                                           required:
                                           - topologyKey
                                           type: object
                                         type: array
-                                        x-kubernetes-list-type: atomic
                                     type: object
                                 type: object
                               automountServiceAccountToken:
@@ -770,12 +722,10 @@ spec:
                                       items:
                                         type: string
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     command:
                                       items:
                                         type: string
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     env:
                                       items:
                                         properties:
@@ -830,9 +780,6 @@ spec:
                                                   containerName:
                                                     type: string
                                                   divisor:
-                                                    anyOf:
-                                                    - type: integer
-                                                    - type: string
                                                     x-kubernetes-int-or-string: true
                                                   resource:
                                                     type: string
@@ -886,10 +833,14 @@ spec:
                                             x-kubernetes-map-type: atomic
                                         type: object
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     image:
                                       type: string
                                     imagePullPolicy:
+                                      enum:
+                                      - ""
+                                      - Always
+                                      - IfNotPresent
+                                      - Never
                                       type: string
                                     lifecycle:
                                       properties:
@@ -901,7 +852,6 @@ spec:
                                                   items:
                                                     type: string
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                               type: object
                                             httpGet:
                                               properties:
@@ -919,13 +869,9 @@ spec:
                                                     - value
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 path:
                                                   type: string
                                                 port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
                                                   x-kubernetes-int-or-string: true
                                                 protocol:
                                                   type: string
@@ -947,9 +893,6 @@ spec:
                                                 host:
                                                   type: string
                                                 port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
                                                   x-kubernetes-int-or-string: true
                                               required:
                                               - port
@@ -963,7 +906,6 @@ spec:
                                                   items:
                                                     type: string
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                               type: object
                                             httpGet:
                                               properties:
@@ -981,13 +923,9 @@ spec:
                                                     - value
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 path:
                                                   type: string
                                                 port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
                                                   x-kubernetes-int-or-string: true
                                                 protocol:
                                                   type: string
@@ -1009,9 +947,6 @@ spec:
                                                 host:
                                                   type: string
                                                 port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
                                                   x-kubernetes-int-or-string: true
                                               required:
                                               - port
@@ -1028,7 +963,6 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                           type: object
                                         failureThreshold:
                                           format: int32
@@ -1062,13 +996,9 @@ spec:
                                                 - value
                                                 type: object
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             path:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                             protocol:
                                               type: string
@@ -1091,9 +1021,6 @@ spec:
                                             host:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                           required:
                                           - port
@@ -1122,6 +1049,11 @@ spec:
                                             type: string
                                           protocol:
                                             default: TCP
+                                            enum:
+                                            - ""
+                                            - TCP
+                                            - UDP
+                                            - SCTP
                                             type: string
                                         required:
                                         - containerPort
@@ -1139,7 +1071,6 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                           type: object
                                         failureThreshold:
                                           format: int32
@@ -1173,13 +1104,9 @@ spec:
                                                 - value
                                                 type: object
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             path:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                             protocol:
                                               type: string
@@ -1202,9 +1129,6 @@ spec:
                                             host:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                           required:
                                           - port
@@ -1228,7 +1152,6 @@ spec:
                                         - restartPolicy
                                         type: object
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     resources:
                                       properties:
                                         claims:
@@ -1247,17 +1170,11 @@ spec:
                                           x-kubernetes-list-type: map
                                         limits:
                                           additionalProperties:
-                                            anyOf:
-                                            - type: integer
-                                            - type: string
-                                            x-kubernetes-int-or-string: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           type: object
                                         requests:
                                           additionalProperties:
-                                            anyOf:
-                                            - type: integer
-                                            - type: string
-                                            x-kubernetes-int-or-string: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           type: object
                                       type: object
                                     restartPolicy:
@@ -1284,7 +1201,6 @@ spec:
                                         - action
                                         type: object
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     securityContext:
                                       properties:
                                         allowPrivilegeEscalation:
@@ -1304,12 +1220,10 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             drop:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                           type: object
                                         privileged:
                                           type: boolean
@@ -1365,7 +1279,6 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                           type: object
                                         failureThreshold:
                                           format: int32
@@ -1399,13 +1312,9 @@ spec:
                                                 - value
                                                 type: object
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             path:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                             protocol:
                                               type: string
@@ -1428,9 +1337,6 @@ spec:
                                             host:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                           required:
                                           - port
@@ -1449,6 +1355,10 @@ spec:
                                     terminationMessagePath:
                                       type: string
                                     terminationMessagePolicy:
+                                      enum:
+                                      - ""
+                                      - File
+                                      - FallbackToLogsOnError
                                       type: string
                                     tty:
                                       type: boolean
@@ -1513,7 +1423,6 @@ spec:
                                     items:
                                       type: string
                                     type: array
-                                    x-kubernetes-list-type: atomic
                                   options:
                                     items:
                                       properties:
@@ -1523,12 +1432,10 @@ spec:
                                           type: string
                                       type: object
                                     type: array
-                                    x-kubernetes-list-type: atomic
                                   searches:
                                     items:
                                       type: string
                                     type: array
-                                    x-kubernetes-list-type: atomic
                                 type: object
                               dnsPolicy:
                                 type: string
@@ -1536,749 +1443,10 @@ spec:
                                 type: boolean
                               ephemeralContainers:
                                 items:
-                                  properties:
-                                    args:
-                                      items:
-                                        type: string
-                                      type: array
-                                      x-kubernetes-list-type: atomic
-                                    command:
-                                      items:
-                                        type: string
-                                      type: array
-                                      x-kubernetes-list-type: atomic
-                                    env:
-                                      items:
-                                        properties:
-                                          name:
-                                            type: string
-                                          value:
-                                            type: string
-                                          valueFrom:
-                                            properties:
-                                              configMapKeyRef:
-                                                properties:
-                                                  key:
-                                                    type: string
-                                                  name:
-                                                    default: ""
-                                                    type: string
-                                                  optional:
-                                                    type: boolean
-                                                required:
-                                                - key
-                                                type: object
-                                                x-kubernetes-map-type: atomic
-                                              fieldRef:
-                                                properties:
-                                                  apiVersion:
-                                                    type: string
-                                                  fieldPath:
-                                                    type: string
-                                                required:
-                                                - fieldPath
-                                                type: object
-                                                x-kubernetes-map-type: atomic
-                                              fileKeyRef:
-                                                properties:
-                                                  key:
-                                                    type: string
-                                                  optional:
-                                                    default: false
-                                                    type: boolean
-                                                  path:
-                                                    type: string
-                                                  volumeName:
-                                                    type: string
-                                                required:
-                                                - key
-                                                - path
-                                                - volumeName
-                                                type: object
-                                                x-kubernetes-map-type: atomic
-                                              resourceFieldRef:
-                                                properties:
-                                                  containerName:
-                                                    type: string
-                                                  divisor:
-                                                    anyOf:
-                                                    - type: integer
-                                                    - type: string
-                                                    x-kubernetes-int-or-string: true
-                                                  resource:
-                                                    type: string
-                                                required:
-                                                - resource
-                                                type: object
-                                                x-kubernetes-map-type: atomic
-                                              secretKeyRef:
-                                                properties:
-                                                  key:
-                                                    type: string
-                                                  name:
-                                                    default: ""
-                                                    type: string
-                                                  optional:
-                                                    type: boolean
-                                                required:
-                                                - key
-                                                type: object
-                                                x-kubernetes-map-type: atomic
-                                            type: object
-                                        required:
-                                        - name
-                                        type: object
-                                      type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                    envFrom:
-                                      items:
-                                        properties:
-                                          configMapRef:
-                                            properties:
-                                              name:
-                                                default: ""
-                                                type: string
-                                              optional:
-                                                type: boolean
-                                            type: object
-                                            x-kubernetes-map-type: atomic
-                                          prefix:
-                                            type: string
-                                          secretRef:
-                                            properties:
-                                              name:
-                                                default: ""
-                                                type: string
-                                              optional:
-                                                type: boolean
-                                            type: object
-                                            x-kubernetes-map-type: atomic
-                                        type: object
-                                      type: array
-                                      x-kubernetes-list-type: atomic
-                                    image:
-                                      type: string
-                                    imagePullPolicy:
-                                      type: string
-                                    lifecycle:
-                                      properties:
-                                        postStart:
-                                          properties:
-                                            exec:
-                                              properties:
-                                                command:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                  x-kubernetes-list-type: atomic
-                                              type: object
-                                            httpGet:
-                                              properties:
-                                                host:
-                                                  type: string
-                                                httpHeaders:
-                                                  items:
-                                                    properties:
-                                                      name:
-                                                        type: string
-                                                      value:
-                                                        type: string
-                                                    required:
-                                                    - name
-                                                    - value
-                                                    type: object
-                                                  type: array
-                                                  x-kubernetes-list-type: atomic
-                                                path:
-                                                  type: string
-                                                port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
-                                                  x-kubernetes-int-or-string: true
-                                                protocol:
-                                                  type: string
-                                                scheme:
-                                                  type: string
-                                              required:
-                                              - port
-                                              type: object
-                                            sleep:
-                                              properties:
-                                                seconds:
-                                                  format: int64
-                                                  type: integer
-                                              required:
-                                              - seconds
-                                              type: object
-                                            tcpSocket:
-                                              properties:
-                                                host:
-                                                  type: string
-                                                port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
-                                                  x-kubernetes-int-or-string: true
-                                              required:
-                                              - port
-                                              type: object
-                                          type: object
-                                        preStop:
-                                          properties:
-                                            exec:
-                                              properties:
-                                                command:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                  x-kubernetes-list-type: atomic
-                                              type: object
-                                            httpGet:
-                                              properties:
-                                                host:
-                                                  type: string
-                                                httpHeaders:
-                                                  items:
-                                                    properties:
-                                                      name:
-                                                        type: string
-                                                      value:
-                                                        type: string
-                                                    required:
-                                                    - name
-                                                    - value
-                                                    type: object
-                                                  type: array
-                                                  x-kubernetes-list-type: atomic
-                                                path:
-                                                  type: string
-                                                port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
-                                                  x-kubernetes-int-or-string: true
-                                                protocol:
-                                                  type: string
-                                                scheme:
-                                                  type: string
-                                              required:
-                                              - port
-                                              type: object
-                                            sleep:
-                                              properties:
-                                                seconds:
-                                                  format: int64
-                                                  type: integer
-                                              required:
-                                              - seconds
-                                              type: object
-                                            tcpSocket:
-                                              properties:
-                                                host:
-                                                  type: string
-                                                port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
-                                                  x-kubernetes-int-or-string: true
-                                              required:
-                                              - port
-                                              type: object
-                                          type: object
-                                        stopSignal:
-                                          type: string
-                                      type: object
-                                    livenessProbe:
-                                      properties:
-                                        exec:
-                                          properties:
-                                            command:
-                                              items:
-                                                type: string
-                                              type: array
-                                              x-kubernetes-list-type: atomic
-                                          type: object
-                                        failureThreshold:
-                                          format: int32
-                                          type: integer
-                                        grpc:
-                                          properties:
-                                            mode:
-                                              type: string
-                                            port:
-                                              format: int32
-                                              type: integer
-                                            service:
-                                              default: ""
-                                              type: string
-                                          required:
-                                          - port
-                                          type: object
-                                        httpGet:
-                                          properties:
-                                            host:
-                                              type: string
-                                            httpHeaders:
-                                              items:
-                                                properties:
-                                                  name:
-                                                    type: string
-                                                  value:
-                                                    type: string
-                                                required:
-                                                - name
-                                                - value
-                                                type: object
-                                              type: array
-                                              x-kubernetes-list-type: atomic
-                                            path:
-                                              type: string
-                                            port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
-                                              x-kubernetes-int-or-string: true
-                                            protocol:
-                                              type: string
-                                            scheme:
-                                              type: string
-                                          required:
-                                          - port
-                                          type: object
-                                        initialDelaySeconds:
-                                          format: int32
-                                          type: integer
-                                        periodSeconds:
-                                          format: int32
-                                          type: integer
-                                        successThreshold:
-                                          format: int32
-                                          type: integer
-                                        tcpSocket:
-                                          properties:
-                                            host:
-                                              type: string
-                                            port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
-                                              x-kubernetes-int-or-string: true
-                                          required:
-                                          - port
-                                          type: object
-                                        terminationGracePeriodSeconds:
-                                          format: int64
-                                          type: integer
-                                        timeoutSeconds:
-                                          format: int32
-                                          type: integer
-                                      type: object
-                                    name:
-                                      type: string
-                                    ports:
-                                      items:
-                                        properties:
-                                          containerPort:
-                                            format: int32
-                                            type: integer
-                                          hostIP:
-                                            type: string
-                                          hostPort:
-                                            format: int32
-                                            type: integer
-                                          name:
-                                            type: string
-                                          protocol:
-                                            default: TCP
-                                            type: string
-                                        required:
-                                        - containerPort
-                                        type: object
-                                      type: array
-                                      x-kubernetes-list-map-keys:
-                                      - containerPort
-                                      - protocol
-                                      x-kubernetes-list-type: map
-                                    readinessProbe:
-                                      properties:
-                                        exec:
-                                          properties:
-                                            command:
-                                              items:
-                                                type: string
-                                              type: array
-                                              x-kubernetes-list-type: atomic
-                                          type: object
-                                        failureThreshold:
-                                          format: int32
-                                          type: integer
-                                        grpc:
-                                          properties:
-                                            mode:
-                                              type: string
-                                            port:
-                                              format: int32
-                                              type: integer
-                                            service:
-                                              default: ""
-                                              type: string
-                                          required:
-                                          - port
-                                          type: object
-                                        httpGet:
-                                          properties:
-                                            host:
-                                              type: string
-                                            httpHeaders:
-                                              items:
-                                                properties:
-                                                  name:
-                                                    type: string
-                                                  value:
-                                                    type: string
-                                                required:
-                                                - name
-                                                - value
-                                                type: object
-                                              type: array
-                                              x-kubernetes-list-type: atomic
-                                            path:
-                                              type: string
-                                            port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
-                                              x-kubernetes-int-or-string: true
-                                            protocol:
-                                              type: string
-                                            scheme:
-                                              type: string
-                                          required:
-                                          - port
-                                          type: object
-                                        initialDelaySeconds:
-                                          format: int32
-                                          type: integer
-                                        periodSeconds:
-                                          format: int32
-                                          type: integer
-                                        successThreshold:
-                                          format: int32
-                                          type: integer
-                                        tcpSocket:
-                                          properties:
-                                            host:
-                                              type: string
-                                            port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
-                                              x-kubernetes-int-or-string: true
-                                          required:
-                                          - port
-                                          type: object
-                                        terminationGracePeriodSeconds:
-                                          format: int64
-                                          type: integer
-                                        timeoutSeconds:
-                                          format: int32
-                                          type: integer
-                                      type: object
-                                    resizePolicy:
-                                      items:
-                                        properties:
-                                          resourceName:
-                                            type: string
-                                          restartPolicy:
-                                            type: string
-                                        required:
-                                        - resourceName
-                                        - restartPolicy
-                                        type: object
-                                      type: array
-                                      x-kubernetes-list-type: atomic
-                                    resources:
-                                      properties:
-                                        claims:
-                                          items:
-                                            properties:
-                                              name:
-                                                type: string
-                                              request:
-                                                type: string
-                                            required:
-                                            - name
-                                            type: object
-                                          type: array
-                                          x-kubernetes-list-map-keys:
-                                          - name
-                                          x-kubernetes-list-type: map
-                                        limits:
-                                          additionalProperties:
-                                            anyOf:
-                                            - type: integer
-                                            - type: string
-                                            x-kubernetes-int-or-string: true
-                                          type: object
-                                        requests:
-                                          additionalProperties:
-                                            anyOf:
-                                            - type: integer
-                                            - type: string
-                                            x-kubernetes-int-or-string: true
-                                          type: object
-                                      type: object
-                                    restartPolicy:
-                                      type: string
-                                    restartPolicyRules:
-                                      items:
-                                        properties:
-                                          action:
-                                            type: string
-                                          exitCodes:
-                                            properties:
-                                              operator:
-                                                type: string
-                                              values:
-                                                items:
-                                                  format: int32
-                                                  type: integer
-                                                type: array
-                                                x-kubernetes-list-type: set
-                                            required:
-                                            - operator
-                                            type: object
-                                        required:
-                                        - action
-                                        type: object
-                                      type: array
-                                      x-kubernetes-list-type: atomic
-                                    securityContext:
-                                      properties:
-                                        allowPrivilegeEscalation:
-                                          type: boolean
-                                        appArmorProfile:
-                                          properties:
-                                            localhostProfile:
-                                              type: string
-                                            type:
-                                              type: string
-                                          required:
-                                          - type
-                                          type: object
-                                        capabilities:
-                                          properties:
-                                            add:
-                                              items:
-                                                type: string
-                                              type: array
-                                              x-kubernetes-list-type: atomic
-                                            drop:
-                                              items:
-                                                type: string
-                                              type: array
-                                              x-kubernetes-list-type: atomic
-                                          type: object
-                                        privileged:
-                                          type: boolean
-                                        procMount:
-                                          type: string
-                                        readOnlyRootFilesystem:
-                                          type: boolean
-                                        runAsGroup:
-                                          format: int64
-                                          type: integer
-                                        runAsNonRoot:
-                                          type: boolean
-                                        runAsUser:
-                                          format: int64
-                                          type: integer
-                                        seLinuxOptions:
-                                          properties:
-                                            level:
-                                              type: string
-                                            role:
-                                              type: string
-                                            type:
-                                              type: string
-                                            user:
-                                              type: string
-                                          type: object
-                                        seccompProfile:
-                                          properties:
-                                            localhostProfile:
-                                              type: string
-                                            type:
-                                              type: string
-                                          required:
-                                          - type
-                                          type: object
-                                        windowsOptions:
-                                          properties:
-                                            gmsaCredentialSpec:
-                                              type: string
-                                            gmsaCredentialSpecName:
-                                              type: string
-                                            hostProcess:
-                                              type: boolean
-                                            runAsUserName:
-                                              type: string
-                                          type: object
-                                      type: object
-                                    startupProbe:
-                                      properties:
-                                        exec:
-                                          properties:
-                                            command:
-                                              items:
-                                                type: string
-                                              type: array
-                                              x-kubernetes-list-type: atomic
-                                          type: object
-                                        failureThreshold:
-                                          format: int32
-                                          type: integer
-                                        grpc:
-                                          properties:
-                                            mode:
-                                              type: string
-                                            port:
-                                              format: int32
-                                              type: integer
-                                            service:
-                                              default: ""
-                                              type: string
-                                          required:
-                                          - port
-                                          type: object
-                                        httpGet:
-                                          properties:
-                                            host:
-                                              type: string
-                                            httpHeaders:
-                                              items:
-                                                properties:
-                                                  name:
-                                                    type: string
-                                                  value:
-                                                    type: string
-                                                required:
-                                                - name
-                                                - value
-                                                type: object
-                                              type: array
-                                              x-kubernetes-list-type: atomic
-                                            path:
-                                              type: string
-                                            port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
-                                              x-kubernetes-int-or-string: true
-                                            protocol:
-                                              type: string
-                                            scheme:
-                                              type: string
-                                          required:
-                                          - port
-                                          type: object
-                                        initialDelaySeconds:
-                                          format: int32
-                                          type: integer
-                                        periodSeconds:
-                                          format: int32
-                                          type: integer
-                                        successThreshold:
-                                          format: int32
-                                          type: integer
-                                        tcpSocket:
-                                          properties:
-                                            host:
-                                              type: string
-                                            port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
-                                              x-kubernetes-int-or-string: true
-                                          required:
-                                          - port
-                                          type: object
-                                        terminationGracePeriodSeconds:
-                                          format: int64
-                                          type: integer
-                                        timeoutSeconds:
-                                          format: int32
-                                          type: integer
-                                      type: object
-                                    stdin:
-                                      type: boolean
-                                    stdinOnce:
-                                      type: boolean
-                                    targetContainerName:
-                                      type: string
-                                    terminationMessagePath:
-                                      type: string
-                                    terminationMessagePolicy:
-                                      type: string
-                                    tty:
-                                      type: boolean
-                                    volumeDevices:
-                                      items:
-                                        properties:
-                                          devicePath:
-                                            type: string
-                                          name:
-                                            type: string
-                                        required:
-                                        - devicePath
-                                        - name
-                                        type: object
-                                      type: array
-                                      x-kubernetes-list-map-keys:
-                                      - devicePath
-                                      x-kubernetes-list-type: map
-                                    volumeMounts:
-                                      items:
-                                        properties:
-                                          bindMountOptions:
-                                            items:
-                                              type: string
-                                            type: array
-                                            x-kubernetes-list-type: set
-                                          mountPath:
-                                            type: string
-                                          mountPropagation:
-                                            type: string
-                                          name:
-                                            type: string
-                                          readOnly:
-                                            type: boolean
-                                          recursiveReadOnly:
-                                            type: string
-                                          subPath:
-                                            type: string
-                                          subPathExpr:
-                                            type: string
-                                        required:
-                                        - mountPath
-                                        - name
-                                        type: object
-                                      type: array
-                                      x-kubernetes-list-map-keys:
-                                      - mountPath
-                                      x-kubernetes-list-type: map
-                                    workingDir:
-                                      type: string
-                                  required:
-                                  - name
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                maxItems: 0
                                 type: array
-                                x-kubernetes-list-map-keys:
-                                - name
-                                x-kubernetes-list-type: map
                               evictionResponders:
                                 items:
                                   properties:
@@ -2307,7 +1475,6 @@ spec:
                                       items:
                                         type: string
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     ip:
                                       type: string
                                   required:
@@ -2348,12 +1515,10 @@ spec:
                                       items:
                                         type: string
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     command:
                                       items:
                                         type: string
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     env:
                                       items:
                                         properties:
@@ -2408,9 +1573,6 @@ spec:
                                                   containerName:
                                                     type: string
                                                   divisor:
-                                                    anyOf:
-                                                    - type: integer
-                                                    - type: string
                                                     x-kubernetes-int-or-string: true
                                                   resource:
                                                     type: string
@@ -2464,10 +1626,14 @@ spec:
                                             x-kubernetes-map-type: atomic
                                         type: object
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     image:
                                       type: string
                                     imagePullPolicy:
+                                      enum:
+                                      - ""
+                                      - Always
+                                      - IfNotPresent
+                                      - Never
                                       type: string
                                     lifecycle:
                                       properties:
@@ -2479,7 +1645,6 @@ spec:
                                                   items:
                                                     type: string
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                               type: object
                                             httpGet:
                                               properties:
@@ -2497,13 +1662,9 @@ spec:
                                                     - value
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 path:
                                                   type: string
                                                 port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
                                                   x-kubernetes-int-or-string: true
                                                 protocol:
                                                   type: string
@@ -2525,9 +1686,6 @@ spec:
                                                 host:
                                                   type: string
                                                 port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
                                                   x-kubernetes-int-or-string: true
                                               required:
                                               - port
@@ -2541,7 +1699,6 @@ spec:
                                                   items:
                                                     type: string
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                               type: object
                                             httpGet:
                                               properties:
@@ -2559,13 +1716,9 @@ spec:
                                                     - value
                                                     type: object
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 path:
                                                   type: string
                                                 port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
                                                   x-kubernetes-int-or-string: true
                                                 protocol:
                                                   type: string
@@ -2587,9 +1740,6 @@ spec:
                                                 host:
                                                   type: string
                                                 port:
-                                                  anyOf:
-                                                  - type: integer
-                                                  - type: string
                                                   x-kubernetes-int-or-string: true
                                               required:
                                               - port
@@ -2606,7 +1756,6 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                           type: object
                                         failureThreshold:
                                           format: int32
@@ -2640,13 +1789,9 @@ spec:
                                                 - value
                                                 type: object
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             path:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                             protocol:
                                               type: string
@@ -2669,9 +1814,6 @@ spec:
                                             host:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                           required:
                                           - port
@@ -2700,6 +1842,11 @@ spec:
                                             type: string
                                           protocol:
                                             default: TCP
+                                            enum:
+                                            - ""
+                                            - TCP
+                                            - UDP
+                                            - SCTP
                                             type: string
                                         required:
                                         - containerPort
@@ -2717,7 +1864,6 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                           type: object
                                         failureThreshold:
                                           format: int32
@@ -2751,13 +1897,9 @@ spec:
                                                 - value
                                                 type: object
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             path:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                             protocol:
                                               type: string
@@ -2780,9 +1922,6 @@ spec:
                                             host:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                           required:
                                           - port
@@ -2806,7 +1945,6 @@ spec:
                                         - restartPolicy
                                         type: object
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     resources:
                                       properties:
                                         claims:
@@ -2825,17 +1963,11 @@ spec:
                                           x-kubernetes-list-type: map
                                         limits:
                                           additionalProperties:
-                                            anyOf:
-                                            - type: integer
-                                            - type: string
-                                            x-kubernetes-int-or-string: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           type: object
                                         requests:
                                           additionalProperties:
-                                            anyOf:
-                                            - type: integer
-                                            - type: string
-                                            x-kubernetes-int-or-string: true
+                                            x-kubernetes-preserve-unknown-fields: true
                                           type: object
                                       type: object
                                     restartPolicy:
@@ -2862,7 +1994,6 @@ spec:
                                         - action
                                         type: object
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     securityContext:
                                       properties:
                                         allowPrivilegeEscalation:
@@ -2882,12 +2013,10 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             drop:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                           type: object
                                         privileged:
                                           type: boolean
@@ -2943,7 +2072,6 @@ spec:
                                               items:
                                                 type: string
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                           type: object
                                         failureThreshold:
                                           format: int32
@@ -2977,13 +2105,9 @@ spec:
                                                 - value
                                                 type: object
                                               type: array
-                                              x-kubernetes-list-type: atomic
                                             path:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                             protocol:
                                               type: string
@@ -3006,9 +2130,6 @@ spec:
                                             host:
                                               type: string
                                             port:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                           required:
                                           - port
@@ -3027,6 +2148,10 @@ spec:
                                     terminationMessagePath:
                                       type: string
                                     terminationMessagePolicy:
+                                      enum:
+                                      - ""
+                                      - File
+                                      - FallbackToLogsOnError
                                       type: string
                                     tty:
                                       type: boolean
@@ -3101,9 +2226,6 @@ spec:
                                 type: object
                               overhead:
                                 additionalProperties:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
                                   x-kubernetes-int-or-string: true
                                 type: object
                               preemptionPolicy:
@@ -3122,7 +2244,6 @@ spec:
                                   - conditionType
                                   type: object
                                 type: array
-                                x-kubernetes-list-type: atomic
                               resourceClaims:
                                 items:
                                   properties:
@@ -3157,17 +2278,11 @@ spec:
                                     x-kubernetes-list-type: map
                                   limits:
                                     additionalProperties:
-                                      anyOf:
-                                      - type: integer
-                                      - type: string
-                                      x-kubernetes-int-or-string: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     type: object
                                   requests:
                                     additionalProperties:
-                                      anyOf:
-                                      - type: integer
-                                      - type: string
-                                      x-kubernetes-int-or-string: true
+                                      x-kubernetes-preserve-unknown-fields: true
                                     type: object
                                 type: object
                               restartPolicy:
@@ -3244,7 +2359,6 @@ spec:
                                       format: int64
                                       type: integer
                                     type: array
-                                    x-kubernetes-list-type: atomic
                                   supplementalGroupsPolicy:
                                     type: string
                                   sysctls:
@@ -3259,7 +2373,6 @@ spec:
                                       - value
                                       type: object
                                     type: array
-                                    x-kubernetes-list-type: atomic
                                   windowsOptions:
                                     properties:
                                       gmsaCredentialSpec:
@@ -3289,10 +2402,21 @@ spec:
                                 items:
                                   properties:
                                     effect:
+                                      enum:
+                                      - ""
+                                      - NoSchedule
+                                      - PreferNoSchedule
+                                      - NoExecute
                                       type: string
                                     key:
                                       type: string
                                     operator:
+                                      enum:
+                                      - ""
+                                      - Equal
+                                      - Exists
+                                      - Lt
+                                      - Gt
                                       type: string
                                     tolerationSeconds:
                                       format: int64
@@ -3301,7 +2425,6 @@ spec:
                                       type: string
                                   type: object
                                 type: array
-                                x-kubernetes-list-type: atomic
                               topologySpreadConstraints:
                                 items:
                                   properties:
@@ -3318,13 +2441,11 @@ spec:
                                                 items:
                                                   type: string
                                                 type: array
-                                                x-kubernetes-list-type: atomic
                                             required:
                                             - key
                                             - operator
                                             type: object
                                           type: array
-                                          x-kubernetes-list-type: atomic
                                         matchLabels:
                                           additionalProperties:
                                             type: string
@@ -3335,7 +2456,6 @@ spec:
                                       items:
                                         type: string
                                       type: array
-                                      x-kubernetes-list-type: atomic
                                     maxSkew:
                                       format: int32
                                       type: integer
@@ -3415,7 +2535,6 @@ spec:
                                           items:
                                             type: string
                                           type: array
-                                          x-kubernetes-list-type: atomic
                                         path:
                                           type: string
                                         readOnly:
@@ -3478,7 +2597,6 @@ spec:
                                             - path
                                             type: object
                                           type: array
-                                          x-kubernetes-list-type: atomic
                                         name:
                                           default: ""
                                           type: string
@@ -3539,9 +2657,6 @@ spec:
                                                   containerName:
                                                     type: string
                                                   divisor:
-                                                    anyOf:
-                                                    - type: integer
-                                                    - type: string
                                                     x-kubernetes-int-or-string: true
                                                   resource:
                                                     type: string
@@ -3556,7 +2671,6 @@ spec:
                                             - path
                                             type: object
                                           type: array
-                                          x-kubernetes-list-type: atomic
                                       type: object
                                     emptyDir:
                                       properties:
@@ -3566,9 +2680,6 @@ spec:
                                           format: int32
                                           type: integer
                                         sizeLimit:
-                                          anyOf:
-                                          - type: integer
-                                          - type: string
                                           x-kubernetes-int-or-string: true
                                       type: object
                                     ephemeral:
@@ -3603,7 +2714,6 @@ spec:
                                                   items:
                                                     type: string
                                                   type: array
-                                                  x-kubernetes-list-type: atomic
                                                 dataSource:
                                                   properties:
                                                     apiGroup:
@@ -3635,16 +2745,10 @@ spec:
                                                   properties:
                                                     limits:
                                                       additionalProperties:
-                                                        anyOf:
-                                                        - type: integer
-                                                        - type: string
                                                         x-kubernetes-int-or-string: true
                                                       type: object
                                                     requests:
                                                       additionalProperties:
-                                                        anyOf:
-                                                        - type: integer
-                                                        - type: string
                                                         x-kubernetes-int-or-string: true
                                                       type: object
                                                   type: object
@@ -3661,13 +2765,11 @@ spec:
                                                             items:
                                                               type: string
                                                             type: array
-                                                            x-kubernetes-list-type: atomic
                                                         required:
                                                         - key
                                                         - operator
                                                         type: object
                                                       type: array
-                                                      x-kubernetes-list-type: atomic
                                                     matchLabels:
                                                       additionalProperties:
                                                         type: string
@@ -3700,12 +2802,10 @@ spec:
                                           items:
                                             type: string
                                           type: array
-                                          x-kubernetes-list-type: atomic
                                         wwids:
                                           items:
                                             type: string
                                           type: array
-                                          x-kubernetes-list-type: atomic
                                       type: object
                                     flexVolume:
                                       properties:
@@ -3811,7 +2911,6 @@ spec:
                                           items:
                                             type: string
                                           type: array
-                                          x-kubernetes-list-type: atomic
                                         readOnly:
                                           type: boolean
                                         secretRef:
@@ -3897,13 +2996,11 @@ spec:
                                                               items:
                                                                 type: string
                                                               type: array
-                                                              x-kubernetes-list-type: atomic
                                                           required:
                                                           - key
                                                           - operator
                                                           type: object
                                                         type: array
-                                                        x-kubernetes-list-type: atomic
                                                       matchLabels:
                                                         additionalProperties:
                                                           type: string
@@ -3944,7 +3041,6 @@ spec:
                                                       - path
                                                       type: object
                                                     type: array
-                                                    x-kubernetes-list-type: atomic
                                                   name:
                                                     default: ""
                                                     type: string
@@ -3977,9 +3073,6 @@ spec:
                                                             containerName:
                                                               type: string
                                                             divisor:
-                                                              anyOf:
-                                                              - type: integer
-                                                              - type: string
                                                               x-kubernetes-int-or-string: true
                                                             resource:
                                                               type: string
@@ -3994,7 +3087,6 @@ spec:
                                                       - path
                                                       type: object
                                                     type: array
-                                                    x-kubernetes-list-type: atomic
                                                 type: object
                                               podCertificate:
                                                 properties:
@@ -4042,7 +3134,6 @@ spec:
                                                       - path
                                                       type: object
                                                     type: array
-                                                    x-kubernetes-list-type: atomic
                                                   name:
                                                     default: ""
                                                     type: string
@@ -4067,7 +3158,6 @@ spec:
                                                 type: object
                                             type: object
                                           type: array
-                                          x-kubernetes-list-type: atomic
                                       type: object
                                     quobyte:
                                       properties:
@@ -4100,7 +3190,6 @@ spec:
                                           items:
                                             type: string
                                           type: array
-                                          x-kubernetes-list-type: atomic
                                         pool:
                                           default: rbd
                                           type: string
@@ -4180,7 +3269,6 @@ spec:
                                             - path
                                             type: object
                                           type: array
-                                          x-kubernetes-list-type: atomic
                                         optional:
                                           type: boolean
                                         secretName:
@@ -4238,9 +3326,6 @@ spec:
                 - spec
                 type: object
                 x-kubernetes-validations:
-                - message: the order of the lists in jobTemplate is immutable; restore
-                    it
-                  rule: (self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])
                 - fieldPath: .spec.template
                   message: a trial needs something to run; add a container under template.spec.containers
                   rule: has(self.spec.template.spec) && size(self.spec.template.spec.containers)
@@ -5362,9 +4447,6 @@ spec:
                                             containerName:
                                               type: string
                                             divisor:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                             resource:
                                               type: string
@@ -5465,9 +4547,6 @@ spec:
                                             containerName:
                                               type: string
                                             divisor:
-                                              anyOf:
-                                              - type: integer
-                                              - type: string
                                               x-kubernetes-int-or-string: true
                                             resource:
                                               type: string
@@ -5639,13 +4718,11 @@ spec:
                                                                                         items:
                                                                                           type: string
                                                                                         type: array
-                                                                                        x-kubernetes-list-type: atomic
                                                                                     required:
                                                                                     - key
                                                                                     - operator
                                                                                     type: object
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 matchFields:
                                                                                   items:
                                                                                     properties:
@@ -5657,13 +4734,11 @@ spec:
                                                                                         items:
                                                                                           type: string
                                                                                         type: array
-                                                                                        x-kubernetes-list-type: atomic
                                                                                     required:
                                                                                     - key
                                                                                     - operator
                                                                                     type: object
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                               type: object
                                                                               x-kubernetes-map-type: atomic
                                                                             weight:
@@ -5674,7 +4749,6 @@ spec:
                                                                           - weight
                                                                           type: object
                                                                         type: array
-                                                                        x-kubernetes-list-type: atomic
                                                                       requiredDuringSchedulingIgnoredDuringExecution:
                                                                         properties:
                                                                           nodeSelectorTerms:
@@ -5691,13 +4765,11 @@ spec:
                                                                                         items:
                                                                                           type: string
                                                                                         type: array
-                                                                                        x-kubernetes-list-type: atomic
                                                                                     required:
                                                                                     - key
                                                                                     - operator
                                                                                     type: object
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 matchFields:
                                                                                   items:
                                                                                     properties:
@@ -5709,17 +4781,14 @@ spec:
                                                                                         items:
                                                                                           type: string
                                                                                         type: array
-                                                                                        x-kubernetes-list-type: atomic
                                                                                     required:
                                                                                     - key
                                                                                     - operator
                                                                                     type: object
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                               type: object
                                                                               x-kubernetes-map-type: atomic
                                                                             type: array
-                                                                            x-kubernetes-list-type: atomic
                                                                         required:
                                                                         - nodeSelectorTerms
                                                                         type: object
@@ -5745,13 +4814,11 @@ spec:
                                                                                             items:
                                                                                               type: string
                                                                                             type: array
-                                                                                            x-kubernetes-list-type: atomic
                                                                                         required:
                                                                                         - key
                                                                                         - operator
                                                                                         type: object
                                                                                       type: array
-                                                                                      x-kubernetes-list-type: atomic
                                                                                     matchLabels:
                                                                                       additionalProperties:
                                                                                         type: string
@@ -5762,12 +4829,10 @@ spec:
                                                                                   items:
                                                                                     type: string
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 mismatchLabelKeys:
                                                                                   items:
                                                                                     type: string
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 namespaceSelector:
                                                                                   properties:
                                                                                     matchExpressions:
@@ -5781,13 +4846,11 @@ spec:
                                                                                             items:
                                                                                               type: string
                                                                                             type: array
-                                                                                            x-kubernetes-list-type: atomic
                                                                                         required:
                                                                                         - key
                                                                                         - operator
                                                                                         type: object
                                                                                       type: array
-                                                                                      x-kubernetes-list-type: atomic
                                                                                     matchLabels:
                                                                                       additionalProperties:
                                                                                         type: string
@@ -5798,7 +4861,6 @@ spec:
                                                                                   items:
                                                                                     type: string
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 topologyKey:
                                                                                   type: string
                                                                               required:
@@ -5812,7 +4874,6 @@ spec:
                                                                           - weight
                                                                           type: object
                                                                         type: array
-                                                                        x-kubernetes-list-type: atomic
                                                                       requiredDuringSchedulingIgnoredDuringExecution:
                                                                         items:
                                                                           properties:
@@ -5829,13 +4890,11 @@ spec:
                                                                                         items:
                                                                                           type: string
                                                                                         type: array
-                                                                                        x-kubernetes-list-type: atomic
                                                                                     required:
                                                                                     - key
                                                                                     - operator
                                                                                     type: object
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 matchLabels:
                                                                                   additionalProperties:
                                                                                     type: string
@@ -5846,12 +4905,10 @@ spec:
                                                                               items:
                                                                                 type: string
                                                                               type: array
-                                                                              x-kubernetes-list-type: atomic
                                                                             mismatchLabelKeys:
                                                                               items:
                                                                                 type: string
                                                                               type: array
-                                                                              x-kubernetes-list-type: atomic
                                                                             namespaceSelector:
                                                                               properties:
                                                                                 matchExpressions:
@@ -5865,13 +4922,11 @@ spec:
                                                                                         items:
                                                                                           type: string
                                                                                         type: array
-                                                                                        x-kubernetes-list-type: atomic
                                                                                     required:
                                                                                     - key
                                                                                     - operator
                                                                                     type: object
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 matchLabels:
                                                                                   additionalProperties:
                                                                                     type: string
@@ -5882,14 +4937,12 @@ spec:
                                                                               items:
                                                                                 type: string
                                                                               type: array
-                                                                              x-kubernetes-list-type: atomic
                                                                             topologyKey:
                                                                               type: string
                                                                           required:
                                                                           - topologyKey
                                                                           type: object
                                                                         type: array
-                                                                        x-kubernetes-list-type: atomic
                                                                     type: object
                                                                   podAntiAffinity:
                                                                     properties:
@@ -5911,13 +4964,11 @@ spec:
                                                                                             items:
                                                                                               type: string
                                                                                             type: array
-                                                                                            x-kubernetes-list-type: atomic
                                                                                         required:
                                                                                         - key
                                                                                         - operator
                                                                                         type: object
                                                                                       type: array
-                                                                                      x-kubernetes-list-type: atomic
                                                                                     matchLabels:
                                                                                       additionalProperties:
                                                                                         type: string
@@ -5928,12 +4979,10 @@ spec:
                                                                                   items:
                                                                                     type: string
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 mismatchLabelKeys:
                                                                                   items:
                                                                                     type: string
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 namespaceSelector:
                                                                                   properties:
                                                                                     matchExpressions:
@@ -5947,13 +4996,11 @@ spec:
                                                                                             items:
                                                                                               type: string
                                                                                             type: array
-                                                                                            x-kubernetes-list-type: atomic
                                                                                         required:
                                                                                         - key
                                                                                         - operator
                                                                                         type: object
                                                                                       type: array
-                                                                                      x-kubernetes-list-type: atomic
                                                                                     matchLabels:
                                                                                       additionalProperties:
                                                                                         type: string
@@ -5964,7 +5011,6 @@ spec:
                                                                                   items:
                                                                                     type: string
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 topologyKey:
                                                                                   type: string
                                                                               required:
@@ -5978,7 +5024,6 @@ spec:
                                                                           - weight
                                                                           type: object
                                                                         type: array
-                                                                        x-kubernetes-list-type: atomic
                                                                       requiredDuringSchedulingIgnoredDuringExecution:
                                                                         items:
                                                                           properties:
@@ -5995,13 +5040,11 @@ spec:
                                                                                         items:
                                                                                           type: string
                                                                                         type: array
-                                                                                        x-kubernetes-list-type: atomic
                                                                                     required:
                                                                                     - key
                                                                                     - operator
                                                                                     type: object
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 matchLabels:
                                                                                   additionalProperties:
                                                                                     type: string
@@ -6012,12 +5055,10 @@ spec:
                                                                               items:
                                                                                 type: string
                                                                               type: array
-                                                                              x-kubernetes-list-type: atomic
                                                                             mismatchLabelKeys:
                                                                               items:
                                                                                 type: string
                                                                               type: array
-                                                                              x-kubernetes-list-type: atomic
                                                                             namespaceSelector:
                                                                               properties:
                                                                                 matchExpressions:
@@ -6031,13 +5072,11 @@ spec:
                                                                                         items:
                                                                                           type: string
                                                                                         type: array
-                                                                                        x-kubernetes-list-type: atomic
                                                                                     required:
                                                                                     - key
                                                                                     - operator
                                                                                     type: object
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 matchLabels:
                                                                                   additionalProperties:
                                                                                     type: string
@@ -6048,14 +5087,12 @@ spec:
                                                                               items:
                                                                                 type: string
                                                                               type: array
-                                                                              x-kubernetes-list-type: atomic
                                                                             topologyKey:
                                                                               type: string
                                                                           required:
                                                                           - topologyKey
                                                                           type: object
                                                                         type: array
-                                                                        x-kubernetes-list-type: atomic
                                                                     type: object
                                                                 type: object
                                                               containers:
@@ -6115,9 +5152,6 @@ spec:
                                                                                   containerName:
                                                                                     type: string
                                                                                   divisor:
-                                                                                    anyOf:
-                                                                                    - type: integer
-                                                                                    - type: string
                                                                                     x-kubernetes-int-or-string: true
                                                                                   resource:
                                                                                     type: string
@@ -6169,17 +5203,11 @@ spec:
                                                                           x-kubernetes-list-type: map
                                                                         limits:
                                                                           additionalProperties:
-                                                                            anyOf:
-                                                                            - type: integer
-                                                                            - type: string
-                                                                            x-kubernetes-int-or-string: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           type: object
                                                                         requests:
                                                                           additionalProperties:
-                                                                            anyOf:
-                                                                            - type: integer
-                                                                            - type: string
-                                                                            x-kubernetes-int-or-string: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           type: object
                                                                       type: object
                                                                     securityContext:
@@ -6201,12 +5229,10 @@ spec:
                                                                               items:
                                                                                 type: string
                                                                               type: array
-                                                                              x-kubernetes-list-type: atomic
                                                                             drop:
                                                                               items:
                                                                                 type: string
                                                                               type: array
-                                                                              x-kubernetes-list-type: atomic
                                                                           type: object
                                                                         privileged:
                                                                           type: boolean
@@ -6363,9 +5389,6 @@ spec:
                                                                                   containerName:
                                                                                     type: string
                                                                                   divisor:
-                                                                                    anyOf:
-                                                                                    - type: integer
-                                                                                    - type: string
                                                                                     x-kubernetes-int-or-string: true
                                                                                   resource:
                                                                                     type: string
@@ -6417,17 +5440,11 @@ spec:
                                                                           x-kubernetes-list-type: map
                                                                         limits:
                                                                           additionalProperties:
-                                                                            anyOf:
-                                                                            - type: integer
-                                                                            - type: string
-                                                                            x-kubernetes-int-or-string: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           type: object
                                                                         requests:
                                                                           additionalProperties:
-                                                                            anyOf:
-                                                                            - type: integer
-                                                                            - type: string
-                                                                            x-kubernetes-int-or-string: true
+                                                                            x-kubernetes-preserve-unknown-fields: true
                                                                           type: object
                                                                       type: object
                                                                     securityContext:
@@ -6449,12 +5466,10 @@ spec:
                                                                               items:
                                                                                 type: string
                                                                               type: array
-                                                                              x-kubernetes-list-type: atomic
                                                                             drop:
                                                                               items:
                                                                                 type: string
                                                                               type: array
-                                                                              x-kubernetes-list-type: atomic
                                                                           type: object
                                                                         privileged:
                                                                           type: boolean
@@ -6630,7 +5645,6 @@ spec:
                                                                       format: int64
                                                                       type: integer
                                                                     type: array
-                                                                    x-kubernetes-list-type: atomic
                                                                   supplementalGroupsPolicy:
                                                                     type: string
                                                                   sysctls:
@@ -6645,7 +5659,6 @@ spec:
                                                                       - value
                                                                       type: object
                                                                     type: array
-                                                                    x-kubernetes-list-type: atomic
                                                                   windowsOptions:
                                                                     properties:
                                                                       gmsaCredentialSpec:
@@ -6669,10 +5682,21 @@ spec:
                                                                 items:
                                                                   properties:
                                                                     effect:
+                                                                      enum:
+                                                                      - ""
+                                                                      - NoSchedule
+                                                                      - PreferNoSchedule
+                                                                      - NoExecute
                                                                       type: string
                                                                     key:
                                                                       type: string
                                                                     operator:
+                                                                      enum:
+                                                                      - ""
+                                                                      - Equal
+                                                                      - Exists
+                                                                      - Lt
+                                                                      - Gt
                                                                       type: string
                                                                     tolerationSeconds:
                                                                       format: int64
@@ -6682,7 +5706,6 @@ spec:
                                                                   type: object
                                                                 maxItems: 128
                                                                 type: array
-                                                                x-kubernetes-list-type: atomic
                                                               volumes:
                                                                 items:
                                                                   properties:
@@ -6738,7 +5761,6 @@ spec:
                                                                           items:
                                                                             type: string
                                                                           type: array
-                                                                          x-kubernetes-list-type: atomic
                                                                         path:
                                                                           type: string
                                                                         readOnly:
@@ -6801,7 +5823,6 @@ spec:
                                                                             - path
                                                                             type: object
                                                                           type: array
-                                                                          x-kubernetes-list-type: atomic
                                                                         name:
                                                                           default: ""
                                                                           type: string
@@ -6862,9 +5883,6 @@ spec:
                                                                                   containerName:
                                                                                     type: string
                                                                                   divisor:
-                                                                                    anyOf:
-                                                                                    - type: integer
-                                                                                    - type: string
                                                                                     x-kubernetes-int-or-string: true
                                                                                   resource:
                                                                                     type: string
@@ -6879,7 +5897,6 @@ spec:
                                                                             - path
                                                                             type: object
                                                                           type: array
-                                                                          x-kubernetes-list-type: atomic
                                                                       type: object
                                                                     emptyDir:
                                                                       properties:
@@ -6889,9 +5906,6 @@ spec:
                                                                           format: int32
                                                                           type: integer
                                                                         sizeLimit:
-                                                                          anyOf:
-                                                                          - type: integer
-                                                                          - type: string
                                                                           x-kubernetes-int-or-string: true
                                                                       type: object
                                                                     ephemeral:
@@ -6926,7 +5940,6 @@ spec:
                                                                                   items:
                                                                                     type: string
                                                                                   type: array
-                                                                                  x-kubernetes-list-type: atomic
                                                                                 dataSource:
                                                                                   properties:
                                                                                     apiGroup:
@@ -6958,16 +5971,10 @@ spec:
                                                                                   properties:
                                                                                     limits:
                                                                                       additionalProperties:
-                                                                                        anyOf:
-                                                                                        - type: integer
-                                                                                        - type: string
                                                                                         x-kubernetes-int-or-string: true
                                                                                       type: object
                                                                                     requests:
                                                                                       additionalProperties:
-                                                                                        anyOf:
-                                                                                        - type: integer
-                                                                                        - type: string
                                                                                         x-kubernetes-int-or-string: true
                                                                                       type: object
                                                                                   type: object
@@ -6984,13 +5991,11 @@ spec:
                                                                                             items:
                                                                                               type: string
                                                                                             type: array
-                                                                                            x-kubernetes-list-type: atomic
                                                                                         required:
                                                                                         - key
                                                                                         - operator
                                                                                         type: object
                                                                                       type: array
-                                                                                      x-kubernetes-list-type: atomic
                                                                                     matchLabels:
                                                                                       additionalProperties:
                                                                                         type: string
@@ -7023,12 +6028,10 @@ spec:
                                                                           items:
                                                                             type: string
                                                                           type: array
-                                                                          x-kubernetes-list-type: atomic
                                                                         wwids:
                                                                           items:
                                                                             type: string
                                                                           type: array
-                                                                          x-kubernetes-list-type: atomic
                                                                       type: object
                                                                     flexVolume:
                                                                       properties:
@@ -7134,7 +6137,6 @@ spec:
                                                                           items:
                                                                             type: string
                                                                           type: array
-                                                                          x-kubernetes-list-type: atomic
                                                                         readOnly:
                                                                           type: boolean
                                                                         secretRef:
@@ -7220,13 +6222,11 @@ spec:
                                                                                               items:
                                                                                                 type: string
                                                                                               type: array
-                                                                                              x-kubernetes-list-type: atomic
                                                                                           required:
                                                                                           - key
                                                                                           - operator
                                                                                           type: object
                                                                                         type: array
-                                                                                        x-kubernetes-list-type: atomic
                                                                                       matchLabels:
                                                                                         additionalProperties:
                                                                                           type: string
@@ -7267,7 +6267,6 @@ spec:
                                                                                       - path
                                                                                       type: object
                                                                                     type: array
-                                                                                    x-kubernetes-list-type: atomic
                                                                                   name:
                                                                                     default: ""
                                                                                     type: string
@@ -7300,9 +6299,6 @@ spec:
                                                                                             containerName:
                                                                                               type: string
                                                                                             divisor:
-                                                                                              anyOf:
-                                                                                              - type: integer
-                                                                                              - type: string
                                                                                               x-kubernetes-int-or-string: true
                                                                                             resource:
                                                                                               type: string
@@ -7317,7 +6313,6 @@ spec:
                                                                                       - path
                                                                                       type: object
                                                                                     type: array
-                                                                                    x-kubernetes-list-type: atomic
                                                                                 type: object
                                                                               podCertificate:
                                                                                 properties:
@@ -7365,7 +6360,6 @@ spec:
                                                                                       - path
                                                                                       type: object
                                                                                     type: array
-                                                                                    x-kubernetes-list-type: atomic
                                                                                   name:
                                                                                     default: ""
                                                                                     type: string
@@ -7390,7 +6384,6 @@ spec:
                                                                                 type: object
                                                                             type: object
                                                                           type: array
-                                                                          x-kubernetes-list-type: atomic
                                                                       type: object
                                                                     quobyte:
                                                                       properties:
@@ -7423,7 +6416,6 @@ spec:
                                                                           items:
                                                                             type: string
                                                                           type: array
-                                                                          x-kubernetes-list-type: atomic
                                                                         pool:
                                                                           default: rbd
                                                                           type: string
@@ -7503,7 +6495,6 @@ spec:
                                                                             - path
                                                                             type: object
                                                                           type: array
-                                                                          x-kubernetes-list-type: atomic
                                                                         optional:
                                                                           type: boolean
                                                                         secretName:
@@ -7599,14 +6590,12 @@ spec:
                               type: string
                             maxItems: 128
                             type: array
-                            x-kubernetes-list-type: atomic
                           command:
                             items:
                               maxLength: 1048576
                               type: string
                             maxItems: 128
                             type: array
-                            x-kubernetes-list-type: atomic
                           env:
                             items:
                               properties:
@@ -7661,9 +6650,6 @@ spec:
                                         containerName:
                                           type: string
                                         divisor:
-                                          anyOf:
-                                          - type: integer
-                                          - type: string
                                           x-kubernetes-int-or-string: true
                                         resource:
                                           type: string
@@ -7745,17 +6731,11 @@ spec:
                                 x-kubernetes-list-type: map
                               limits:
                                 additionalProperties:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 type: object
                               requests:
                                 additionalProperties:
-                                  anyOf:
-                                  - type: integer
-                                  - type: string
-                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 type: object
                             type: object
                             x-kubernetes-validations:
@@ -7770,9 +6750,6 @@ spec:
                 - spec
                 type: object
                 x-kubernetes-validations:
-                - message: the order of the lists in trainJobTemplate is immutable;
-                    restore it
-                  rule: (self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])
                 - fieldPath: .spec.trainer.numNodes
                   message: a trial without nodes reports nothing; set numNodes to
                     1 or more
@@ -7887,7 +6864,7 @@ spec:
                       rule: (!has(self.name) && !has(self.__namespace__) && !has(self.finalizers))
                   reporter:
                     description: reporter picks the pod whose log holds the metrics.
-                      Those kinds and RayJob have a default.
+                      The same kinds have a default.
                     properties:
                       matchLabels:
                         additionalProperties:
@@ -7913,14 +6890,4257 @@ spec:
                   spec:
                     description: |-
                       spec is the child's spec. The trial's variables are put first in every
-                      container and init container of the pod templates in it.
+                      container and init container of the pod templates in it. Where a known kind
+                      has its pods, their fields must have the types that Kubernetes gives them.
+                    properties:
+                      containers:
+                        items:
+                          properties:
+                            args:
+                              items:
+                                type: string
+                              type: array
+                            command:
+                              items:
+                                type: string
+                              type: array
+                            env:
+                              items:
+                                properties:
+                                  name:
+                                    type: string
+                                  value:
+                                    type: string
+                                  valueFrom:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                - name
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            envFrom:
+                              items:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            image:
+                              type: string
+                            imagePullPolicy:
+                              enum:
+                              - ""
+                              - Always
+                              - IfNotPresent
+                              - Never
+                              type: string
+                            livenessProbe:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            name:
+                              type: string
+                            ports:
+                              items:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            readinessProbe:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            resources:
+                              properties:
+                                limits:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                requests:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            restartPolicy:
+                              type: string
+                            securityContext:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            startupProbe:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            terminationMessagePath:
+                              type: string
+                            volumeMounts:
+                              items:
+                                properties:
+                                  bindMountOptions:
+                                    items:
+                                      type: string
+                                    type: array
+                                  mountPath:
+                                    type: string
+                                  mountPropagation:
+                                    type: string
+                                  name:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  recursiveReadOnly:
+                                    type: string
+                                  subPath:
+                                    type: string
+                                  subPathExpr:
+                                    type: string
+                                required:
+                                - mountPath
+                                - name
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            workingDir:
+                              type: string
+                          required:
+                          - name
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      elasticPolicy:
+                        properties:
+                          maxReplicas:
+                            minimum: 0
+                            type: integer
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      initContainers:
+                        items:
+                          properties:
+                            args:
+                              items:
+                                type: string
+                              type: array
+                            command:
+                              items:
+                                type: string
+                              type: array
+                            env:
+                              items:
+                                properties:
+                                  name:
+                                    type: string
+                                  value:
+                                    type: string
+                                  valueFrom:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                - name
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            envFrom:
+                              items:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            image:
+                              type: string
+                            imagePullPolicy:
+                              enum:
+                              - ""
+                              - Always
+                              - IfNotPresent
+                              - Never
+                              type: string
+                            livenessProbe:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            name:
+                              type: string
+                            ports:
+                              items:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            readinessProbe:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            resources:
+                              properties:
+                                limits:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                requests:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            restartPolicy:
+                              type: string
+                            securityContext:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            startupProbe:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            terminationMessagePath:
+                              type: string
+                            volumeMounts:
+                              items:
+                                properties:
+                                  bindMountOptions:
+                                    items:
+                                      type: string
+                                    type: array
+                                  mountPath:
+                                    type: string
+                                  mountPropagation:
+                                    type: string
+                                  name:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  recursiveReadOnly:
+                                    type: string
+                                  subPath:
+                                    type: string
+                                  subPathExpr:
+                                    type: string
+                                required:
+                                - mountPath
+                                - name
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              type: array
+                            workingDir:
+                              type: string
+                          required:
+                          - name
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                      jaxReplicaSpecs:
+                        additionalProperties:
+                          properties:
+                            replicas:
+                              minimum: 0
+                              type: integer
+                            template:
+                              properties:
+                                metadata:
+                                  properties:
+                                    annotations:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    labels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                spec:
+                                  properties:
+                                    activeDeadlineSeconds:
+                                      type: integer
+                                    affinity:
+                                      properties:
+                                        nodeAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAntiAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    automountServiceAccountToken:
+                                      type: boolean
+                                    containers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                    dnsPolicy:
+                                      type: string
+                                    enableServiceLinks:
+                                      type: boolean
+                                    evictionResponders:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    hostIPC:
+                                      type: boolean
+                                    hostNetwork:
+                                      type: boolean
+                                    hostPID:
+                                      type: boolean
+                                    hostUsers:
+                                      type: boolean
+                                    hostname:
+                                      type: string
+                                    hostnameOverride:
+                                      type: string
+                                    imagePullSecrets:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    initContainers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    nodeName:
+                                      type: string
+                                    nodeSelector:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    preemptionPolicy:
+                                      type: string
+                                    priority:
+                                      type: integer
+                                    priorityClassName:
+                                      type: string
+                                    resourceClaims:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    resources:
+                                      properties:
+                                        limits:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        requests:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    restartPolicy:
+                                      type: string
+                                    runtimeClassName:
+                                      type: string
+                                    schedulerName:
+                                      type: string
+                                    schedulingGroup:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    securityContext:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    serviceAccount:
+                                      type: string
+                                    serviceAccountName:
+                                      type: string
+                                    setHostnameAsFQDN:
+                                      type: boolean
+                                    shareProcessNamespace:
+                                      type: boolean
+                                    subdomain:
+                                      type: string
+                                    terminationGracePeriodSeconds:
+                                      type: integer
+                                    tolerations:
+                                      items:
+                                        properties:
+                                          effect:
+                                            enum:
+                                            - ""
+                                            - NoSchedule
+                                            - PreferNoSchedule
+                                            - NoExecute
+                                            type: string
+                                          key:
+                                            type: string
+                                          operator:
+                                            enum:
+                                            - ""
+                                            - Equal
+                                            - Exists
+                                            - Lt
+                                            - Gt
+                                            type: string
+                                          tolerationSeconds:
+                                            type: integer
+                                          value:
+                                            type: string
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    topologySpreadConstraints:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    volumes:
+                                      items:
+                                        properties:
+                                          image:
+                                            properties:
+                                              pullPolicy:
+                                                type: string
+                                              reference:
+                                                type: string
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                  required:
+                                  - containers
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxProperties: 256
+                        type: object
+                      mpiReplicaSpecs:
+                        additionalProperties:
+                          properties:
+                            replicas:
+                              minimum: 0
+                              type: integer
+                            template:
+                              properties:
+                                metadata:
+                                  properties:
+                                    annotations:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    labels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                spec:
+                                  properties:
+                                    activeDeadlineSeconds:
+                                      type: integer
+                                    affinity:
+                                      properties:
+                                        nodeAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAntiAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    automountServiceAccountToken:
+                                      type: boolean
+                                    containers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                    dnsPolicy:
+                                      type: string
+                                    enableServiceLinks:
+                                      type: boolean
+                                    evictionResponders:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    hostIPC:
+                                      type: boolean
+                                    hostNetwork:
+                                      type: boolean
+                                    hostPID:
+                                      type: boolean
+                                    hostUsers:
+                                      type: boolean
+                                    hostname:
+                                      type: string
+                                    hostnameOverride:
+                                      type: string
+                                    imagePullSecrets:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    initContainers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    nodeName:
+                                      type: string
+                                    nodeSelector:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    preemptionPolicy:
+                                      type: string
+                                    priority:
+                                      type: integer
+                                    priorityClassName:
+                                      type: string
+                                    resourceClaims:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    resources:
+                                      properties:
+                                        limits:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        requests:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    restartPolicy:
+                                      type: string
+                                    runtimeClassName:
+                                      type: string
+                                    schedulerName:
+                                      type: string
+                                    schedulingGroup:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    securityContext:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    serviceAccount:
+                                      type: string
+                                    serviceAccountName:
+                                      type: string
+                                    setHostnameAsFQDN:
+                                      type: boolean
+                                    shareProcessNamespace:
+                                      type: boolean
+                                    subdomain:
+                                      type: string
+                                    terminationGracePeriodSeconds:
+                                      type: integer
+                                    tolerations:
+                                      items:
+                                        properties:
+                                          effect:
+                                            enum:
+                                            - ""
+                                            - NoSchedule
+                                            - PreferNoSchedule
+                                            - NoExecute
+                                            type: string
+                                          key:
+                                            type: string
+                                          operator:
+                                            enum:
+                                            - ""
+                                            - Equal
+                                            - Exists
+                                            - Lt
+                                            - Gt
+                                            type: string
+                                          tolerationSeconds:
+                                            type: integer
+                                          value:
+                                            type: string
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    topologySpreadConstraints:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    volumes:
+                                      items:
+                                        properties:
+                                          image:
+                                            properties:
+                                              pullPolicy:
+                                                type: string
+                                              reference:
+                                                type: string
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                  required:
+                                  - containers
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxProperties: 256
+                        type: object
+                      paddleReplicaSpecs:
+                        additionalProperties:
+                          properties:
+                            replicas:
+                              minimum: 0
+                              type: integer
+                            template:
+                              properties:
+                                metadata:
+                                  properties:
+                                    annotations:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    labels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                spec:
+                                  properties:
+                                    activeDeadlineSeconds:
+                                      type: integer
+                                    affinity:
+                                      properties:
+                                        nodeAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAntiAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    automountServiceAccountToken:
+                                      type: boolean
+                                    containers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                    dnsPolicy:
+                                      type: string
+                                    enableServiceLinks:
+                                      type: boolean
+                                    evictionResponders:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    hostIPC:
+                                      type: boolean
+                                    hostNetwork:
+                                      type: boolean
+                                    hostPID:
+                                      type: boolean
+                                    hostUsers:
+                                      type: boolean
+                                    hostname:
+                                      type: string
+                                    hostnameOverride:
+                                      type: string
+                                    imagePullSecrets:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    initContainers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    nodeName:
+                                      type: string
+                                    nodeSelector:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    preemptionPolicy:
+                                      type: string
+                                    priority:
+                                      type: integer
+                                    priorityClassName:
+                                      type: string
+                                    resourceClaims:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    resources:
+                                      properties:
+                                        limits:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        requests:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    restartPolicy:
+                                      type: string
+                                    runtimeClassName:
+                                      type: string
+                                    schedulerName:
+                                      type: string
+                                    schedulingGroup:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    securityContext:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    serviceAccount:
+                                      type: string
+                                    serviceAccountName:
+                                      type: string
+                                    setHostnameAsFQDN:
+                                      type: boolean
+                                    shareProcessNamespace:
+                                      type: boolean
+                                    subdomain:
+                                      type: string
+                                    terminationGracePeriodSeconds:
+                                      type: integer
+                                    tolerations:
+                                      items:
+                                        properties:
+                                          effect:
+                                            enum:
+                                            - ""
+                                            - NoSchedule
+                                            - PreferNoSchedule
+                                            - NoExecute
+                                            type: string
+                                          key:
+                                            type: string
+                                          operator:
+                                            enum:
+                                            - ""
+                                            - Equal
+                                            - Exists
+                                            - Lt
+                                            - Gt
+                                            type: string
+                                          tolerationSeconds:
+                                            type: integer
+                                          value:
+                                            type: string
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    topologySpreadConstraints:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    volumes:
+                                      items:
+                                        properties:
+                                          image:
+                                            properties:
+                                              pullPolicy:
+                                                type: string
+                                              reference:
+                                                type: string
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                  required:
+                                  - containers
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxProperties: 256
+                        type: object
+                      pytorchReplicaSpecs:
+                        additionalProperties:
+                          properties:
+                            replicas:
+                              minimum: 0
+                              type: integer
+                            template:
+                              properties:
+                                metadata:
+                                  properties:
+                                    annotations:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    labels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                spec:
+                                  properties:
+                                    activeDeadlineSeconds:
+                                      type: integer
+                                    affinity:
+                                      properties:
+                                        nodeAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAntiAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    automountServiceAccountToken:
+                                      type: boolean
+                                    containers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                    dnsPolicy:
+                                      type: string
+                                    enableServiceLinks:
+                                      type: boolean
+                                    evictionResponders:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    hostIPC:
+                                      type: boolean
+                                    hostNetwork:
+                                      type: boolean
+                                    hostPID:
+                                      type: boolean
+                                    hostUsers:
+                                      type: boolean
+                                    hostname:
+                                      type: string
+                                    hostnameOverride:
+                                      type: string
+                                    imagePullSecrets:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    initContainers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    nodeName:
+                                      type: string
+                                    nodeSelector:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    preemptionPolicy:
+                                      type: string
+                                    priority:
+                                      type: integer
+                                    priorityClassName:
+                                      type: string
+                                    resourceClaims:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    resources:
+                                      properties:
+                                        limits:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        requests:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    restartPolicy:
+                                      type: string
+                                    runtimeClassName:
+                                      type: string
+                                    schedulerName:
+                                      type: string
+                                    schedulingGroup:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    securityContext:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    serviceAccount:
+                                      type: string
+                                    serviceAccountName:
+                                      type: string
+                                    setHostnameAsFQDN:
+                                      type: boolean
+                                    shareProcessNamespace:
+                                      type: boolean
+                                    subdomain:
+                                      type: string
+                                    terminationGracePeriodSeconds:
+                                      type: integer
+                                    tolerations:
+                                      items:
+                                        properties:
+                                          effect:
+                                            enum:
+                                            - ""
+                                            - NoSchedule
+                                            - PreferNoSchedule
+                                            - NoExecute
+                                            type: string
+                                          key:
+                                            type: string
+                                          operator:
+                                            enum:
+                                            - ""
+                                            - Equal
+                                            - Exists
+                                            - Lt
+                                            - Gt
+                                            type: string
+                                          tolerationSeconds:
+                                            type: integer
+                                          value:
+                                            type: string
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    topologySpreadConstraints:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    volumes:
+                                      items:
+                                        properties:
+                                          image:
+                                            properties:
+                                              pullPolicy:
+                                                type: string
+                                              reference:
+                                                type: string
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                  required:
+                                  - containers
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxProperties: 256
+                        type: object
+                      rayClusterSpec:
+                        properties:
+                          autoscalerOptions:
+                            properties:
+                              image:
+                                type: string
+                              resources:
+                                properties:
+                                  limits:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  requests:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          enableInTreeAutoscaling:
+                            type: boolean
+                          headGroupSpec:
+                            properties:
+                              template:
+                                properties:
+                                  metadata:
+                                    properties:
+                                      annotations:
+                                        additionalProperties:
+                                          type: string
+                                        type: object
+                                      labels:
+                                        additionalProperties:
+                                          type: string
+                                        type: object
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  spec:
+                                    properties:
+                                      activeDeadlineSeconds:
+                                        type: integer
+                                      affinity:
+                                        properties:
+                                          nodeAffinity:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          podAffinity:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          podAntiAffinity:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      automountServiceAccountToken:
+                                        type: boolean
+                                      containers:
+                                        items:
+                                          properties:
+                                            args:
+                                              items:
+                                                type: string
+                                              type: array
+                                            command:
+                                              items:
+                                                type: string
+                                              type: array
+                                            env:
+                                              items:
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                                  valueFrom:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                required:
+                                                - name
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            envFrom:
+                                              items:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            image:
+                                              type: string
+                                            imagePullPolicy:
+                                              enum:
+                                              - ""
+                                              - Always
+                                              - IfNotPresent
+                                              - Never
+                                              type: string
+                                            livenessProbe:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            name:
+                                              type: string
+                                            ports:
+                                              items:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            readinessProbe:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            resources:
+                                              properties:
+                                                limits:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                requests:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            restartPolicy:
+                                              type: string
+                                            securityContext:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            startupProbe:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            terminationMessagePath:
+                                              type: string
+                                            volumeMounts:
+                                              items:
+                                                properties:
+                                                  bindMountOptions:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                  mountPath:
+                                                    type: string
+                                                  mountPropagation:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  readOnly:
+                                                    type: boolean
+                                                  recursiveReadOnly:
+                                                    type: string
+                                                  subPath:
+                                                    type: string
+                                                  subPathExpr:
+                                                    type: string
+                                                required:
+                                                - mountPath
+                                                - name
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            workingDir:
+                                              type: string
+                                          required:
+                                          - name
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        type: array
+                                        x-kubernetes-list-map-keys:
+                                        - name
+                                        x-kubernetes-list-type: map
+                                      dnsPolicy:
+                                        type: string
+                                      enableServiceLinks:
+                                        type: boolean
+                                      evictionResponders:
+                                        items:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        type: array
+                                      hostIPC:
+                                        type: boolean
+                                      hostNetwork:
+                                        type: boolean
+                                      hostPID:
+                                        type: boolean
+                                      hostUsers:
+                                        type: boolean
+                                      hostname:
+                                        type: string
+                                      hostnameOverride:
+                                        type: string
+                                      imagePullSecrets:
+                                        items:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        type: array
+                                      initContainers:
+                                        items:
+                                          properties:
+                                            args:
+                                              items:
+                                                type: string
+                                              type: array
+                                            command:
+                                              items:
+                                                type: string
+                                              type: array
+                                            env:
+                                              items:
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                                  valueFrom:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                required:
+                                                - name
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            envFrom:
+                                              items:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            image:
+                                              type: string
+                                            imagePullPolicy:
+                                              enum:
+                                              - ""
+                                              - Always
+                                              - IfNotPresent
+                                              - Never
+                                              type: string
+                                            livenessProbe:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            name:
+                                              type: string
+                                            ports:
+                                              items:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            readinessProbe:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            resources:
+                                              properties:
+                                                limits:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                requests:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            restartPolicy:
+                                              type: string
+                                            securityContext:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            startupProbe:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            terminationMessagePath:
+                                              type: string
+                                            volumeMounts:
+                                              items:
+                                                properties:
+                                                  bindMountOptions:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                  mountPath:
+                                                    type: string
+                                                  mountPropagation:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  readOnly:
+                                                    type: boolean
+                                                  recursiveReadOnly:
+                                                    type: string
+                                                  subPath:
+                                                    type: string
+                                                  subPathExpr:
+                                                    type: string
+                                                required:
+                                                - mountPath
+                                                - name
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            workingDir:
+                                              type: string
+                                          required:
+                                          - name
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        type: array
+                                      nodeName:
+                                        type: string
+                                      nodeSelector:
+                                        additionalProperties:
+                                          type: string
+                                        type: object
+                                      preemptionPolicy:
+                                        type: string
+                                      priority:
+                                        type: integer
+                                      priorityClassName:
+                                        type: string
+                                      resourceClaims:
+                                        items:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        type: array
+                                      resources:
+                                        properties:
+                                          limits:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          requests:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      restartPolicy:
+                                        type: string
+                                      runtimeClassName:
+                                        type: string
+                                      schedulerName:
+                                        type: string
+                                      schedulingGroup:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      securityContext:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      serviceAccount:
+                                        type: string
+                                      serviceAccountName:
+                                        type: string
+                                      setHostnameAsFQDN:
+                                        type: boolean
+                                      shareProcessNamespace:
+                                        type: boolean
+                                      subdomain:
+                                        type: string
+                                      terminationGracePeriodSeconds:
+                                        type: integer
+                                      tolerations:
+                                        items:
+                                          properties:
+                                            effect:
+                                              enum:
+                                              - ""
+                                              - NoSchedule
+                                              - PreferNoSchedule
+                                              - NoExecute
+                                              type: string
+                                            key:
+                                              type: string
+                                            operator:
+                                              enum:
+                                              - ""
+                                              - Equal
+                                              - Exists
+                                              - Lt
+                                              - Gt
+                                              type: string
+                                            tolerationSeconds:
+                                              type: integer
+                                            value:
+                                              type: string
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        type: array
+                                      topologySpreadConstraints:
+                                        items:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        type: array
+                                      volumes:
+                                        items:
+                                          properties:
+                                            image:
+                                              properties:
+                                                pullPolicy:
+                                                  type: string
+                                                reference:
+                                                  type: string
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            name:
+                                              type: string
+                                          required:
+                                          - name
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        type: array
+                                        x-kubernetes-list-map-keys:
+                                        - name
+                                        x-kubernetes-list-type: map
+                                    required:
+                                    - containers
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          workerGroupSpecs:
+                            items:
+                              properties:
+                                groupName:
+                                  type: string
+                                maxReplicas:
+                                  minimum: 0
+                                  type: integer
+                                minReplicas:
+                                  minimum: 0
+                                  type: integer
+                                numOfHosts:
+                                  minimum: 0
+                                  type: integer
+                                replicas:
+                                  minimum: 0
+                                  type: integer
+                                template:
+                                  properties:
+                                    metadata:
+                                      properties:
+                                        annotations:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                        labels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    spec:
+                                      properties:
+                                        activeDeadlineSeconds:
+                                          type: integer
+                                        affinity:
+                                          properties:
+                                            nodeAffinity:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            podAffinity:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            podAntiAffinity:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        automountServiceAccountToken:
+                                          type: boolean
+                                        containers:
+                                          items:
+                                            properties:
+                                              args:
+                                                items:
+                                                  type: string
+                                                type: array
+                                              command:
+                                                items:
+                                                  type: string
+                                                type: array
+                                              env:
+                                                items:
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                                    valueFrom:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  required:
+                                                  - name
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                type: array
+                                              envFrom:
+                                                items:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                type: array
+                                              image:
+                                                type: string
+                                              imagePullPolicy:
+                                                enum:
+                                                - ""
+                                                - Always
+                                                - IfNotPresent
+                                                - Never
+                                                type: string
+                                              livenessProbe:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              name:
+                                                type: string
+                                              ports:
+                                                items:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                type: array
+                                              readinessProbe:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              resources:
+                                                properties:
+                                                  limits:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  requests:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              restartPolicy:
+                                                type: string
+                                              securityContext:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              startupProbe:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              terminationMessagePath:
+                                                type: string
+                                              volumeMounts:
+                                                items:
+                                                  properties:
+                                                    bindMountOptions:
+                                                      items:
+                                                        type: string
+                                                      type: array
+                                                    mountPath:
+                                                      type: string
+                                                    mountPropagation:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                    readOnly:
+                                                      type: boolean
+                                                    recursiveReadOnly:
+                                                      type: string
+                                                    subPath:
+                                                      type: string
+                                                    subPathExpr:
+                                                      type: string
+                                                  required:
+                                                  - mountPath
+                                                  - name
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                type: array
+                                              workingDir:
+                                                type: string
+                                            required:
+                                            - name
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          type: array
+                                          x-kubernetes-list-map-keys:
+                                          - name
+                                          x-kubernetes-list-type: map
+                                        dnsPolicy:
+                                          type: string
+                                        enableServiceLinks:
+                                          type: boolean
+                                        evictionResponders:
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          type: array
+                                        hostIPC:
+                                          type: boolean
+                                        hostNetwork:
+                                          type: boolean
+                                        hostPID:
+                                          type: boolean
+                                        hostUsers:
+                                          type: boolean
+                                        hostname:
+                                          type: string
+                                        hostnameOverride:
+                                          type: string
+                                        imagePullSecrets:
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          type: array
+                                        initContainers:
+                                          items:
+                                            properties:
+                                              args:
+                                                items:
+                                                  type: string
+                                                type: array
+                                              command:
+                                                items:
+                                                  type: string
+                                                type: array
+                                              env:
+                                                items:
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                                    valueFrom:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                  required:
+                                                  - name
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                type: array
+                                              envFrom:
+                                                items:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                type: array
+                                              image:
+                                                type: string
+                                              imagePullPolicy:
+                                                enum:
+                                                - ""
+                                                - Always
+                                                - IfNotPresent
+                                                - Never
+                                                type: string
+                                              livenessProbe:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              name:
+                                                type: string
+                                              ports:
+                                                items:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                type: array
+                                              readinessProbe:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              resources:
+                                                properties:
+                                                  limits:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  requests:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              restartPolicy:
+                                                type: string
+                                              securityContext:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              startupProbe:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              terminationMessagePath:
+                                                type: string
+                                              volumeMounts:
+                                                items:
+                                                  properties:
+                                                    bindMountOptions:
+                                                      items:
+                                                        type: string
+                                                      type: array
+                                                    mountPath:
+                                                      type: string
+                                                    mountPropagation:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                    readOnly:
+                                                      type: boolean
+                                                    recursiveReadOnly:
+                                                      type: string
+                                                    subPath:
+                                                      type: string
+                                                    subPathExpr:
+                                                      type: string
+                                                  required:
+                                                  - mountPath
+                                                  - name
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                type: array
+                                              workingDir:
+                                                type: string
+                                            required:
+                                            - name
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          type: array
+                                        nodeName:
+                                          type: string
+                                        nodeSelector:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                        preemptionPolicy:
+                                          type: string
+                                        priority:
+                                          type: integer
+                                        priorityClassName:
+                                          type: string
+                                        resourceClaims:
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          type: array
+                                        resources:
+                                          properties:
+                                            limits:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            requests:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        restartPolicy:
+                                          type: string
+                                        runtimeClassName:
+                                          type: string
+                                        schedulerName:
+                                          type: string
+                                        schedulingGroup:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        securityContext:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        serviceAccount:
+                                          type: string
+                                        serviceAccountName:
+                                          type: string
+                                        setHostnameAsFQDN:
+                                          type: boolean
+                                        shareProcessNamespace:
+                                          type: boolean
+                                        subdomain:
+                                          type: string
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                        tolerations:
+                                          items:
+                                            properties:
+                                              effect:
+                                                enum:
+                                                - ""
+                                                - NoSchedule
+                                                - PreferNoSchedule
+                                                - NoExecute
+                                                type: string
+                                              key:
+                                                type: string
+                                              operator:
+                                                enum:
+                                                - ""
+                                                - Equal
+                                                - Exists
+                                                - Lt
+                                                - Gt
+                                                type: string
+                                              tolerationSeconds:
+                                                type: integer
+                                              value:
+                                                type: string
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          type: array
+                                        topologySpreadConstraints:
+                                          items:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          type: array
+                                        volumes:
+                                          items:
+                                            properties:
+                                              image:
+                                                properties:
+                                                  pullPolicy:
+                                                    type: string
+                                                  reference:
+                                                    type: string
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              name:
+                                                type: string
+                                            required:
+                                            - name
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          type: array
+                                          x-kubernetes-list-map-keys:
+                                          - name
+                                          x-kubernetes-list-type: map
+                                      required:
+                                      - containers
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            maxItems: 256
+                            type: array
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      replicatedJobs:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            replicas:
+                              minimum: 0
+                              type: integer
+                            template:
+                              properties:
+                                metadata:
+                                  properties:
+                                    annotations:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    labels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                spec:
+                                  properties:
+                                    completions:
+                                      minimum: 0
+                                      type: integer
+                                    parallelism:
+                                      minimum: 0
+                                      type: integer
+                                    template:
+                                      properties:
+                                        metadata:
+                                          properties:
+                                            annotations:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                            labels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        spec:
+                                          properties:
+                                            activeDeadlineSeconds:
+                                              type: integer
+                                            affinity:
+                                              properties:
+                                                nodeAffinity:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                podAffinity:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                podAntiAffinity:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            automountServiceAccountToken:
+                                              type: boolean
+                                            containers:
+                                              items:
+                                                properties:
+                                                  args:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                  command:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                  env:
+                                                    items:
+                                                      properties:
+                                                        name:
+                                                          type: string
+                                                        value:
+                                                          type: string
+                                                        valueFrom:
+                                                          type: object
+                                                          x-kubernetes-preserve-unknown-fields: true
+                                                      required:
+                                                      - name
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    type: array
+                                                  envFrom:
+                                                    items:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    type: array
+                                                  image:
+                                                    type: string
+                                                  imagePullPolicy:
+                                                    enum:
+                                                    - ""
+                                                    - Always
+                                                    - IfNotPresent
+                                                    - Never
+                                                    type: string
+                                                  livenessProbe:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  name:
+                                                    type: string
+                                                  ports:
+                                                    items:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    type: array
+                                                  readinessProbe:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  resources:
+                                                    properties:
+                                                      limits:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                      requests:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  restartPolicy:
+                                                    type: string
+                                                  securityContext:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  startupProbe:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  terminationMessagePath:
+                                                    type: string
+                                                  volumeMounts:
+                                                    items:
+                                                      properties:
+                                                        bindMountOptions:
+                                                          items:
+                                                            type: string
+                                                          type: array
+                                                        mountPath:
+                                                          type: string
+                                                        mountPropagation:
+                                                          type: string
+                                                        name:
+                                                          type: string
+                                                        readOnly:
+                                                          type: boolean
+                                                        recursiveReadOnly:
+                                                          type: string
+                                                        subPath:
+                                                          type: string
+                                                        subPathExpr:
+                                                          type: string
+                                                      required:
+                                                      - mountPath
+                                                      - name
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    type: array
+                                                  workingDir:
+                                                    type: string
+                                                required:
+                                                - name
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                              x-kubernetes-list-map-keys:
+                                              - name
+                                              x-kubernetes-list-type: map
+                                            dnsPolicy:
+                                              type: string
+                                            enableServiceLinks:
+                                              type: boolean
+                                            evictionResponders:
+                                              items:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            hostIPC:
+                                              type: boolean
+                                            hostNetwork:
+                                              type: boolean
+                                            hostPID:
+                                              type: boolean
+                                            hostUsers:
+                                              type: boolean
+                                            hostname:
+                                              type: string
+                                            hostnameOverride:
+                                              type: string
+                                            imagePullSecrets:
+                                              items:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            initContainers:
+                                              items:
+                                                properties:
+                                                  args:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                  command:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                  env:
+                                                    items:
+                                                      properties:
+                                                        name:
+                                                          type: string
+                                                        value:
+                                                          type: string
+                                                        valueFrom:
+                                                          type: object
+                                                          x-kubernetes-preserve-unknown-fields: true
+                                                      required:
+                                                      - name
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    type: array
+                                                  envFrom:
+                                                    items:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    type: array
+                                                  image:
+                                                    type: string
+                                                  imagePullPolicy:
+                                                    enum:
+                                                    - ""
+                                                    - Always
+                                                    - IfNotPresent
+                                                    - Never
+                                                    type: string
+                                                  livenessProbe:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  name:
+                                                    type: string
+                                                  ports:
+                                                    items:
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    type: array
+                                                  readinessProbe:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  resources:
+                                                    properties:
+                                                      limits:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                      requests:
+                                                        type: object
+                                                        x-kubernetes-preserve-unknown-fields: true
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  restartPolicy:
+                                                    type: string
+                                                  securityContext:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  startupProbe:
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  terminationMessagePath:
+                                                    type: string
+                                                  volumeMounts:
+                                                    items:
+                                                      properties:
+                                                        bindMountOptions:
+                                                          items:
+                                                            type: string
+                                                          type: array
+                                                        mountPath:
+                                                          type: string
+                                                        mountPropagation:
+                                                          type: string
+                                                        name:
+                                                          type: string
+                                                        readOnly:
+                                                          type: boolean
+                                                        recursiveReadOnly:
+                                                          type: string
+                                                        subPath:
+                                                          type: string
+                                                        subPathExpr:
+                                                          type: string
+                                                      required:
+                                                      - mountPath
+                                                      - name
+                                                      type: object
+                                                      x-kubernetes-preserve-unknown-fields: true
+                                                    type: array
+                                                  workingDir:
+                                                    type: string
+                                                required:
+                                                - name
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            nodeName:
+                                              type: string
+                                            nodeSelector:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                            preemptionPolicy:
+                                              type: string
+                                            priority:
+                                              type: integer
+                                            priorityClassName:
+                                              type: string
+                                            resourceClaims:
+                                              items:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            resources:
+                                              properties:
+                                                limits:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                                requests:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            restartPolicy:
+                                              type: string
+                                            runtimeClassName:
+                                              type: string
+                                            schedulerName:
+                                              type: string
+                                            schedulingGroup:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            securityContext:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            serviceAccount:
+                                              type: string
+                                            serviceAccountName:
+                                              type: string
+                                            setHostnameAsFQDN:
+                                              type: boolean
+                                            shareProcessNamespace:
+                                              type: boolean
+                                            subdomain:
+                                              type: string
+                                            terminationGracePeriodSeconds:
+                                              type: integer
+                                            tolerations:
+                                              items:
+                                                properties:
+                                                  effect:
+                                                    enum:
+                                                    - ""
+                                                    - NoSchedule
+                                                    - PreferNoSchedule
+                                                    - NoExecute
+                                                    type: string
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    enum:
+                                                    - ""
+                                                    - Equal
+                                                    - Exists
+                                                    - Lt
+                                                    - Gt
+                                                    type: string
+                                                  tolerationSeconds:
+                                                    type: integer
+                                                  value:
+                                                    type: string
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            topologySpreadConstraints:
+                                              items:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                            volumes:
+                                              items:
+                                                properties:
+                                                  image:
+                                                    properties:
+                                                      pullPolicy:
+                                                        type: string
+                                                      reference:
+                                                        type: string
+                                                    type: object
+                                                    x-kubernetes-preserve-unknown-fields: true
+                                                  name:
+                                                    type: string
+                                                required:
+                                                - name
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              type: array
+                                              x-kubernetes-list-map-keys:
+                                              - name
+                                              x-kubernetes-list-type: map
+                                          required:
+                                          - containers
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    ttlSecondsAfterFinished:
+                                      minimum: 0
+                                      type: integer
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 256
+                        type: array
+                      runPolicy:
+                        properties:
+                          ttlSecondsAfterFinished:
+                            minimum: 0
+                            type: integer
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      shutdownAfterJobFinishes:
+                        type: boolean
+                      submitterPodTemplate:
+                        properties:
+                          metadata:
+                            properties:
+                              annotations:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                              labels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          spec:
+                            properties:
+                              activeDeadlineSeconds:
+                                type: integer
+                              affinity:
+                                properties:
+                                  nodeAffinity:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  podAffinity:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  podAntiAffinity:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              automountServiceAccountToken:
+                                type: boolean
+                              containers:
+                                items:
+                                  properties:
+                                    args:
+                                      items:
+                                        type: string
+                                      type: array
+                                    command:
+                                      items:
+                                        type: string
+                                      type: array
+                                    env:
+                                      items:
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                          valueFrom:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    envFrom:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    image:
+                                      type: string
+                                    imagePullPolicy:
+                                      enum:
+                                      - ""
+                                      - Always
+                                      - IfNotPresent
+                                      - Never
+                                      type: string
+                                    livenessProbe:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    name:
+                                      type: string
+                                    ports:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    readinessProbe:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    resources:
+                                      properties:
+                                        limits:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        requests:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    restartPolicy:
+                                      type: string
+                                    securityContext:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    startupProbe:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    terminationMessagePath:
+                                      type: string
+                                    volumeMounts:
+                                      items:
+                                        properties:
+                                          bindMountOptions:
+                                            items:
+                                              type: string
+                                            type: array
+                                          mountPath:
+                                            type: string
+                                          mountPropagation:
+                                            type: string
+                                          name:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          recursiveReadOnly:
+                                            type: string
+                                          subPath:
+                                            type: string
+                                          subPathExpr:
+                                            type: string
+                                        required:
+                                        - mountPath
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    workingDir:
+                                      type: string
+                                  required:
+                                  - name
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                type: array
+                                x-kubernetes-list-map-keys:
+                                - name
+                                x-kubernetes-list-type: map
+                              dnsPolicy:
+                                type: string
+                              enableServiceLinks:
+                                type: boolean
+                              evictionResponders:
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                type: array
+                              hostIPC:
+                                type: boolean
+                              hostNetwork:
+                                type: boolean
+                              hostPID:
+                                type: boolean
+                              hostUsers:
+                                type: boolean
+                              hostname:
+                                type: string
+                              hostnameOverride:
+                                type: string
+                              imagePullSecrets:
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                type: array
+                              initContainers:
+                                items:
+                                  properties:
+                                    args:
+                                      items:
+                                        type: string
+                                      type: array
+                                    command:
+                                      items:
+                                        type: string
+                                      type: array
+                                    env:
+                                      items:
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                          valueFrom:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    envFrom:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    image:
+                                      type: string
+                                    imagePullPolicy:
+                                      enum:
+                                      - ""
+                                      - Always
+                                      - IfNotPresent
+                                      - Never
+                                      type: string
+                                    livenessProbe:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    name:
+                                      type: string
+                                    ports:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    readinessProbe:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    resources:
+                                      properties:
+                                        limits:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        requests:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    restartPolicy:
+                                      type: string
+                                    securityContext:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    startupProbe:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    terminationMessagePath:
+                                      type: string
+                                    volumeMounts:
+                                      items:
+                                        properties:
+                                          bindMountOptions:
+                                            items:
+                                              type: string
+                                            type: array
+                                          mountPath:
+                                            type: string
+                                          mountPropagation:
+                                            type: string
+                                          name:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          recursiveReadOnly:
+                                            type: string
+                                          subPath:
+                                            type: string
+                                          subPathExpr:
+                                            type: string
+                                        required:
+                                        - mountPath
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    workingDir:
+                                      type: string
+                                  required:
+                                  - name
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                type: array
+                              nodeName:
+                                type: string
+                              nodeSelector:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                              preemptionPolicy:
+                                type: string
+                              priority:
+                                type: integer
+                              priorityClassName:
+                                type: string
+                              resourceClaims:
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                type: array
+                              resources:
+                                properties:
+                                  limits:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  requests:
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              restartPolicy:
+                                type: string
+                              runtimeClassName:
+                                type: string
+                              schedulerName:
+                                type: string
+                              schedulingGroup:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              securityContext:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              serviceAccount:
+                                type: string
+                              serviceAccountName:
+                                type: string
+                              setHostnameAsFQDN:
+                                type: boolean
+                              shareProcessNamespace:
+                                type: boolean
+                              subdomain:
+                                type: string
+                              terminationGracePeriodSeconds:
+                                type: integer
+                              tolerations:
+                                items:
+                                  properties:
+                                    effect:
+                                      enum:
+                                      - ""
+                                      - NoSchedule
+                                      - PreferNoSchedule
+                                      - NoExecute
+                                      type: string
+                                    key:
+                                      type: string
+                                    operator:
+                                      enum:
+                                      - ""
+                                      - Equal
+                                      - Exists
+                                      - Lt
+                                      - Gt
+                                      type: string
+                                    tolerationSeconds:
+                                      type: integer
+                                    value:
+                                      type: string
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                type: array
+                              topologySpreadConstraints:
+                                items:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                type: array
+                              volumes:
+                                items:
+                                  properties:
+                                    image:
+                                      properties:
+                                        pullPolicy:
+                                          type: string
+                                        reference:
+                                          type: string
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    name:
+                                      type: string
+                                  required:
+                                  - name
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                type: array
+                                x-kubernetes-list-map-keys:
+                                - name
+                                x-kubernetes-list-type: map
+                            required:
+                            - containers
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      tfReplicaSpecs:
+                        additionalProperties:
+                          properties:
+                            replicas:
+                              minimum: 0
+                              type: integer
+                            template:
+                              properties:
+                                metadata:
+                                  properties:
+                                    annotations:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    labels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                spec:
+                                  properties:
+                                    activeDeadlineSeconds:
+                                      type: integer
+                                    affinity:
+                                      properties:
+                                        nodeAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAntiAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    automountServiceAccountToken:
+                                      type: boolean
+                                    containers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                    dnsPolicy:
+                                      type: string
+                                    enableServiceLinks:
+                                      type: boolean
+                                    evictionResponders:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    hostIPC:
+                                      type: boolean
+                                    hostNetwork:
+                                      type: boolean
+                                    hostPID:
+                                      type: boolean
+                                    hostUsers:
+                                      type: boolean
+                                    hostname:
+                                      type: string
+                                    hostnameOverride:
+                                      type: string
+                                    imagePullSecrets:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    initContainers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    nodeName:
+                                      type: string
+                                    nodeSelector:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    preemptionPolicy:
+                                      type: string
+                                    priority:
+                                      type: integer
+                                    priorityClassName:
+                                      type: string
+                                    resourceClaims:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    resources:
+                                      properties:
+                                        limits:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        requests:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    restartPolicy:
+                                      type: string
+                                    runtimeClassName:
+                                      type: string
+                                    schedulerName:
+                                      type: string
+                                    schedulingGroup:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    securityContext:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    serviceAccount:
+                                      type: string
+                                    serviceAccountName:
+                                      type: string
+                                    setHostnameAsFQDN:
+                                      type: boolean
+                                    shareProcessNamespace:
+                                      type: boolean
+                                    subdomain:
+                                      type: string
+                                    terminationGracePeriodSeconds:
+                                      type: integer
+                                    tolerations:
+                                      items:
+                                        properties:
+                                          effect:
+                                            enum:
+                                            - ""
+                                            - NoSchedule
+                                            - PreferNoSchedule
+                                            - NoExecute
+                                            type: string
+                                          key:
+                                            type: string
+                                          operator:
+                                            enum:
+                                            - ""
+                                            - Equal
+                                            - Exists
+                                            - Lt
+                                            - Gt
+                                            type: string
+                                          tolerationSeconds:
+                                            type: integer
+                                          value:
+                                            type: string
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    topologySpreadConstraints:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    volumes:
+                                      items:
+                                        properties:
+                                          image:
+                                            properties:
+                                              pullPolicy:
+                                                type: string
+                                              reference:
+                                                type: string
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                  required:
+                                  - containers
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxProperties: 256
+                        type: object
+                      ttlSecondsAfterFinished:
+                        minimum: 0
+                        type: integer
+                      xgbReplicaSpecs:
+                        additionalProperties:
+                          properties:
+                            replicas:
+                              minimum: 0
+                              type: integer
+                            template:
+                              properties:
+                                metadata:
+                                  properties:
+                                    annotations:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    labels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                spec:
+                                  properties:
+                                    activeDeadlineSeconds:
+                                      type: integer
+                                    affinity:
+                                      properties:
+                                        nodeAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        podAntiAffinity:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    automountServiceAccountToken:
+                                      type: boolean
+                                    containers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                    dnsPolicy:
+                                      type: string
+                                    enableServiceLinks:
+                                      type: boolean
+                                    evictionResponders:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    hostIPC:
+                                      type: boolean
+                                    hostNetwork:
+                                      type: boolean
+                                    hostPID:
+                                      type: boolean
+                                    hostUsers:
+                                      type: boolean
+                                    hostname:
+                                      type: string
+                                    hostnameOverride:
+                                      type: string
+                                    imagePullSecrets:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    initContainers:
+                                      items:
+                                        properties:
+                                          args:
+                                            items:
+                                              type: string
+                                            type: array
+                                          command:
+                                            items:
+                                              type: string
+                                            type: array
+                                          env:
+                                            items:
+                                              properties:
+                                                name:
+                                                  type: string
+                                                value:
+                                                  type: string
+                                                valueFrom:
+                                                  type: object
+                                                  x-kubernetes-preserve-unknown-fields: true
+                                              required:
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          envFrom:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          image:
+                                            type: string
+                                          imagePullPolicy:
+                                            enum:
+                                            - ""
+                                            - Always
+                                            - IfNotPresent
+                                            - Never
+                                            type: string
+                                          livenessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                          ports:
+                                            items:
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          readinessProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          resources:
+                                            properties:
+                                              limits:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                              requests:
+                                                type: object
+                                                x-kubernetes-preserve-unknown-fields: true
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          restartPolicy:
+                                            type: string
+                                          securityContext:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          startupProbe:
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          terminationMessagePath:
+                                            type: string
+                                          volumeMounts:
+                                            items:
+                                              properties:
+                                                bindMountOptions:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                                mountPath:
+                                                  type: string
+                                                mountPropagation:
+                                                  type: string
+                                                name:
+                                                  type: string
+                                                readOnly:
+                                                  type: boolean
+                                                recursiveReadOnly:
+                                                  type: string
+                                                subPath:
+                                                  type: string
+                                                subPathExpr:
+                                                  type: string
+                                              required:
+                                              - mountPath
+                                              - name
+                                              type: object
+                                              x-kubernetes-preserve-unknown-fields: true
+                                            type: array
+                                          workingDir:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    nodeName:
+                                      type: string
+                                    nodeSelector:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                    preemptionPolicy:
+                                      type: string
+                                    priority:
+                                      type: integer
+                                    priorityClassName:
+                                      type: string
+                                    resourceClaims:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    resources:
+                                      properties:
+                                        limits:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        requests:
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    restartPolicy:
+                                      type: string
+                                    runtimeClassName:
+                                      type: string
+                                    schedulerName:
+                                      type: string
+                                    schedulingGroup:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    securityContext:
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    serviceAccount:
+                                      type: string
+                                    serviceAccountName:
+                                      type: string
+                                    setHostnameAsFQDN:
+                                      type: boolean
+                                    shareProcessNamespace:
+                                      type: boolean
+                                    subdomain:
+                                      type: string
+                                    terminationGracePeriodSeconds:
+                                      type: integer
+                                    tolerations:
+                                      items:
+                                        properties:
+                                          effect:
+                                            enum:
+                                            - ""
+                                            - NoSchedule
+                                            - PreferNoSchedule
+                                            - NoExecute
+                                            type: string
+                                          key:
+                                            type: string
+                                          operator:
+                                            enum:
+                                            - ""
+                                            - Equal
+                                            - Exists
+                                            - Lt
+                                            - Gt
+                                            type: string
+                                          tolerationSeconds:
+                                            type: integer
+                                          value:
+                                            type: string
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    topologySpreadConstraints:
+                                      items:
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    volumes:
+                                      items:
+                                        properties:
+                                          image:
+                                            properties:
+                                              pullPolicy:
+                                                type: string
+                                              reference:
+                                                type: string
+                                            type: object
+                                            x-kubernetes-preserve-unknown-fields: true
+                                          name:
+                                            type: string
+                                        required:
+                                        - name
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
+                                  required:
+                                  - containers
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxProperties: 256
+                        type: object
                     type: object
                     x-kubernetes-map-type: atomic
                     x-kubernetes-preserve-unknown-fields: true
                   success:
                     description: |-
-                      success says when a child has succeeded. PyTorchJob, TFJob, MPIJob,
-                      XGBoostJob and JobSet have a default.
+                      success says when a child has succeeded. The kinds that optjob knows, such as
+                      PyTorchJob, JobSet, RayJob and Pod, have a default.
                     properties:
                       condition:
                         description: condition is the type of a condition that is
@@ -7973,47 +11193,60 @@ spec:
                 - fieldPath: .resource
                   messageExpression: '''this is not the plural of %s; set resource
                     to %ss''.format([self.kind, self.kind.lowerAscii()])'
-                  rule: '!(self.apiVersion.startsWith(''kubeflow.org/'') && self.kind
-                    in [''PyTorchJob'', ''TFJob'', ''XGBoostJob'', ''MPIJob''] ||
-                    self.apiVersion.startsWith(''jobset.x-k8s.io/'') && self.kind
-                    == ''JobSet'') && !(self.apiVersion.startsWith(''ray.io/'') &&
-                    self.kind == ''RayJob'') || self.resource == self.kind.lowerAscii()
+                  rule: '!(self.apiVersion.find(''^.*/'') + self.kind in { ''Pod'':
+                    ''containers'', ''jobset.x-k8s.io/JobSet'': ''replicatedJobs'',
+                    ''kubeflow.org/JAXJob'': ''jaxReplicaSpecs'', ''kubeflow.org/MPIJob'':
+                    ''mpiReplicaSpecs'', ''kubeflow.org/PaddleJob'': ''paddleReplicaSpecs'',
+                    ''kubeflow.org/PyTorchJob'': ''pytorchReplicaSpecs'', ''kubeflow.org/TFJob'':
+                    ''tfReplicaSpecs'', ''kubeflow.org/XGBoostJob'': ''xgbReplicaSpecs'',
+                    ''ray.io/RayJob'': ''rayClusterSpec''}) || self.resource == self.kind.lowerAscii()
                     + ''s'''
                 - fieldPath: .kind
-                  message: this resource holds another kind; spell it PyTorchJob,
-                    TFJob, XGBoostJob, MPIJob, JobSet or RayJob
-                  rule: (self.apiVersion.startsWith('kubeflow.org/') && self.kind
-                    in ['PyTorchJob', 'TFJob', 'XGBoostJob', 'MPIJob'] || self.apiVersion.startsWith('jobset.x-k8s.io/')
-                    && self.kind == 'JobSet') || (self.apiVersion.startsWith('ray.io/')
-                    && self.kind == 'RayJob') || !(self.apiVersion.find('^[^/]*')
-                    + '/' + self.resource in ['kubeflow.org/pytorchjobs', 'kubeflow.org/tfjobs',
-                    'kubeflow.org/xgboostjobs', 'kubeflow.org/mpijobs', 'jobset.x-k8s.io/jobsets',
-                    'ray.io/rayjobs'])
-                - message: 'a RayJob has no default for its end; set success to {field:
-                    status.jobStatus, values: [SUCCEEDED]} and failure to {field:
-                    status.jobDeploymentStatus, values: [Failed]}'
-                  rule: '!(self.apiVersion.startsWith(''ray.io/'') && self.kind ==
-                    ''RayJob'') || has(self.success) && has(self.failure)'
+                  messageExpression: '''this resource holds another kind; spell it
+                    %s''.format([{ ''jobset.x-k8s.io/jobsets'': ''JobSet'', ''kubeflow.org/jaxjobs'':
+                    ''JAXJob'', ''kubeflow.org/mpijobs'': ''MPIJob'', ''kubeflow.org/paddlejobs'':
+                    ''PaddleJob'', ''kubeflow.org/pytorchjobs'': ''PyTorchJob'', ''kubeflow.org/tfjobs'':
+                    ''TFJob'', ''kubeflow.org/xgboostjobs'': ''XGBoostJob'', ''pods'':
+                    ''Pod'', ''ray.io/rayjobs'': ''RayJob''}[self.apiVersion.find(''^.*/'')
+                    + self.resource]])'
+                  rule: '(self.apiVersion.find(''^.*/'') + self.kind in { ''Pod'':
+                    ''containers'', ''jobset.x-k8s.io/JobSet'': ''replicatedJobs'',
+                    ''kubeflow.org/JAXJob'': ''jaxReplicaSpecs'', ''kubeflow.org/MPIJob'':
+                    ''mpiReplicaSpecs'', ''kubeflow.org/PaddleJob'': ''paddleReplicaSpecs'',
+                    ''kubeflow.org/PyTorchJob'': ''pytorchReplicaSpecs'', ''kubeflow.org/TFJob'':
+                    ''tfReplicaSpecs'', ''kubeflow.org/XGBoostJob'': ''xgbReplicaSpecs'',
+                    ''ray.io/RayJob'': ''rayClusterSpec''}) || !(self.apiVersion.find(''^.*/'')
+                    + self.resource in { ''jobset.x-k8s.io/jobsets'': ''JobSet'',
+                    ''kubeflow.org/jaxjobs'': ''JAXJob'', ''kubeflow.org/mpijobs'':
+                    ''MPIJob'', ''kubeflow.org/paddlejobs'': ''PaddleJob'', ''kubeflow.org/pytorchjobs'':
+                    ''PyTorchJob'', ''kubeflow.org/tfjobs'': ''TFJob'', ''kubeflow.org/xgboostjobs'':
+                    ''XGBoostJob'', ''pods'': ''Pod'', ''ray.io/rayjobs'': ''RayJob''})'
                 - message: 'this kind has no default for its end; set success and
                     failure, such as {condition: Succeeded} and {condition: Failed}'
-                  rule: (self.apiVersion.startsWith('kubeflow.org/') && self.kind
-                    in ['PyTorchJob', 'TFJob', 'XGBoostJob', 'MPIJob'] || self.apiVersion.startsWith('jobset.x-k8s.io/')
-                    && self.kind == 'JobSet') || (self.apiVersion.startsWith('ray.io/')
-                    && self.kind == 'RayJob') || (self.apiVersion.startsWith('batch/')
-                    && (self.kind == 'Job' || self.resource == 'jobs') || self.apiVersion.startsWith('trainer.kubeflow.org/')
-                    && (self.kind in ['TrainJob', 'OptimizationJob'] || self.resource
-                    in ['trainjobs', 'optimizationjobs'])) || has(self.success) &&
-                    has(self.failure)
+                  rule: '(self.apiVersion.find(''^.*/'') + self.kind in { ''Pod'':
+                    ''containers'', ''jobset.x-k8s.io/JobSet'': ''replicatedJobs'',
+                    ''kubeflow.org/JAXJob'': ''jaxReplicaSpecs'', ''kubeflow.org/MPIJob'':
+                    ''mpiReplicaSpecs'', ''kubeflow.org/PaddleJob'': ''paddleReplicaSpecs'',
+                    ''kubeflow.org/PyTorchJob'': ''pytorchReplicaSpecs'', ''kubeflow.org/TFJob'':
+                    ''tfReplicaSpecs'', ''kubeflow.org/XGBoostJob'': ''xgbReplicaSpecs'',
+                    ''ray.io/RayJob'': ''rayClusterSpec''}) || (self.apiVersion.startsWith(''batch/'')
+                    && (self.kind == ''Job'' || self.resource == ''jobs'') || self.apiVersion.startsWith(''trainer.kubeflow.org/'')
+                    && (self.kind in [''TrainJob'', ''OptimizationJob''] || self.resource
+                    in [''trainjobs'', ''optimizationjobs''])) || has(self.success)
+                    && has(self.failure)'
                 - fieldPath: .reporter
                   message: this kind has no default for the pod that reports; set
                     reporter.matchLabels to labels of that pod
-                  rule: (self.apiVersion.startsWith('kubeflow.org/') && self.kind
-                    in ['PyTorchJob', 'TFJob', 'XGBoostJob', 'MPIJob'] || self.apiVersion.startsWith('jobset.x-k8s.io/')
-                    && self.kind == 'JobSet') || (self.apiVersion.startsWith('ray.io/')
-                    && self.kind == 'RayJob') || (self.apiVersion.startsWith('batch/')
-                    && (self.kind == 'Job' || self.resource == 'jobs') || self.apiVersion.startsWith('trainer.kubeflow.org/')
-                    && (self.kind in ['TrainJob', 'OptimizationJob'] || self.resource
-                    in ['trainjobs', 'optimizationjobs'])) || has(self.reporter)
+                  rule: '(self.apiVersion.find(''^.*/'') + self.kind in { ''Pod'':
+                    ''containers'', ''jobset.x-k8s.io/JobSet'': ''replicatedJobs'',
+                    ''kubeflow.org/JAXJob'': ''jaxReplicaSpecs'', ''kubeflow.org/MPIJob'':
+                    ''mpiReplicaSpecs'', ''kubeflow.org/PaddleJob'': ''paddleReplicaSpecs'',
+                    ''kubeflow.org/PyTorchJob'': ''pytorchReplicaSpecs'', ''kubeflow.org/TFJob'':
+                    ''tfReplicaSpecs'', ''kubeflow.org/XGBoostJob'': ''xgbReplicaSpecs'',
+                    ''ray.io/RayJob'': ''rayClusterSpec''}) || (self.apiVersion.startsWith(''batch/'')
+                    && (self.kind == ''Job'' || self.resource == ''jobs'') || self.apiVersion.startsWith(''trainer.kubeflow.org/'')
+                    && (self.kind in [''TrainJob'', ''OptimizationJob''] || self.resource
+                    in [''trainjobs'', ''optimizationjobs''])) || has(self.reporter)'
                 - fieldPath: .success
                   message: failure is tested first, and would match this too; give
                     success and failure different conditions or values
@@ -8024,12 +11257,17 @@ spec:
                     && self.success.values.exists(v, v in self.failure.values))'
                 - message: this condition is the kind's default for the opposite end;
                     set both success and failure, or neither
-                  rule: '!(self.apiVersion.startsWith(''kubeflow.org/'') && self.kind
-                    in [''PyTorchJob'', ''TFJob'', ''XGBoostJob'', ''MPIJob''] ||
-                    self.apiVersion.startsWith(''jobset.x-k8s.io/'') && self.kind
-                    == ''JobSet'') || has(self.success) == has(self.failure) || self.?success.condition.orValue("")
-                    != ''Failed'' && self.?failure.condition.orValue("") != (self.kind
-                    == ''JobSet'' ? ''Completed'' : ''Succeeded'')'
+                  rule: 'has(self.success) == has(self.failure) || !(self.apiVersion.find(''^.*/'')
+                    + self.kind in { ''jobset.x-k8s.io/JobSet'': ''Completed'', ''kubeflow.org/JAXJob'':
+                    ''Succeeded'', ''kubeflow.org/MPIJob'': ''Succeeded'', ''kubeflow.org/PaddleJob'':
+                    ''Succeeded'', ''kubeflow.org/PyTorchJob'': ''Succeeded'', ''kubeflow.org/TFJob'':
+                    ''Succeeded'', ''kubeflow.org/XGBoostJob'': ''Succeeded''}) ||
+                    self.?success.condition.orValue("") != ''Failed'' && self.?failure.condition.orValue("")
+                    != { ''jobset.x-k8s.io/JobSet'': ''Completed'', ''kubeflow.org/JAXJob'':
+                    ''Succeeded'', ''kubeflow.org/MPIJob'': ''Succeeded'', ''kubeflow.org/PaddleJob'':
+                    ''Succeeded'', ''kubeflow.org/PyTorchJob'': ''Succeeded'', ''kubeflow.org/TFJob'':
+                    ''Succeeded'', ''kubeflow.org/XGBoostJob'': ''Succeeded''}[self.apiVersion.find(''^.*/'')
+                    + self.kind]'
             required:
             - objectives
             - parameters
@@ -8164,27 +11402,25 @@ spec:
               messageExpression: '''the history of %d trials might not fit in one
                 object; lower numTrials to %d, or use fewer or shorter parameters
                 and metrics''.format([self.numTrials, 1450000 / (370 + self.parameters.map(p,
-                23 + size(p.name) + (has(p.searchSpace.categorical) ? p.searchSpace.categorical.choices.map(c,
+                23 + size(p.name) + ( has(p.searchSpace.categorical) ? p.searchSpace.categorical.choices.map(c,
                 size(bytes(c)) + 5 * size(c.findAll(''[^ !#-%(-;=?-Z_-~\\pL]''))).max()
                 : has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v,
                 size(v)).max() : 24)).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum()
-                + ((has(self.metrics) && has(self.metrics.additional)) ? self.metrics.additional.map(m,
-                47 + size(bytes(m))).sum() : 0) + (has(self.pruneAlgorithm) ? 227
-                : 0) + (size(self.objectives) > 1 ? 36 : 0) + (self.?searchAlgorithm.pbt.hasValue()
-                ? 50 : 0) + ((has(self.metrics) && has(self.metrics.outputs)) ? 13
-                + self.metrics.outputs.map(o, 23 + size(bytes(o.name)) + o.maxLength).sum()
-                : 0))])'
+                + (size(self.objectives) > 1 ? 36 : 0) + (self.?metrics.additional.hasValue()
+                ? self.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0) +
+                (self.?metrics.outputs.hasValue() ? 13 + self.metrics.outputs.map(o,
+                23 + size(bytes(o.name)) + o.maxLength).sum() : 0) + (has(self.pruneAlgorithm)
+                ? 227 : 0) + (self.?searchAlgorithm.pbt.hasValue() ? 50 : 0))])'
               rule: 'self.numTrials * (370 + self.parameters.map(p, 23 + size(p.name)
-                + (has(p.searchSpace.categorical) ? p.searchSpace.categorical.choices.map(c,
+                + ( has(p.searchSpace.categorical) ? p.searchSpace.categorical.choices.map(c,
                 size(bytes(c)) + 5 * size(c.findAll(''[^ !#-%(-;=?-Z_-~\\pL]''))).max()
                 : has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v,
                 size(v)).max() : 24)).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum()
-                + ((has(self.metrics) && has(self.metrics.additional)) ? self.metrics.additional.map(m,
-                47 + size(bytes(m))).sum() : 0) + (has(self.pruneAlgorithm) ? 227
-                : 0) + (size(self.objectives) > 1 ? 36 : 0) + (self.?searchAlgorithm.pbt.hasValue()
-                ? 50 : 0) + ((has(self.metrics) && has(self.metrics.outputs)) ? 13
-                + self.metrics.outputs.map(o, 23 + size(bytes(o.name)) + o.maxLength).sum()
-                : 0)) <= 1450000'
+                + (size(self.objectives) > 1 ? 36 : 0) + (self.?metrics.additional.hasValue()
+                ? self.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0) +
+                (self.?metrics.outputs.hasValue() ? 13 + self.metrics.outputs.map(o,
+                23 + size(bytes(o.name)) + o.maxLength).sum() : 0) + (has(self.pruneAlgorithm)
+                ? 227 : 0) + (self.?searchAlgorithm.pbt.hasValue() ? 50 : 0)) <= 1450000'
             - fieldPath: .metrics.container
               messageExpression: '''jobTemplate has no container %s; name one of its
                 containers, or leave metrics.container out to read the first''.format([self.metrics.container])'
@@ -8193,6 +11429,13 @@ spec:
                 c.name == self.metrics.container) || has(self.jobTemplate.spec.template.spec.initContainers)
                 && self.jobTemplate.spec.template.spec.initContainers.exists(c, c.name
                 == self.metrics.container)'
+            - fieldPath: .trainJobTemplate.spec.trainer.env
+              message: a TrainJob holds 128 variables, of which the trial takes two
+                and one for each parameter, and one more under pbt; remove some, or
+                set them in the runtime
+              rule: '!self.?trainJobTemplate.spec.trainer.env.hasValue() || size(self.trainJobTemplate.spec.trainer.env)
+                + size(self.parameters) + (self.?searchAlgorithm.pbt.hasValue() ?
+                3 : 2) <= 128'
             - fieldPath: .metrics.rank
               message: rank is for a Job or a TrainJob; remove it, and pick the pod
                 with workloadTemplate.reporter

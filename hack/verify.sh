@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Fails if generating again would change a file, or if a CRD breaks what was released. It generates in a copy, so the
-# checkout stays as it is.
+# Fails if generating again would change a file, or if a CRD or the Go API breaks what was released. It generates in
+# a copy, so the checkout stays as it is.
 set -euo pipefail
 unset CDPATH
 cd "$(dirname "$0")/.."
@@ -19,6 +19,7 @@ if ! (cd "$scratch" && diff -ru committed generated); then
   exit 1
 fi
 go run ./hack/crdcompat
+hack/apidiff.sh
 go mod tidy -diff
 go mod tidy -C hack/tools -diff
 go mod tidy -C test/e2e/peers -diff

@@ -4,8 +4,7 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: optjob-crd-guard
-  annotations:
-    argocd.argoproj.io/sync-wave: "-1"
+  annotations: {argocd.argoproj.io/sync-wave: "-1"}
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -56,8 +55,7 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: optjob-crd-guard
-  annotations:
-    argocd.argoproj.io/sync-wave: "-1"
+  annotations: {argocd.argoproj.io/sync-wave: "-1"}
 spec:
   policyName: optjob-crd-guard
   validationActions: [Deny]

@@ -3,8 +3,7 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: optjob-requester
-  annotations:
-    argocd.argoproj.io/sync-wave: "-1"
+  annotations: {argocd.argoproj.io/sync-wave: "-1"}
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -12,57 +11,38 @@ spec:
     namespaceSelector: {}
     objectSelector: {}
     resourceRules:
-      - apiGroups: [trainer.kubeflow.org]
-        apiVersions: [v1alpha1]
-        operations: [CREATE, UPDATE]
-        resources: [optimizationjobs]
-        scope: Namespaced
+      - {apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [optimizationjobs], operations: [CREATE, UPDATE], scope: Namespaced}
   matchConditions:
     # Resuming and scaling up only spend a budget that someone with the rights has granted.
-    # Without maxFailedTrials a job ends once its first 10 trials have failed, so setting it above 9 is a raise too.
     - name: grants-budget
-      expression: >-
-        request.operation == 'CREATE' ||
-        object.spec.numTrials > oldObject.spec.numTrials ||
-        (has(object.spec.maxFailedTrials)
-          ? object.spec.maxFailedTrials > oldObject.spec.?maxFailedTrials.orValue(9)
-          : has(oldObject.spec.maxFailedTrials)) ||
-        (has(oldObject.spec.activeDeadlineSeconds) &&
-          (!has(object.spec.activeDeadlineSeconds) ||
-            object.spec.activeDeadlineSeconds > oldObject.spec.activeDeadlineSeconds))
+      expression: |- # Generated from $grantsBudget in api/shared.yaml.
+        request.operation == 'CREATE' || object.spec.numTrials > oldObject.spec.numTrials ||
+        (has(object.spec.maxFailedTrials) ? object.spec.maxFailedTrials > oldObject.spec.?maxFailedTrials.orValue(9) : has(oldObject.spec.maxFailedTrials)) ||
+        object.spec.?activeDeadlineSeconds.orValue(4294967296) > oldObject.spec.?activeDeadlineSeconds.orValue(4294967296)
   variables:
     - name: trial
       expression: >-
-        has(object.spec.jobTemplate)
-          ? {'path': 'spec.jobTemplate', 'group': 'batch', 'resource': 'jobs'}
-          : has(object.spec.workloadTemplate)
-          ? {'path': 'spec.workloadTemplate', 'group': object.spec.workloadTemplate.apiVersion.find('^.*/').replace('/', ''),
-             'resource': string(object.spec.workloadTemplate.resource)}
-          : {'path': 'spec.trainJobTemplate', 'group': 'trainer.kubeflow.org', 'resource': 'trainjobs'}
+        has(object.spec.jobTemplate) ? {'path': 'spec.jobTemplate', 'group': 'batch', 'resource': 'jobs'} :
+        has(object.spec.trainJobTemplate) ? {'path': 'spec.trainJobTemplate', 'group': 'trainer.kubeflow.org', 'resource': 'trainjobs'} :
+        {'path': 'spec.workloadTemplate', 'group': object.spec.workloadTemplate.apiVersion.find('^.*/').replace('/', ''),
+         'resource': string(object.spec.workloadTemplate.resource)}
   validations:
-    - expression: >-
-        authorizer.group(variables.trial.group).resource(variables.trial.resource)
-          .namespace(request.namespace).check('create').allowed()
+    - expression: authorizer.group(variables.trial.group).resource(variables.trial.resource).namespace(request.namespace).check('create').allowed()
       reason: Forbidden
-      message: "spec: creating a job or raising its budget needs the right to create its trials; ask for that right in this namespace"
       messageExpression: >-
         '%s: creating a job or raising its budget needs the right to create its trials; ask for create on %s%s in namespace %s'
           .format([variables.trial.path, variables.trial.resource, variables.trial.group == '' ? '' : '.' + variables.trial.group, request.namespace])
-    - expression: >-
-        authorizer.group('').resource('pods').subresource('log')
-          .namespace(request.namespace).check('get').allowed()
+    - expression: authorizer.group('').resource('pods').subresource('log').namespace(request.namespace).check('get').allowed()
       reason: Forbidden
-      message: "spec.objectives: metrics are read from the trials' logs; ask for get on pods/log in this namespace"
       messageExpression: >-
-        'spec.objectives: metrics are read from the logs of trials, so creating a job or raising its budget needs the right to read them; ask for get on pods/log in namespace %s'
-          .format([request.namespace])
+        'spec.objectives: metrics are read from the logs of trials, so creating a job or raising its budget needs the right to read them; ' +
+        'ask for get on pods/log in namespace ' + request.namespace
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: optjob-requester
-  annotations:
-    argocd.argoproj.io/sync-wave: "-1"
+  annotations: {argocd.argoproj.io/sync-wave: "-1"}
 spec:
   policyName: optjob-requester
   validationActions: [Deny]

@@ -6,13 +6,6 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // Here and for optional fields, the two sides stand in lists because the server cannot estimate the cost of comparing values of unknown size.
 // +optjob:cel:variable:name=sameOrder,expression=`(self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])`
 
-// The most bytes that one record can take: its fixed fields and its entry in managedFields, then a
-// name and a value for each parameter and metric, its rungs, and its name in paretoFront. A sampled or reported
-// number has at most 24 characters; the controller's backstop covers a step that is spelled with more digits than a float64 has.
-// +optjob:cel:variable:name=longestChoice,expression=`p.searchSpace.categorical.choices.map(c, size(bytes(c)) + 5 * size(c.findAll('[^ !#-%(-;=?-Z_-~\\pL]'))).max()`
-// +optjob:cel:variable:name=longestValue,expression=`(has(p.searchSpace.categorical) ? $longestChoice : has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v, size(v)).max() : 24)`
-// +optjob:cel:variable:name=recordBytes,expression=`(370 + self.parameters.map(p, 23 + size(p.name) + $longestValue).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum() + ($hasAdditional ? self.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0) + (has(self.pruneAlgorithm) ? 227 : 0) + (size(self.objectives) > 1 ? 36 : 0) + (self.?searchAlgorithm.pbt.hasValue() ? 50 : 0) + ($hasOutputs ? 13 + self.metrics.outputs.map(o, 23 + size(bytes(o.name)) + o.maxLength).sum() : 0))`
-
 // +optjob:cel:variable:name=hasAdditional,expression=`(has(self.metrics) && has(self.metrics.additional))`
 // +optjob:cel:variable:name=hasOutputs,expression=`(has(self.metrics) && has(self.metrics.outputs))`
 // +optjob:cel:variable:name=isMetric,expression=`(self.objectives.exists(m, m.metric == o.name) || $hasAdditional && o.name in self.metrics.additional || has(self.pruneAlgorithm) && has(self.pruneAlgorithm.stepMetric) && self.pruneAlgorithm.stepMetric == o.name)`
@@ -114,6 +107,7 @@ type OptimizationJobList struct {
 // +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.reinforce.hasValue() || self.parameters.all(p, has(p.searchSpace.categorical))`,fieldPath=".parameters",messageExpression=`'parameter %s: reinforce learns odds for choices; make it categorical, or use tpe'.format([self.parameters.filter(p, !has(p.searchSpace.categorical))[0].name])`
 // +kubebuilder:validation:XValidation:rule=`self.numTrials * $recordBytes <= 1450000`,fieldPath=".numTrials",messageExpression=`'the history of %d trials might not fit in one object; lower numTrials to %d, or use fewer or shorter parameters and metrics'.format([self.numTrials, 1450000 / $recordBytes])`
 // +kubebuilder:validation:XValidation:rule=`!has(self.jobTemplate) || !self.?metrics.container.hasValue() || !has(self.jobTemplate.spec.template.spec) || self.jobTemplate.spec.template.spec.containers.exists(c, c.name == self.metrics.container) || has(self.jobTemplate.spec.template.spec.initContainers) && self.jobTemplate.spec.template.spec.initContainers.exists(c, c.name == self.metrics.container)`,fieldPath=".metrics.container",messageExpression=`'jobTemplate has no container %s; name one of its containers, or leave metrics.container out to read the first'.format([self.metrics.container])`
+// +kubebuilder:validation:XValidation:rule=`!self.?trainJobTemplate.spec.trainer.env.hasValue() || size(self.trainJobTemplate.spec.trainer.env) + size(self.parameters) + (self.?searchAlgorithm.pbt.hasValue() ? 3 : 2) <= 128`,fieldPath=".trainJobTemplate.spec.trainer.env",message="a TrainJob holds 128 variables, of which the trial takes two and one for each parameter, and one more under pbt; remove some, or set them in the runtime"
 // +kubebuilder:validation:XValidation:rule=`$rank == 0 || !has(self.workloadTemplate)`,fieldPath=".metrics.rank",message="rank is for a Job or a TrainJob; remove it, and pick the pod with workloadTemplate.reporter"
 // +kubebuilder:validation:XValidation:rule=`$rank == 0 || !has(self.jobTemplate) || self.jobTemplate.spec.?completionMode.orValue('') == 'Indexed'`,fieldPath=".metrics.rank",message="only the pods of an Indexed Job have ranks; set jobTemplate.spec.completionMode to Indexed, or remove rank"
 // +kubebuilder:validation:XValidation:rule=`$rank <= 0 || !has(self.jobTemplate) || $rank < $completions`,fieldPath=".metrics.rank",messageExpression=`'ranks count from 0 and completions is %d, so no pod has rank %d; lower rank, or use -1 for the last'.format([$completions, $rank])`
@@ -227,12 +221,10 @@ type OptimizationJobSpec struct {
 	Metrics *MetricsSpec `json:"metrics,omitempty"`
 
 	// trainJobTemplate runs each trial as a Kubeflow TrainJob.
-	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of the lists in trainJobTemplate is immutable; restore it"
 	// +optional
 	TrainJobTemplate *TrainJobTemplateSpec `json:"trainJobTemplate,omitempty"`
 
 	// jobTemplate runs each trial as a batch/v1 Job, which needs no Trainer.
-	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of the lists in jobTemplate is immutable; restore it"
 	// +optional
 	JobTemplate *JobTemplateSpec `json:"jobTemplate,omitempty"`
 

@@ -2,8 +2,6 @@ package v1alpha1
 
 // double() is an error on text that is no number or overflows, and CEL cannot catch an error. So each
 // rule first asks whether its operands are numbers, and leaves those that are not to the rule on Double.
-// Within 64 characters an exponent below 200 cannot overflow; larger ones need scientific notation.
-// +optjob:cel:variable:name=number,expression=`r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'`
 
 // 2^53 + 1 rounds to 2^53, so the two limits are told from their neighbours by their text.
 // +optjob:cel:variable:name=isWhole,expression=`([double(n), -double(n)].max() < 9007199254740992.0 ? double(n) == double(int(double(n))) : n in ['9007199254740992', '-9007199254740992'])`

@@ -5,20 +5,20 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// +optjob:cel:variable:name=endsByCondition,expression=`(self.apiVersion.startsWith('kubeflow.org/') && self.kind in ['PyTorchJob', 'TFJob', 'XGBoostJob', 'MPIJob'] || self.apiVersion.startsWith('jobset.x-k8s.io/') && self.kind == 'JobSet')`
-// +optjob:cel:variable:name=isRayJob,expression=`(self.apiVersion.startsWith('ray.io/') && self.kind == 'RayJob')`
+// $podsFields, $kindOfResource and $successConditions are maps that the generator makes from controller/workload/kinds.yaml.
+// +optjob:cel:variable:name=group,expression=`self.apiVersion.find('^.*/')`
+// +optjob:cel:variable:name=isKnown,expression=`($group + self.kind in $podsFields)`
 // +optjob:cel:variable:name=hasOwnTemplate,expression=`(self.apiVersion.startsWith('batch/') && (self.kind == 'Job' || self.resource == 'jobs') || self.apiVersion.startsWith('trainer.kubeflow.org/') && (self.kind in ['TrainJob', 'OptimizationJob'] || self.resource in ['trainjobs', 'optimizationjobs']))`
 
 // WorkloadTemplateSpec describes each trial as an object of any namespaced kind that embeds pod templates.
 //
 // +kubebuilder:validation:XValidation:rule=`!$hasOwnTemplate`,fieldPath=".kind",message="a Job or a TrainJob has a template of its own, and an OptimizationJob cannot be a trial; use jobTemplate or trainJobTemplate"
-// +kubebuilder:validation:XValidation:rule=`!$endsByCondition && !$isRayJob || self.resource == self.kind.lowerAscii() + 's'`,fieldPath=".resource",messageExpression=`'this is not the plural of %s; set resource to %ss'.format([self.kind, self.kind.lowerAscii()])`
-// +kubebuilder:validation:XValidation:rule=`$endsByCondition || $isRayJob || !(self.apiVersion.find('^[^/]*') + '/' + self.resource in ['kubeflow.org/pytorchjobs', 'kubeflow.org/tfjobs', 'kubeflow.org/xgboostjobs', 'kubeflow.org/mpijobs', 'jobset.x-k8s.io/jobsets', 'ray.io/rayjobs'])`,fieldPath=".kind",message="this resource holds another kind; spell it PyTorchJob, TFJob, XGBoostJob, MPIJob, JobSet or RayJob"
-// +kubebuilder:validation:XValidation:rule=`!$isRayJob || has(self.success) && has(self.failure)`,message="a RayJob has no default for its end; set success to {field: status.jobStatus, values: [SUCCEEDED]} and failure to {field: status.jobDeploymentStatus, values: [Failed]}"
-// +kubebuilder:validation:XValidation:rule=`$endsByCondition || $isRayJob || $hasOwnTemplate || has(self.success) && has(self.failure)`,message="this kind has no default for its end; set success and failure, such as {condition: Succeeded} and {condition: Failed}"
-// +kubebuilder:validation:XValidation:rule=`$endsByCondition || $isRayJob || $hasOwnTemplate || has(self.reporter)`,fieldPath=".reporter",message="this kind has no default for the pod that reports; set reporter.matchLabels to labels of that pod"
+// +kubebuilder:validation:XValidation:rule=`!$isKnown || self.resource == self.kind.lowerAscii() + 's'`,fieldPath=".resource",messageExpression=`'this is not the plural of %s; set resource to %ss'.format([self.kind, self.kind.lowerAscii()])`
+// +kubebuilder:validation:XValidation:rule=`$isKnown || !($group + self.resource in $kindOfResource)`,fieldPath=".kind",messageExpression=`'this resource holds another kind; spell it %s'.format([$kindOfResource[$group + self.resource]])`
+// +kubebuilder:validation:XValidation:rule=`$isKnown || $hasOwnTemplate || has(self.success) && has(self.failure)`,message="this kind has no default for its end; set success and failure, such as {condition: Succeeded} and {condition: Failed}"
+// +kubebuilder:validation:XValidation:rule=`$isKnown || $hasOwnTemplate || has(self.reporter)`,fieldPath=".reporter",message="this kind has no default for the pod that reports; set reporter.matchLabels to labels of that pod"
 // +kubebuilder:validation:XValidation:rule=`!has(self.success) || !has(self.failure) || !(has(self.success.condition) && has(self.failure.condition) && self.success.condition == self.failure.condition || has(self.success.field) && has(self.failure.field) && self.success.field == self.failure.field && has(self.success.values) && has(self.failure.values) && self.success.values.exists(v, v in self.failure.values))`,fieldPath=".success",message="failure is tested first, and would match this too; give success and failure different conditions or values"
-// +kubebuilder:validation:XValidation:rule=`!$endsByCondition || has(self.success) == has(self.failure) || self.?success.condition.orValue("") != 'Failed' && self.?failure.condition.orValue("") != (self.kind == 'JobSet' ? 'Completed' : 'Succeeded')`,message="this condition is the kind's default for the opposite end; set both success and failure, or neither"
+// +kubebuilder:validation:XValidation:rule=`has(self.success) == has(self.failure) || !($group + self.kind in $successConditions) || self.?success.condition.orValue("") != 'Failed' && self.?failure.condition.orValue("") != $successConditions[$group + self.kind]`,message="this condition is the kind's default for the opposite end; set both success and failure, or neither"
 type WorkloadTemplateSpec struct {
 	// apiVersion is the child's group and version, such as kubeflow.org/v1.
 	// +kubebuilder:validation:MinLength=1
@@ -47,15 +47,16 @@ type WorkloadTemplateSpec struct {
 	Metadata metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	// spec is the child's spec. The trial's variables are put first in every
-	// container and init container of the pod templates in it.
+	// container and init container of the pod templates in it. Where a known kind
+	// has its pods, their fields must have the types that Kubernetes gives them.
 	// +kubebuilder:validation:Type=object
 	// +kubebuilder:pruning:PreserveUnknownFields
 	// +structType=atomic
 	// +required
 	Spec runtime.RawExtension `json:"spec"`
 
-	// success says when a child has succeeded. PyTorchJob, TFJob, MPIJob,
-	// XGBoostJob and JobSet have a default.
+	// success says when a child has succeeded. The kinds that optjob knows, such as
+	// PyTorchJob, JobSet, RayJob and Pod, have a default.
 	// +optional
 	Success *WorkloadOutcome `json:"success,omitempty"`
 
@@ -63,7 +64,7 @@ type WorkloadTemplateSpec struct {
 	// +optional
 	Failure *WorkloadOutcome `json:"failure,omitempty"`
 
-	// reporter picks the pod whose log holds the metrics. Those kinds and RayJob have a default.
+	// reporter picks the pod whose log holds the metrics. The same kinds have a default.
 	// +optional
 	Reporter *WorkloadReporter `json:"reporter,omitempty"`
 }

@@ -82,11 +82,11 @@ func (w Wanted) Grammar() (metriclog.Grammar, error) {
 
 // Final reads a termination message, whose values replace those of the log.
 func (w Wanted) Final(grammar metriclog.Grammar, message string) Progress {
-	tally := NewTally(Wanted{Names: w.Names, Outputs: w.Outputs})
+	accumulator := NewAccumulator(Wanted{Names: w.Names, Outputs: w.Outputs})
 	// Reading a string cannot fail.
-	_ = grammar.Scan(strings.NewReader(message), func(line []metriclog.Report) { tally.Take(line, nil) })
-	tally.Close()
-	read := tally.Progress()
+	_ = grammar.Scan(strings.NewReader(message), func(line []metriclog.Report) { accumulator.Take(line, nil) })
+	accumulator.Close()
+	read := accumulator.Progress()
 	for name, series := range read.Metrics {
 		series.Final = read.Metrics.Has(name)
 		read.Metrics[name] = series

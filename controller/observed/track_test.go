@@ -16,17 +16,17 @@ func read(t *testing.T, name, step, log string) (points, doubt string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tally := NewTally(wanted)
-	tally.KeepPoints = true
-	if err := grammar.Scan(strings.NewReader(log), func(line []metriclog.Report) { tally.Take(line, nil) }); err != nil {
+	accumulator := NewAccumulator(wanted)
+	accumulator.KeepPoints = true
+	if err := grammar.Scan(strings.NewReader(log), func(line []metriclog.Report) { accumulator.Take(line, nil) }); err != nil {
 		t.Fatal(err)
 	}
-	tally.Close()
+	accumulator.Close()
 	var texts []string
-	for _, point := range tally.Points(name) {
+	for _, point := range accumulator.Points(name) {
 		texts = append(texts, fmt.Sprintf("%g:%s", point.Step, point.Value.Text))
 	}
-	return strings.Join(texts, " "), tally.Progress().Doubts[name]
+	return strings.Join(texts, " "), accumulator.Progress().Doubts[name]
 }
 
 func bar(description string, percent int, postfix string) string {
@@ -124,11 +124,11 @@ func TestTheRelaysErrorDropsWhatCameBefore(t *testing.T) {
 
 func TestAStepThatOnlyFollowsTheLastValueIsMissing(t *testing.T) {
 	wanted := Wanted{Names: []string{"loss"}, StepMetric: "epoch"}
-	tally := NewTally(wanted)
+	accumulator := NewAccumulator(wanted)
 	for _, name := range []string{"loss", "loss", "epoch"} {
-		tally.Take([]metriclog.Report{{Name: name, Value: "1"}}, nil)
+		accumulator.Take([]metriclog.Report{{Name: name, Value: "1"}}, nil)
 	}
-	if tally.Close(); !tally.Progress().StepMissing {
+	if accumulator.Close(); !accumulator.Progress().StepMissing {
 		t.Error("no value has a step, and nothing says so")
 	}
 }

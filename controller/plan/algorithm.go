@@ -55,8 +55,11 @@ func AlgorithmOf(job *api.OptimizationJob) Algorithm {
 		return Algorithm{"pbt", sampler, seed(a.PBT.Seed), anyBatch}
 	case a.Reinforce != nil:
 		return Algorithm{"reinforce", search.Reinforce{}, seed(a.Reinforce.Seed), modelBatch}
-	default:
+	case a.Random != nil || job.Spec.SearchAlgorithm == nil:
 		return Algorithm{"random", search.Random{}, seed(ptr.Deref(a.Random, api.RandomAlgorithm{}).Seed), anyBatch}
+	default:
+		// Decoding has dropped the field of a sampler from a later version.
+		return Algorithm{Name: "unknown"}
 	}
 }
 

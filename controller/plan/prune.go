@@ -27,8 +27,8 @@ func isDone(spec *api.OptimizationJobSpec, step float64) bool {
 	return spec.PruneAlgorithm.MaxSteps > 0 && step >= float64(spec.PruneAlgorithm.MaxSteps)
 }
 
-// climb records the rungs that a trial has newly reached, and reports whether there were any.
-func (p *pass) climb(trial *api.Trial) bool {
+// recordRungs records the rungs that a trial has newly reached, and reports whether there were any.
+func (p *pass) recordRungs(trial *api.Trial) bool {
 	reached := p.Children[trial.TrainJobName].Rungs
 	fresh := reached[min(len(trial.Rungs), len(reached)):]
 	for _, series := range fresh {
@@ -43,7 +43,7 @@ func (p *pass) climb(trial *api.Trial) bool {
 
 // prune stops a running trial that has just reached a rung and does badly there. Of several new rungs the last decides.
 func (p *pass) prune(trial *api.Trial) {
-	if !p.climb(trial) || isDone(p.spec, p.Children[trial.TrainJobName].Step) {
+	if !p.recordRungs(trial) || isDone(p.spec, p.Children[trial.TrainJobName].Step) {
 		return
 	}
 	rung := len(trial.Rungs) - 1

@@ -66,7 +66,7 @@ func (p *pass) end(trial *api.Trial, state api.TrialState, reason string) {
 	trial.CompletionTime = p.finishTime(trial)
 	p.chargeGPUs(trial, trial.CompletionTime)
 	trial.Metrics, trial.Outputs = p.recordable(trial), p.outputs(trial)
-	p.climb(trial)
+	p.recordRungs(trial)
 	trial.State, trial.Reason = state, reason
 	trial.CompletionIndex = new(p.finished)
 	p.finished++

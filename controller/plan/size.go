@@ -6,19 +6,9 @@ import (
 	api "github.com/optjob/optjob/api/v1alpha1"
 )
 
-const (
-	// maxObjectBytes stays below etcd's default limit of 1.5 MiB for a request by
-	// enough for the conditions, the counters and the result.
-	maxObjectBytes = 1_530_000
-	// recordGrowth is the most that a record gains after it is added, metrics
-	// aside: its entry in managedFields, a longer state, a reason, two times and two numbers.
-	recordGrowth = 225
-	// metricBytes is the most that a metric takes, its name aside.
-	metricBytes = 47
-	// rungsBytes is the most that a record's rungs take, and frontBytes its name in the Pareto front.
-	rungsBytes = 227
-	frontBytes = 36
-)
+// maxObjectBytes stays below etcd's default limit of 1.5 MiB for a request by
+// enough for the conditions, the counters and the result.
+const maxObjectBytes = 1_530_000
 
 // room is what is left of the object's size limit once every record has grown
 // to its full size. Admission bounds the history; this is the backstop for what
@@ -26,12 +16,12 @@ const (
 type room struct{ left, growth int }
 
 func (p *pass) measureRoom() room {
-	r := room{growth: recordGrowth}
+	r := room{growth: growthBytes}
 	for _, name := range p.spec.MetricNames() {
 		r.growth += metricBytes + encodedSize(name) - len(`""`)
 	}
 	for _, output := range outputSpecs(p.spec) {
-		r.growth += len(`"outputs":[{"name":,"value":""}],`) + encodedSize(output.Name) + int(output.MaxLength)
+		r.growth += outputsBytes + outputBytes + encodedSize(output.Name) + int(output.MaxLength)
 	}
 	if p.spec.PruneAlgorithm != nil {
 		r.growth += rungsBytes

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -70,13 +71,27 @@ func (p *pass) recordLimit() int {
 	return int(p.spec.NumTrials)
 }
 
+// Invalid returns what admission could not see and keeps every trial from starting, with the field first.
+func Invalid(job *api.OptimizationJob) error {
+	const upgrade = "names nothing that this controller knows; upgrade the controller, or create the job anew with another"
+	switch _, err := Wants(&job.Spec).Grammar(); {
+	case AlgorithmOf(job).sampler == nil:
+		return errors.New("spec.searchAlgorithm: it " + upgrade)
+	case job.Spec.PruneAlgorithm != nil && prunerOf(&job.Spec) == nil:
+		return errors.New("spec.pruneAlgorithm: it " + upgrade)
+	case err != nil:
+		return fmt.Errorf("spec.metrics.patterns: %w", err)
+	}
+	return nil
+}
+
 func (p *pass) addRecords(count int) error {
 	if count <= 0 {
 		return nil
 	}
 	algorithm := AlgorithmOf(p.Job)
 	study, err := p.study()
-	if err != nil {
+	if err = cmp.Or(err, Invalid(p.Job)); err != nil {
 		return err
 	}
 	study.Seed = uint64(ptr.Deref(algorithm.Seed, 0))

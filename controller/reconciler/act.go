@@ -19,7 +19,7 @@ const maxRequests = 16
 
 // create makes children in doubling batches and stops at a refusal, which the
 // rest would meet too. A name that is taken holds up only its own trial.
-func (r *Reconciler) create(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, trials []api.Trial) error {
+func (r *Reconciler) create(ctx context.Context, job *api.OptimizationJob, kind workload.Adapter, trials []api.Trial) error {
 	var taken error
 	for size := 1; len(trials) > 0; size = min(2*size, maxRequests) {
 		batch := trials[:min(size, len(trials))]
@@ -39,7 +39,7 @@ func (r *Reconciler) create(ctx context.Context, job *api.OptimizationJob, kind 
 	return nil
 }
 
-func (r *Reconciler) createOne(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, trial api.Trial) error {
+func (r *Reconciler) createOne(ctx context.Context, job *api.OptimizationJob, kind workload.Adapter, trial api.Trial) error {
 	// The kind may have been installed since this pass looked for children.
 	if err := checkResource(r.Client.RESTMapper(), kind); err != nil {
 		return err

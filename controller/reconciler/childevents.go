@@ -34,8 +34,8 @@ func (h childEvents) OnUpdate(oldObject, object any) {
 		h.OnAdd(child, false)
 		return
 	}
-	climbed := h.reconciler.Pushes.Note(child)
-	if climbed || workload.Changed(h.kind, old, child) {
+	news := h.reconciler.Pushes.Note(child)
+	if news || workload.Changed(h.kind, old, child) {
 		h.enqueue(child)
 	}
 }

@@ -36,11 +36,11 @@ type logFollow struct {
 	stop context.CancelFunc
 
 	mutex sync.Mutex
-	// tally is that of the latest stream that had a value. While that is open, streaming is true.
+	// accumulator is that of the latest stream that had a value. While that is open, streaming is true.
 	// ended is when it came to the end of a log that may have been rotated.
-	tally     *observed.Tally
-	streaming bool
-	ended     time.Time
+	accumulator *observed.Accumulator
+	streaming   bool
+	ended       time.Time
 	// err is the first failure, and reported says whether a pass has taken it.
 	err      error
 	reported bool
@@ -61,7 +61,7 @@ func (l *LogFollows) start(ctx context.Context, job client.ObjectKey, child clie
 		l.byJob[job] = map[types.UID]*logFollow{}
 	}
 	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
-	follow := &logFollow{stop: stop, tally: observed.NewTally(wanted)}
+	follow := &logFollow{stop: stop, accumulator: observed.NewAccumulator(wanted)}
 	l.byJob[job][child.GetUID()] = follow
 	l.count++
 
@@ -82,17 +82,17 @@ func (l *LogFollows) start(ctx context.Context, job client.ObjectKey, child clie
 	}()
 }
 
-// stream reads a log from its start, so it needs a new tally.
+// stream reads a log from its start, so it needs a new accumulator.
 func (l *LogFollows) stream(ctx context.Context, follow *logFollow, child client.Object, reporter workload.Reporter, wanted observed.Wanted) {
-	tally := observed.NewTally(wanted)
+	accumulator := observed.NewAccumulator(wanted)
 	err := l.Source.Follow(ctx, child, reporter, wanted, func(line []metriclog.Report) {
 		follow.mutex.Lock()
 		defer follow.mutex.Unlock()
-		if tally.Take(line, nil) {
+		if accumulator.Take(line, nil) {
 			l.Wake(child)
 		}
-		if tally.Begun() {
-			follow.tally, follow.streaming, follow.ended = tally, true, time.Time{}
+		if accumulator.Begun() {
+			follow.accumulator, follow.streaming, follow.ended = accumulator, true, time.Time{}
 		}
 	})
 	follow.mutex.Lock()
@@ -116,7 +116,7 @@ func (l *LogFollows) of(job client.ObjectKey, child types.UID) *logFollow {
 	if follow := l.byJob[job][child]; follow != nil {
 		return follow
 	}
-	return &logFollow{tally: observed.NewTally(observed.Wanted{})}
+	return &logFollow{accumulator: observed.NewAccumulator(observed.Wanted{})}
 }
 
 // interim returns what has been read so far, and once the first error.
@@ -126,7 +126,7 @@ func (f *logFollow) interim() (progress observed.Progress, news error) {
 	if !f.reported {
 		news, f.reported = f.err, f.err != nil
 	}
-	return f.tally.Progress(), news
+	return f.accumulator.Progress(), news
 }
 
 // upTo returns what was read, provided that the stream lasted until the container exited. Otherwise its last value may be an interim one.
@@ -136,8 +136,8 @@ func (f *logFollow) upTo(exit time.Time) (progress observed.Progress, streaming 
 	if exit.IsZero() || f.ended.Before(exit) {
 		return progress, f.streaming && !exit.IsZero()
 	}
-	f.tally.Close()
-	return f.tally.Progress(), false
+	f.accumulator.Close()
+	return f.accumulator.Progress(), false
 }
 
 // keep ends a job's followers, but for those of the given children.

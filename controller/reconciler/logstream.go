@@ -21,7 +21,7 @@ const (
 	// keptEnd is how much of a log's end is remembered.
 	keptEnd = 1 << 10
 	// streamWindow is how far the server may send ahead of a reader. HTTP/2's default is 4 MiB for each stream.
-	streamWindow = 32 << 10
+	streamWindow = 16 << 10
 )
 
 var (

@@ -19,8 +19,8 @@ import (
 // cache is only behind, but a child that has lost its label sends no events.
 const pollInterval = 10 * time.Second
 
-// recheckInterval is how often to look at running children of a declared kind.
-// If the rights to it are taken away, its events stop without a sign.
+// recheckInterval is how often to look at running children.
+// If the rights to their kind are taken away, its events stop without a sign.
 const recheckInterval = 30 * time.Second
 
 // observation is what one pass has seen of a job's children, by name.
@@ -41,10 +41,9 @@ func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind
 	if err := r.confirm(ctx, job, kind, seen); err != nil {
 		return nil, err
 	}
-	_, declared := workload.DeclaredResource(kind)
 	for name, child := range seen.objects {
 		seen.states[name] = kind.Observe(child)
-		if declared && seen.states[name].Phase == observed.Active {
+		if seen.states[name].Phase == observed.Active {
 			seen.lookAgainAfter = soonest(seen.lookAgainAfter, recheckInterval)
 		}
 	}

@@ -117,11 +117,11 @@ func (p podLogs) readLog(ctx context.Context, pod *corev1.Pod, container string,
 	p.slots <- struct{}{}
 	release := sync.OnceFunc(func() { <-p.slots })
 	defer release()
-	tally := observed.NewTally(wanted)
+	accumulator := observed.NewAccumulator(wanted)
 	whole, last := &logStream{stall: stall, idle: time.AfterFunc(idleRead, release)}, &logStream{stall: stall}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		return whole.scan(ctx, p.pods, pod, &corev1.PodLogOptions{Container: container}, grammar, func(line []metriclog.Report) { tally.Take(line, nil) })
+		return whole.scan(ctx, p.pods, pod, &corev1.PodLogOptions{Container: container}, grammar, func(line []metriclog.Report) { accumulator.Take(line, nil) })
 	})
 	group.Go(func() error {
 		return last.scan(ctx, p.pods, pod, &corev1.PodLogOptions{Container: container, TailLines: new(int64(20))}, grammar, func([]metriclog.Report) {})
@@ -134,8 +134,8 @@ func (p podLogs) readLog(ctx context.Context, pod *corev1.Pod, container string,
 	case whole.length == 0:
 		return observed.Progress{Lost: "its log is empty, as it also is just after a rotation; a result in /dev/termination-log needs no log"}, nil
 	}
-	tally.Close()
-	return tally.Progress(), nil
+	accumulator.Close()
+	return accumulator.Progress(), nil
 }
 
 func (p podLogs) Follow(ctx context.Context, child client.Object, reporter workload.Reporter, wanted observed.Wanted, line func([]metriclog.Report)) error {

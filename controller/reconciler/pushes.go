@@ -23,9 +23,9 @@ type Pushes struct {
 
 type pushed struct {
 	last observed.Push
-	// Only a pass knows what the job wants, so pushes wait in the backlog until the first one makes the tally.
-	backlog []observed.Push
-	tally   *observed.Tally
+	// Only a pass knows what the job wants, so pushes wait in the backlog until the first one makes the accumulator.
+	backlog     []observed.Push
+	accumulator *observed.Accumulator
 }
 
 // Note takes the push that a version of a child holds, and reports whether it calls for a pass.
@@ -41,25 +41,25 @@ func (p *Pushes) Note(child client.Object) bool {
 		return false
 	}
 	state.last = push
-	if state.tally == nil {
+	if state.accumulator == nil {
 		state.backlog = append(state.backlog[max(0, len(state.backlog)+1-maxBacklog):], push)
 		return false
 	}
-	return state.tally.Take(push.Reports, push.Percent)
+	return state.accumulator.Take(push.Reports, push.Percent)
 }
 
 func (p *Pushes) seen(child types.UID, wanted observed.Wanted) observed.Progress {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	state := p.of(child)
-	if state.tally == nil {
-		state.tally = observed.NewTally(wanted)
+	if state.accumulator == nil {
+		state.accumulator = observed.NewAccumulator(wanted)
 		for _, push := range state.backlog {
-			state.tally.Take(push.Reports, push.Percent)
+			state.accumulator.Take(push.Reports, push.Percent)
 		}
 		state.backlog = nil
 	}
-	return state.tally.Progress()
+	return state.accumulator.Progress()
 }
 
 func (p *Pushes) of(child types.UID) *pushed {

@@ -74,7 +74,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 }
 
 func (r *Reconciler) pass(ctx context.Context, job *api.OptimizationJob) (_ time.Duration, err error) {
-	kind, err := workload.For(job)
+	kind, err := workload.AdapterFor(job)
 	if err != nil {
 		// Admission requires a template, so the installed CRD is hiding it.
 		return 0, errIncompatibleCRD
@@ -83,7 +83,10 @@ func (r *Reconciler) pass(ctx context.Context, job *api.OptimizationJob) (_ time
 	if plan.FinishedByTrainer(job) {
 		return 0, r.commit(ctx, job, plan.Acknowledge(job))
 	}
-	cached, err := r.Children.List(ctx, job, kind)
+	var cached []client.Object
+	if err = checkResource(r.Client.RESTMapper(), kind); err == nil {
+		cached, err = r.Children.List(ctx, job, kind)
+	}
 	// A kind that is not installed has no children. Creating one will show the trouble.
 	if err != nil && !notServed(err) {
 		return 0, &trouble{api.ReasonTrialCreationFailed, fmt.Errorf("cannot watch %s objects: %w", kind.GroupVersionKind().Kind, err)}

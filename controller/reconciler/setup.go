@@ -30,9 +30,11 @@ const (
 	// Name identifies the controller in Events, managed fields and its lease.
 	Name = "optjob-controller"
 
-	workers    = 16
-	minBackoff = 250 * time.Millisecond
-	maxBackoff = 15 * time.Second
+	// A pass mostly waits for the API server, so workers are cheap. It takes this many jobs with hanging requests to delay another.
+	workers     = 64
+	passTimeout = time.Minute
+	minBackoff  = 250 * time.Millisecond
+	maxBackoff  = 15 * time.Second
 )
 
 // NewScheme returns the kinds that the controller reads and writes.
@@ -76,7 +78,7 @@ func Setup(mgr manager.Manager) error {
 	if err != nil {
 		return err
 	}
-	children := &watches{cache: mgr.GetCache(), live: live, watching: map[watchKey]time.Time{}}
+	children := &watches{cache: mgr.GetCache(), live: live, watching: map[watchKey]watch{}}
 	logs := podLogs{reader: live, pods: core, slots: make(chan struct{}, maxReads)}
 	r := &Reconciler{
 		Client:    live,
@@ -88,22 +90,21 @@ func Setup(mgr manager.Manager) error {
 		Clock:     clock.RealClock{},
 		Telemetry: telemetry,
 	}
-	passes := newSlowPasses(&paced{inner: r})
 
 	// Watching only metadata keeps histories out of memory, and one job that does not decode from stopping the rest.
 	return builder.ControllerManagedBy(mgr).
 		For(&api.OptimizationJob{}, builder.OnlyMetadata, builder.WithPredicates(predicate.Funcs{UpdateFunc: specChanged})).
 		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-			passes.queue = queue
 			r.Follows.Wake = childEvents{queue: queue}.enqueue
 			children.handler = func(kind workload.Kind) toolscache.ResourceEventHandler { return childEvents{r, kind, queue} }
 			return nil
 		})).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
+			ReconciliationTimeout:   passTimeout,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](minBackoff, maxBackoff),
 		}).
-		Complete(passes)
+		Complete(&paced{inner: r})
 }
 
 // specChanged ignores status writes, which are the controller's own. After a

@@ -204,9 +204,9 @@ func (s flakyLogs) Read(_ context.Context, child client.Object, _ workload.Repor
 	if s.roll("log "+child.GetName()) < 25 {
 		return observed.Progress{}, errFault
 	}
-	tally := observed.NewTally(wanted)
-	tally.Take([]metriclog.Report{{Name: "loss", Value: lossOf(child.GetName())}}, nil)
-	return tally.Progress(), nil
+	accumulator := observed.NewAccumulator(wanted)
+	accumulator.Take([]metriclog.Report{{Name: "loss", Value: lossOf(child.GetName())}}, nil)
+	return accumulator.Progress(), nil
 }
 
 // lossOf is what the named trial reports. Some tie, and some are invalid.

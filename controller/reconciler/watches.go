@@ -3,6 +3,7 @@ package reconciler
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"sync"
 	"time"
 
@@ -21,15 +22,17 @@ import (
 
 const (
 	ownerIndex = "owner"
-	// watchPatience bounds the wait for a probe, and for the first listing of a declared kind.
-	watchPatience = 5 * time.Second
+	// syncPatience bounds the wait for the first listing of a kind, and probeInterval is how long a probe's success is trusted.
+	syncPatience, probeInterval = 20 * time.Second, 10 * time.Second
 )
 
-// watchKey tells informers apart. A workloadTemplate may declare a kind that also has a typed one.
+// watchKey tells informers apart. A workloadTemplate may name a kind that also has a Go type.
 type watchKey struct {
-	kind     schema.GroupVersionKind
-	declared bool
+	kind   schema.GroupVersionKind
+	goType reflect.Type
 }
+
+type watch struct{ began, probed time.Time }
 
 // watches is the ChildCache of a running controller. It starts to watch a kind
 // when a job first needs it, so a kind can be installed after the controller.
@@ -39,21 +42,17 @@ type watches struct {
 	handler func(workload.Kind) toolscache.ResourceEventHandler
 
 	mutex    sync.Mutex
-	watching map[watchKey]time.Time
+	watching map[watchKey]watch
 }
 
 func (w *watches) List(ctx context.Context, job *api.OptimizationJob, kind workload.Kind) ([]client.Object, error) {
-	_, declared := workload.DeclaredResource(kind)
-	began, err := w.ensure(ctx, job, kind, watchKey{kind.GroupVersionKind(), declared})
+	began, err := w.ensure(ctx, job, kind)
 	if err != nil {
 		return nil, err
 	}
-	if declared {
-		// The cache waits only until it has synced. If that is overdue, no later pass waits at all.
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, began.Add(watchPatience))
-		defer cancel()
-	}
+	// The cache waits only until it has synced. If that is overdue, no later pass waits at all.
+	ctx, cancel := context.WithDeadline(ctx, began.Add(syncPatience))
+	defer cancel()
 	list := kind.NewList()
 	err = w.cache.List(ctx, list, client.InNamespace(job.Namespace), client.MatchingFields{ownerIndex: string(job.UID)}, client.UnsafeDisableDeepCopy)
 	if apierrors.IsTimeout(err) {
@@ -70,22 +69,25 @@ func (w *watches) List(ctx context.Context, job *api.OptimizationJob, kind workl
 }
 
 // ensure returns when the watch began.
-func (w *watches) ensure(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, key watchKey) (time.Time, error) {
+func (w *watches) ensure(ctx context.Context, job *api.OptimizationJob, kind workload.Kind) (time.Time, error) {
+	key := watchKey{kind.GroupVersionKind(), reflect.TypeOf(kind.New())}
 	w.mutex.Lock()
-	_, watching := w.watching[key]
+	known := w.watching[key]
 	w.mutex.Unlock()
-	// The rights to a declared kind come and go, and each job names its resource anew.
-	if !watching || key.declared {
-		if err := w.probe(ctx, job, kind); err != nil {
-			return time.Time{}, err
-		}
+	if time.Since(known.probed) < probeInterval {
+		return known.began, nil
+	}
+	// Rights and CRDs come and go. A probe yields the server's reason where an informer would retry in silence.
+	if err := w.live.List(ctx, kind.NewList(), client.InNamespace(job.Namespace), client.Limit(1)); err != nil {
+		return time.Time{}, err
 	}
 
 	// Nothing below waits for the server: the probe has cached the kind's mapping.
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if began, watching := w.watching[key]; watching {
-		return began, nil
+	if known, watching := w.watching[key]; watching {
+		w.watching[key] = watch{known.began, time.Now()}
+		return known.began, nil
 	}
 	informer, err := w.cache.GetInformer(ctx, kind.New(), cache.BlockUntilSynced(false))
 	if err != nil {
@@ -97,18 +99,8 @@ func (w *watches) ensure(ctx context.Context, job *api.OptimizationJob, kind wor
 	if _, err := informer.AddEventHandler(w.handler(kind)); err != nil {
 		return time.Time{}, err
 	}
-	w.watching[key] = time.Now()
-	return w.watching[key], nil
-}
-
-// probe yields the server's reason where an informer would retry in silence.
-func (w *watches) probe(ctx context.Context, job *api.OptimizationJob, kind workload.Kind) error {
-	if err := checkResource(w.live.RESTMapper(), kind); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, watchPatience)
-	defer cancel()
-	return w.live.List(ctx, kind.NewList(), client.InNamespace(job.Namespace), client.Limit(1))
+	w.watching[key] = watch{time.Now(), time.Now()}
+	return w.watching[key].began, nil
 }
 
 func ownerUID(child client.Object) []string {

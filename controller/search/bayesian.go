@@ -34,16 +34,16 @@ func (b Bayesian) Suggest(study Study) (Point, error) {
 	if len(study.History) < b.startupTrials(study) || len(study.Space) == 0 {
 		return Sobol{}.Suggest(study)
 	}
-	evidence := newBayesianEvidence(study)
-	if len(evidence.results) == 0 || len(evidence.results)+len(evidence.failures) < bayesianMinResults {
+	observations := newBayesianObservations(study)
+	if len(observations.results) == 0 || len(observations.results)+len(observations.failures) < bayesianMinResults {
 		return Sobol{}.Suggest(study)
 	}
-	climber := bayesianClimber{
+	optimizer := acquisitionOptimizer{
 		space:  study.Space,
 		source: newStream(study.Seed, len(study.History)),
-		score:  evidence.acquisition(study.Space),
+		score:  observations.acquisition(study.Space),
 	}
-	return study.firstUntried(climber.peaks(evidence.results)...)
+	return study.firstUntried(optimizer.peaks(observations.results)...)
 }
 
 func (b Bayesian) startupTrials(study Study) int {
@@ -58,7 +58,7 @@ func (b Bayesian) startupTrials(study Study) int {
 }
 
 // acquisition scores a point's features by the logarithm of its expected improvement times its chance of being safe.
-func (e bayesianEvidence) acquisition(space Space) func(x, gradient []float64) float64 {
+func (e bayesianObservations) acquisition(space Space) func(x, gradient []float64) float64 {
 	data := gp.Data{Unordered: make([]bool, len(space)), Warp: true}
 	for axis := range space {
 		data.Unordered[axis] = space.choices(axis) > 0

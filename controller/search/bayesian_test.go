@@ -138,7 +138,7 @@ func TestBayesianEvidence(t *testing.T) {
 		study.History[i].Point = Point{"x0": fmt.Sprint(float64(i) / 10)}
 	}
 	study.History = append(study.History, Trial{Point: Point{"x0": "7"}, State: Failed})
-	e := newBayesianEvidence(study)
+	e := newBayesianObservations(study)
 	var values []float64
 	for _, r := range e.results {
 		values = append(values, r.value)

@@ -23,7 +23,7 @@ func Trim(object any) (any, error) {
 	case *trainer.TrainJob:
 		child.Spec = trainer.TrainJobSpec{Suspend: child.Spec.Suspend}
 	case *unstructured.Unstructured:
-		trimDeclared(child)
+		trimUntyped(child)
 	}
 	return object, nil
 }
@@ -31,19 +31,19 @@ func Trim(object any) (any, error) {
 // Changed reports whether an update of a child may matter to its job. The kind may be another job's.
 func Changed(kind Kind, old, child client.Object) bool {
 	if untyped, ok := child.(*unstructured.Unstructured); ok {
-		return declaredChanged(old.(*unstructured.Unstructured), untyped)
+		return untypedChanged(old.(*unstructured.Unstructured), untyped)
 	}
 	before, after := kind.Observe(old), kind.Observe(child)
 	return before.Phase != after.Phase || before.Terminating != after.Terminating || before.StartTime.IsZero() != after.StartTime.IsZero()
 }
 
-// trimDeclared keeps the whole status, since any job may ask about any part of it.
-func trimDeclared(child *unstructured.Unstructured) {
+// trimUntyped keeps the whole status, since any job may ask about any part of it.
+func trimUntyped(child *unstructured.Unstructured) {
 	child.Object["spec"] = map[string]any{"suspend": suspended(child.Object)}
 }
 
-// declaredChanged holds for every job that uses the kind, whatever each calls success and failure.
-func declaredChanged(old, child *unstructured.Unstructured) bool {
+// untypedChanged holds for every job that uses the kind, whatever each calls success and failure.
+func untypedChanged(old, child *unstructured.Unstructured) bool {
 	return !reflect.DeepEqual(old.Object["status"], child.Object["status"]) || suspended(old.Object) != suspended(child.Object) ||
 		!old.GetDeletionTimestamp().Equal(child.GetDeletionTimestamp())
 }

@@ -4,28 +4,18 @@ import (
 	"path"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
+	resourcehelper "k8s.io/component-helpers/resource"
 )
 
-// podGPUs counts as the scheduler does: a pod holds the most that it needs at any one time.
+// podGPUs counts as the scheduler does. An extended resource's request, if set, equals its limit.
 func podGPUs(pod corev1.PodSpec) int64 {
-	var running, peak int64
-	for _, container := range pod.InitContainers {
-		peak = max(peak, running+gpus(container.Resources))
-		if ptr.Deref(container.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways {
-			running += gpus(container.Resources)
-		}
-	}
-	for _, container := range pod.Containers {
-		running += gpus(container.Resources)
-	}
-	return max(peak, running)
+	return gpus(resourcehelper.PodLimits(&corev1.Pod{Spec: pod}, resourcehelper.PodResourcesOptions{}))
 }
 
-// gpus counts the resources named <vendor>/gpu. An extended resource's request, if set, equals its limit.
-func gpus(resources corev1.ResourceRequirements) int64 {
+// gpus counts the resources named <vendor>/gpu.
+func gpus(limits corev1.ResourceList) int64 {
 	var count int64
-	for name, quantity := range resources.Limits {
+	for name, quantity := range limits {
 		if path.Base(string(name)) == "gpu" {
 			count += quantity.Value()
 		}

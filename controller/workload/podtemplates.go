@@ -1,46 +1,50 @@
 package workload
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// podTemplate is a pod's description somewhere in an untyped spec. Its maps are part of that spec.
-type podTemplate struct {
-	spec map[string]any
-	// holder has the pod's metadata beside its spec. It is nil where a kind embeds only the spec.
-	holder map[string]any
-	// path holds the keys that lead here, and the names of the mappings on the way.
-	path []string
+// PodTemplate is a pod's description somewhere in an untyped spec. Its maps are part of that spec.
+type PodTemplate struct {
+	Spec map[string]any
+	// Holder has the pod's metadata beside its spec. It is nil where a kind embeds only the spec.
+	Holder map[string]any
+	// Field is the path from the outer spec to Spec, such as .replicatedJobs[0].template.spec.template.spec.
+	Field string
+	// names holds the keys that lead here, and the names of the mappings on the way.
+	names []string
 	// replicas is the number of pods that run from it at once.
 	replicas int64
 }
 
-// podTemplates finds every mapping that holds a list of named containers, in a fixed order.
-func podTemplates(spec map[string]any) []podTemplate {
-	return podTemplate{replicas: 1}.search(spec)
+// PodTemplates finds every mapping that holds a list of named containers, in a fixed order.
+func PodTemplates(spec map[string]any) []PodTemplate {
+	return PodTemplate{replicas: 1}.search(spec)
 }
 
-func (at podTemplate) search(value any) (found []podTemplate) {
+func (at PodTemplate) search(value any) (found []PodTemplate) {
 	switch value := value.(type) {
 	case []any:
-		at.holder = nil
-		for _, item := range value {
-			found = append(found, at.search(item)...)
+		for i, item := range value {
+			found = append(found, PodTemplate{Field: fmt.Sprintf("%s[%d]", at.Field, i), names: at.names, replicas: at.replicas}.search(item)...)
 		}
 	case map[string]any:
 		if len(containersIn(value, "containers")) > 0 {
-			at.spec = value
-			return []podTemplate{at}
+			at.Spec = value
+			return []PodTemplate{at}
 		}
 		if name, ok := value["name"].(string); ok {
-			at.path = append(slices.Clip(at.path), name)
+			at.names = append(slices.Clip(at.names), name)
 		}
 		at.replicas *= copies(value)
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			below := podTemplate{path: append(slices.Clip(at.path), key), replicas: at.replicas}
+			below := PodTemplate{Field: at.Field + "." + key, names: append(slices.Clip(at.names), key), replicas: at.replicas}
 			if key == "spec" {
-				below.holder = value
+				below.Holder = value
 			}
 			found = append(found, below.search(value[key])...)
 		}
@@ -74,8 +78,33 @@ func containersIn(spec map[string]any, key string) []map[string]any {
 	return containers
 }
 
-func (t podTemplate) firstContainer() string {
-	return containersIn(t.spec, "containers")[0]["name"].(string)
+// quoteFractions spells a quantity such as 0.5 as a string, since the CRD of an operator takes only integers and strings.
+func quoteFractions(podOrContainer map[string]any) {
+	resources, _ := podOrContainer["resources"].(map[string]any)
+	for _, list := range resources {
+		amounts, _ := list.(map[string]any)
+		for name, amount := range amounts {
+			if fraction, ok := amount.(float64); ok {
+				amounts[name] = fmt.Sprint(fraction)
+			}
+		}
+	}
+}
+
+func addDefaults(spec, defaults map[string]any) {
+	for key, value := range defaults {
+		if nested, ok := value.(map[string]any); ok {
+			addDefaults(mappingAt(spec, key), nested)
+		} else if spec[key] == nil {
+			spec[key] = value
+		}
+	}
+}
+
+// stringAt returns nothing for a field that is missing or no string.
+func stringAt(object map[string]any, path ...string) string {
+	text, _, _ := unstructured.NestedString(object, path...)
+	return text
 }
 
 // mappingAt returns the mapping under key, and adds one if there is none. A value of

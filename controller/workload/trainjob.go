@@ -25,11 +25,18 @@ const (
 	trainerLauncher = "launcher"
 )
 
+// LabelAncestorStep says which step of a TrainJob a runtime's replicated job is, whatever its name.
+const LabelAncestorStep = "trainer.kubeflow.org/trainjob-ancestor-step"
+
 // trainJob runs trials as Kubeflow TrainJobs.
 type trainJob struct{ job *api.OptimizationJob }
 
 func (trainJob) GroupVersionKind() schema.GroupVersionKind {
 	return trainer.GroupVersion.WithKind(trainer.TrainJobKind)
+}
+
+func (trainJob) Resource() schema.GroupResource {
+	return trainer.GroupVersion.WithResource("trainjobs").GroupResource()
 }
 
 func (trainJob) New() client.Object         { return &trainer.TrainJob{} }
@@ -147,5 +154,5 @@ func (k trainJob) GPUs() int64 {
 	if spec == nil || spec.ResourcesPerNode == nil {
 		return 0
 	}
-	return int64(ptr.Deref(spec.NumNodes, 1)) * gpus(*spec.ResourcesPerNode)
+	return int64(ptr.Deref(spec.NumNodes, 1)) * gpus(spec.ResourcesPerNode.Limits)
 }

@@ -35,10 +35,19 @@ type Kind interface {
 	GPUs() int64
 }
 
+// Adapter is all that the controller asks of a kind. It adds to Kind, which programs may implement, and so cannot grow.
+type Adapter interface {
+	Kind
+	// Resource is the one that admission has authorized the job's author to create.
+	Resource() schema.GroupResource
+}
+
 // Reporter locates the log that holds a trial's metrics.
 type Reporter struct {
 	// Selector matches the pods that may report.
 	Selector labels.Selector
+	// Name, if set, is the only pod that may.
+	Name string
 	// Prefer holds labels that single out the reporter, if any pod has them.
 	Prefer    labels.Set
 	Container string
@@ -50,14 +59,17 @@ type Reporter struct {
 var ErrNoTemplate = errors.New("the job has no trial template")
 
 // For returns the kind that runs the job's trials.
-func For(job *api.OptimizationJob) (Kind, error) {
+func For(job *api.OptimizationJob) (Kind, error) { return AdapterFor(job) }
+
+// AdapterFor is For, with all that an Adapter can do.
+func AdapterFor(job *api.OptimizationJob) (Adapter, error) {
 	switch {
 	case job.Spec.TrainJobTemplate != nil:
 		return trainJob{job}, nil
 	case job.Spec.JobTemplate != nil:
 		return batchJob{job}, nil
 	case job.Spec.WorkloadTemplate != nil:
-		return newDeclared(job)
+		return newGeneric(job)
 	default:
 		return nil, ErrNoTemplate
 	}

@@ -70,6 +70,10 @@ func loosens(keyword string, was, is any) bool {
 		return is == nil || bounded && after <= before
 	case "pattern", "multipleOf", "exclusiveMaximum", "exclusiveMinimum":
 		return is == nil || is == false
+	case "anyOf":
+		return is == nil
+	case "x-kubernetes-list-type":
+		return was == "atomic" && is == nil
 	case "served":
 		return is == true
 	case "enum":

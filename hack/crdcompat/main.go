@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ const (
 	releasedDir  = "hack/crdcompat/released"
 	baselineFile = "/schemas.txt"
 	reviewedFile = "/reviewed.yaml"
+	movedFile    = "/moved.yaml"
 
 	reviewedHeader = `# Changes since the release that crdcompat cannot judge, each with the reason why it refuses nothing that was legal:
 #   "the change, as make verify prints it": the reason
@@ -82,7 +84,8 @@ func freeze(manifests fs.FS, dir string) error {
 	for _, c := range changes {
 		fmt.Println("now released:", c.text)
 	}
-	return errors.Join(os.WriteFile(dir+baselineFile, present.format(), 0o644), os.WriteFile(dir+reviewedFile, []byte(reviewedHeader), 0o644))
+	return errors.Join(os.RemoveAll(dir+movedFile), os.WriteFile(dir+baselineFile, present.format(), 0o644),
+		os.WriteFile(dir+reviewedFile, []byte(reviewedHeader), 0o644))
 }
 
 // changesSinceRelease returns the present CRDs even if the baseline cannot be read.
@@ -98,7 +101,31 @@ func changesSinceRelease(manifests fs.FS, dir string) (present *node, _ []change
 	if err != nil {
 		return present, nil, fmt.Errorf("%s: %w", dir+baselineFile, err)
 	}
-	return present, compare("", released, present), nil
+	changes, err := withoutMoved(compare("", released, present), dir+movedFile)
+	return present, changes, err
+}
+
+// withoutMoved leaves out the changes that only move a check between the schema and a policy. The file need not exist.
+func withoutMoved(changes []change, path string) ([]change, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return changes, nil
+	}
+	var reasons map[string]string
+	if err = errors.Join(err, yaml.UnmarshalStrict(text, &reasons)); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for expression, reason := range reasons {
+		pattern, err := regexp.Compile(expression)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		before := len(changes)
+		if changes = slices.DeleteFunc(changes, func(c change) bool { return pattern.MatchString(c.text) }); len(changes) == before || reason == "" {
+			return nil, fmt.Errorf("%s: %q needs a reason, and a change that it matches", path, expression)
+		}
+	}
+	return changes, nil
 }
 
 func breakage(changes []change) error {

@@ -3,11 +3,10 @@ package main
 import (
 	"errors"
 	"io"
-	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
 	"github.com/optjob/optjob/hack/kubectl-optjob/check"
@@ -17,19 +16,31 @@ func newCheckCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	options := check.Options{Stdin: streams.In}
 	var output *format[func(io.Writer, *check.Report) error]
 	var filenames []string
+	var cluster bool
+	var connection *genericclioptions.ConfigFlags
 	cmd := &cobra.Command{
 		Use:   "check [FILE|DIR|-]...",
 		Short: "Give the API server's verdict on manifests, without a cluster",
 		Long: `Check runs manifests through the API server's own admission code, and says where each mistake is.
 It needs no cluster. Directories are searched for .yaml, .yml and .json files, and other kinds are skipped.
+With --cluster it also has Kubernetes judge the pods, and looks up what they name. It stores nothing.
 
 The exit code is 0 if everything is admitted, 1 if something is refused, and 2 if something could not be checked.`,
 		Example: `  kubectl optjob check job.yaml searches/
+  kubectl optjob check --cluster job.yaml
   kubectl optjob check -k overlays/prod --policies platform/optjob -o github
   kubectl get optjob bert -o yaml | kubectl optjob check --old - bert.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			collectGarbageLess()
-			options.Paths = slices.Concat(filenames, args)
+			options.Paths, options.Namespace = slices.Concat(filenames, args), *connection.Namespace
+			if cluster {
+				var err error
+				if options.Cluster, err = connection.ToRESTConfig(); err != nil {
+					return err
+				}
+				if options.DefaultNamespace, _, err = connection.ToRawKubeConfigLoader().Namespace(); err != nil {
+					return err
+				}
+			}
 			report, err := check.Run(cmd.Context(), options)
 			if err != nil {
 				return err
@@ -45,7 +56,9 @@ The exit code is 0 if everything is admitted, 1 if something is refused, and 2 i
 	flags.StringArrayVarP(&options.Overlays, "kustomize", "k", nil, "check what the kustomization in `DIR` renders")
 	flags.StringVar(&options.Policies, "policies", "", "use the CRDs and policies that the kustomization in `DIR` renders, not the built-in ones")
 	flags.StringArrayVar(&options.Old, "old", nil, "check an update of the objects in this `FILE` or directory, matched by kind, namespace and name")
-	flags.StringVarP(&options.Namespace, "namespace", "n", "", "the `NAMESPACE` of objects that name none (default \"default\")")
+	flags.BoolVar(&cluster, "cluster", false, "also ask the cluster, by dry run, about each job, its first trial and that trial's pods")
+	connection = addConnectionFlags(cmd)
+	flags.Lookup("namespace").Usage = "the `NAMESPACE` of objects that name none (default \"default\", or with --cluster that of the context)"
 	output = addFormatFlag(cmd, check.Formats, "text")
 	flags.BoolVar(&options.Strict, "strict", false, "exit with 1 on warnings too")
 	return cmd
@@ -59,13 +72,4 @@ func verdict(report *check.Report) error {
 		return errFailed
 	}
 	return nil
-}
-
-// collectGarbageLess trades memory for time, unless the user has chosen otherwise. The server's CEL code makes
-// megabytes of garbage for each object, and collecting it at Go's usual pace takes a third of a run.
-func collectGarbageLess() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(600)
-		debug.SetMemoryLimit(1 << 30)
-	}
 }

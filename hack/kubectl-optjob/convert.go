@@ -34,7 +34,6 @@ The others are printed all the same.`,
 			if len(paths)+len(overlays) == 0 {
 				return errors.New("name a file or a directory, - for standard input, or -k DIR")
 			}
-			collectGarbageLess()
 			documents, unreadable := manifest.ReadWithOverlays(streams.In, paths, overlays)
 			result, err := options.Run(cmd.Context(), documents)
 			if err != nil {

@@ -34,7 +34,6 @@ A job that check refuses gets check's findings, and the exit code 1.`,
 		if count < 1 {
 			return errors.New("--count must be 1 or more")
 		}
-		collectGarbageLess()
 		options.Paths, options.Namespace = slices.Concat(filenames, args), *connection.Namespace
 		report, err := check.Run(cmd.Context(), options)
 		if err != nil {

@@ -1,11 +1,14 @@
 package bench_test
 
 import (
+	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -86,4 +89,27 @@ func manifests(b *testing.B, n int) (dir string) {
 		must(b, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%05d.yaml", i)), []byte(text), 0o644))
 	}
 	return dir
+}
+
+// BenchmarkCheckMemory checks a job in a file that also holds a ConfigMap of 14 MiB.
+func BenchmarkCheckMemory(b *testing.B) {
+	program := build(b, "../../hack/kubectl-optjob")
+	for name, line := range map[string]string{"one-value": "    line %07d\n", "many-keys": "  k%07d: v\n"} {
+		b.Run(name, func(b *testing.B) {
+			// The file is written in pieces, since the peak that wait reports includes that of this process.
+			file, err := os.Create(filepath.Join(b.TempDir(), "all.yaml"))
+			must(b, err)
+			out := bufio.NewWriter(file)
+			size, _ := fmt.Fprint(out, fmt.Sprintf(jobHead, 0, 20), jobTemplate, "---\napiVersion: v1\ndata:\n  text: |\n")
+			for i := 0; size < 14<<20; i++ {
+				n, _ := fmt.Fprintf(out, line, i)
+				size += n
+			}
+			fmt.Fprint(out, "kind: ConfigMap\nmetadata: {name: large}\n")
+			must(b, errors.Join(out.Flush(), file.Close()))
+			cmd := exec.CommandContext(b.Context(), program, "check", file.Name())
+			measure(b, cmd, "1 admitted, 0 refused, 1 skipped", 1)
+			atMost(b, "peak MiB", float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, 256)
+		})
+	}
 }

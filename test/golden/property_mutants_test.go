@@ -20,7 +20,7 @@ type edit struct{ path, value string }
 
 const (
 	numbers    = `"<1|0|-3|2.5|1e-300|1e300|1e999|9007199254740993|x>"`
-	quantities = `<"1"|2|500m|"0"|"1.0"|1Gi|512m|4GB|-1|1e3>`
+	quantities = `<"1"|2|0.5|500m|"0"|"1.0"|1Gi|512m|4GB|-1|1e3>`
 	someName   = `<data|a-b|a.b|Data|a_b|"">`
 	someKey    = `<team|example.com/team|Example.com/a|a/b/c|"a b"|job-name|batch.kubernetes.io/controller-uid|trainer.kubeflow.org/optimization-job>`
 	someValue  = `<ml|""|A_b.c|a/b|-a|"$(OPTJOB_TRIAL_NAME)">`
@@ -78,6 +78,9 @@ var templateEdits = map[string][]edit{
 		{podSpec + ".securityContext", `{<runAsUser|runAsGroup|fsGroup>: <1000|0|-1>}`},
 		{podSpec + ".initContainers", `[{name: <fetch|train|Fetch>, image: <a|""><|, restartPolicy: Always><|, startupProbe: ` + someProbe + `>}]`},
 		{podSpec, `{volumes: [{name: data}], containers: [{name: train, image: a, volumeMounts: ` + someMounts + `}]}`},
+		{podSpec + ".volumes", `[{name: data, nfs: {server: files, path: </data|data>}}]`},
+		{podSpec + ".affinity", `{nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: <1|0>, preference: {}}]}}`},
+		{podSpec, `{<serviceAccountName: <default|absent>|runtimeClassName: absent|priorityClassName: <""|absent>>}`},
 		{containerSpec + ".name", someName},
 		{containerSpec + ".image", `<a:1|" a"|"">`},
 		{containerSpec + ".imagePullPolicy", `<Always|""|always>`},
@@ -102,6 +105,17 @@ var templateEdits = map[string][]edit{
 			`<{metadata: ` + someMetadata + `}|{spec: {tolerations: ` + someTolerations + `}}|{spec: {schedulerName: ` + someName + `}}|` +
 			`{spec: {volumes: [{name: data, emptyDir: {sizeLimit: ` + quantities + `}}]}}>}}}]}}}}]`},
 	},
+}
+
+// The pods of other kinds get the edits of a Job's pod.
+func init() {
+	for base, path := range map[string]string{"pod": workloadSpec, "jobset": workloadSpec + ".replicatedJobs.0.template.spec.template.spec"} {
+		for _, e := range templateEdits["job"] {
+			if rest, ok := strings.CutPrefix(e.path, podSpec); ok {
+				templateEdits[base] = append(templateEdits[base], edit{path + rest, e.value})
+			}
+		}
+	}
 }
 
 var innermostChoice = regexp.MustCompile(`<[^<>]*>`)

@@ -49,7 +49,7 @@ var _ = DescribeTable("Property: a large template gets a verdict within the cost
 			Expect(result.Denials).To(BeEmpty())
 			Expect(err).NotTo(HaveOccurred())
 		} else {
-			Expect(result.Denials).To(ConsistOf(HaveField("Message", ContainSubstring(denial))))
+			Expect(result.Faults()).To(ConsistOf(HaveField("Message", ContainSubstring(denial))))
 			Expect(err).To(MatchError(ContainSubstring(denial)))
 		}
 	},
@@ -58,11 +58,20 @@ var _ = DescribeTable("Property: a large template gets a verdict within the cost
 	Entry("a script of 1 MB", "job", "", edit{containerSpec + ".args", scriptOf(1_000_000, "")}),
 	Entry("a script of 1.2 MB without references", "job", "", edit{containerSpec + ".args", `["` + strings.Repeat("x", 1_200_000) + ` $HOME"]`}),
 	Entry("a script of 2 MB", "job", "leave no room for a trial", edit{containerSpec + ".args", scriptOf(2_000_000, "")}),
-	Entry("annotations above 256 KiB", "job", "annotations hold 256 KiB in all",
-		edit{"spec.jobTemplate.metadata", `{annotations: {a: ` + strings.Repeat("é", 128<<10) + `}}`}),
+	Entry("2,000 labels", "job", "", edit{"spec.jobTemplate.metadata", `{labels: {` + strings.Trim(repeated(2000, "example.com/l#: a"), "[]") + `}}`}),
+	Entry("40,000 labels", "job", "", edit{"spec.jobTemplate.metadata", `{labels: {` + strings.Trim(repeated(40_000, "l#: a"), "[]") + `}}`}),
+	Entry("2,000 wrong resources", "job", "is not a quantity", edit{containerSpec + ".resources", `{limits: {` + strings.Trim(repeated(2000, "a.b/r#: x"), "[]") + `}}`}),
+	Entry("2,000 resources", "job", "", edit{containerSpec + ".resources", `{limits: {` + strings.Trim(repeated(2000, "a.b/r#: 1"), "[]") + `}}`}),
+	Entry("500 mounts of 500 volumes", "job", "", edit{podSpec + ".volumes", repeated(500, "{name: v#}")},
+		edit{containerSpec + ".volumeMounts", repeated(500, "{name: v#, mountPath: /v#}")}),
+	Entry("2,000 references beside 1,000 variables", "job", "names no variable", edit{containerSpec + ".env", repeated(1000, "{name: V#}")},
+		edit{containerSpec + ".args", repeated(2000, `"$(OPTJOB_#)"`)}),
+	Entry("200 groups of pods", "jobset", "", edit{workloadSpec + ".replicatedJobs",
+		repeated(200, `{name: j#, template: {spec: {template: {spec: {containers: [{name: c, image: a, args: [$(date)]}]}}}}}`)}),
+	Entry("20,000 groups of pods", "jobset", "at most", edit{workloadSpec + ".replicatedJobs", repeated(20_000, `{name: j#}`)}),
 	Entry("64 containers of 128 variables", "job", "", containersWith(`{name: V#, value: "$(OPTJOB_TRIAL_NAME)"}`)),
 	Entry("all of them from secrets", "job", "", containersWith(`{name: V#, valueFrom: {secretKeyRef: {name: a, key: b}}}`)),
-	Entry("all of them wrong", "job", "cannot name a variable", containersWith(`{name: V=#}`)),
+	Entry("2,000 reserved variables", "job", "the controller owns", edit{containerSpec + ".env", repeated(2000, `{name: KUBEFLOW_TRAINER_OPT_#}`)}),
 	Entry("100 parameters of 100 choices with when", "job", "", edit{"spec.parameters",
 		`[{name: lr, searchSpace: *space}, ` + repeated(99, `{name: p#, searchSpace: *space, when: {parameter: lr, values: *values}}`)[1:]}.
 		with("space", `{categorical: {choices: `+repeated(100, strings.Repeat("c", 62)+"#")+`}}`).

@@ -36,6 +36,13 @@ var _ = It("type-checks every policy without a warning", func() {
 			Eventually(checker.Check).WithArguments(broken).
 				Should(ContainElement(HaveField("Warning", ContainSubstring("undefined field 'misspelt'"))), policy.Name)
 		}
+		// It reports on validations only, so each variable and condition stands as one too.
+		for _, variable := range policy.Spec.Variables {
+			policy.Spec.Validations = append(policy.Spec.Validations, admissionv1.Validation{Expression: "size([" + variable.Expression + "]) == 1"})
+		}
+		for _, condition := range policy.Spec.MatchConditions {
+			policy.Spec.Validations = append(policy.Spec.Validations, admissionv1.Validation{Expression: condition.Expression})
+		}
 		Expect(checker.Check(&policy)).To(BeEmpty(), policy.Name)
 	}
 })

@@ -116,7 +116,7 @@ var _ = Describe("A new cluster", Ordered, ContinueOnFailure, func() {
 			Expect(j.Spec).To(Equal(before.Spec))
 			Expect(j.Status.Trials[0]).To(Equal(before.Status.Trials[0]))
 			Expect(j.history()).To(HaveExactElements(HaveSuffix(" Succeeded loss=0.5"), HaveSuffix(" Succeeded loss=0.25")))
-			Expect(tally(k8s.controller.writesIn(namespace))).To(HaveKeyWithValue("POST trainjobs", 2))
+			Expect(accumulator(k8s.controller.writesIn(namespace))).To(HaveKeyWithValue("POST trainjobs", 2))
 		})
 	})
 })

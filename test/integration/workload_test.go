@@ -100,6 +100,19 @@ spec:
 		Expect(j.history()).To(ConsistOf("x=1 Running"))
 	})
 
+	It("runs a bare Pod, which is its own reporter", func() {
+		own.allowWorkloads(workloadRoles)
+		j := newJob().with(func(s *jobSpec) {
+			s.JobTemplate, s.WorkloadTemplate = nil, &v1alpha1.WorkloadTemplateSpec{APIVersion: "v1", Kind: "Pod", Resource: "pods"}
+			s.WorkloadTemplate.Spec.Raw = []byte(`{"containers": [{"name": "train", "image": "a", "resources": {"requests": {"cpu": 0.5}}}]}`)
+		}).create()
+		pod := j.workload(0)
+		Expect(specOf(pod)).To(HaveKeyWithValue("restartPolicy", "Never"))
+		setStatus(pod, `{"phase": "Succeeded", "containerStatuses": [{"name": "train", "state": {"terminated": {"exitCode": 0, "message": "loss=0.25"}}}]}`)
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.history()).To(ConsistOf("x=1 Succeeded loss=0.25"))
+	})
+
 	It("ends trials by each job's own outcomes, with metrics from each trial's own reporter", func() {
 		j := newJob().trials(3, 3).asWorkload(drill).create()
 		other := newJob().named("other").asWorkload(drill).with(func(s *jobSpec) {

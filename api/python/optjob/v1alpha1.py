@@ -440,16 +440,17 @@ class WorkloadTemplateSpec(Model):
     metadata: ObjectMeta | None = None
     """metadata holds the labels and annotations of each child."""
     reporter: WorkloadReporter | None = None
-    """reporter picks the pod whose log holds the metrics. Those kinds and RayJob have a default."""
+    """reporter picks the pod whose log holds the metrics. The same kinds have a default."""
     resource: str
     """resource is the kind's plural, such as pytorchjobs, through which children are created and authorized."""
     spec: dict[str, Any]
     """spec is the child's spec. The trial's variables are put first in every
-    container and init container of the pod templates in it.
+    container and init container of the pod templates in it. Where a known kind
+    has its pods, their fields must have the types that Kubernetes gives them.
     """
     success: WorkloadOutcome | None = None
-    """success says when a child has succeeded. PyTorchJob, TFJob, MPIJob,
-    XGBoostJob and JobSet have a default.
+    """success says when a child has succeeded. The kinds that optjob knows, such as
+    PyTorchJob, JobSet, RayJob and Pod, have a default.
     """
 
 

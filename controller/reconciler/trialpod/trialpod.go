@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
@@ -34,7 +35,11 @@ func Find(ctx context.Context, reader client.Reader, child client.Object, report
 		reporter.Selector = reporter.Within(&set)
 	}
 	var pods corev1.PodList
-	if err := reader.List(ctx, &pods, client.InNamespace(child.GetNamespace()), client.MatchingLabelsSelector{Selector: reporter.Selector}); err != nil {
+	options := &client.ListOptions{Namespace: child.GetNamespace(), LabelSelector: reporter.Selector}
+	if reporter.Name != "" {
+		options.FieldSelector = fields.OneTermEqualSelector(metav1.ObjectNameField, reporter.Name)
+	}
+	if err := reader.List(ctx, &pods, options); err != nil {
 		return nil, fmt.Errorf("listing pods: %w", err)
 	}
 	// Of several attempts, the one that succeeded is the one to read, or else the latest.
@@ -77,8 +82,10 @@ func trueFirst(a, b bool) int {
 func descendsFrom(ctx context.Context, reader client.Reader, object, ancestor client.Object) (bool, error) {
 	for range maxOwnerDepth {
 		ref := metav1.GetControllerOf(object)
-		if ref == nil || ref.UID == ancestor.GetUID() {
-			return ref != nil, nil
+		if object.GetUID() == ancestor.GetUID() || ref != nil && ref.UID == ancestor.GetUID() {
+			return true, nil
+		} else if ref == nil {
+			return false, nil
 		}
 		owner := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: ref.APIVersion, Kind: ref.Kind}}
 		err := reader.Get(ctx, client.ObjectKey{Namespace: ancestor.GetNamespace(), Name: ref.Name}, owner)

@@ -7,13 +7,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Ascent climbs a smooth function within a box, by projected L-BFGS. gonum's optimisers know no bounds.
+// Ascent maximizes a smooth function within a box, by projected L-BFGS. gonum's optimisers know no bounds.
 type Ascent struct {
 	// Low and High bound each coordinate. Where they are equal it stays put.
 	Low, High []float64
 	// FirstStep is how far the steepest coordinate is first moved.
 	FirstStep float64
-	// Tolerance is the gain below which two steps in a row end the climb.
+	// Tolerance is the gain below which two steps in a row end the ascent.
 	Tolerance float64
 	// Evaluations limits the calls of the function.
 	Evaluations int

@@ -3,7 +3,7 @@ package gp
 import "math"
 
 // LogImprovement is the logarithm of the expected fall below the lowest value so far. The improvement itself underflows
-// almost everywhere, which leaves nothing to climb. Its gradient is added to gradient, unless that is nil.
+// almost everywhere, which leaves no gradient to follow. Its gradient is added to gradient, unless that is nil.
 func (m *Model) LogImprovement(x, gradient []float64) float64 {
 	mean, stdDev := m.predict(x)
 	z := (m.lowest - mean) / stdDev

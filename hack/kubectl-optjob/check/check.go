@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/rest"
 
 	"github.com/optjob/optjob/policies/admit/manifest"
 )
@@ -32,6 +35,10 @@ type Options struct {
 	// Keep puts the admitted objects in their results.
 	Keep  bool
 	Stdin io.Reader
+	// Cluster, if set, is asked by dry run about all that passes offline.
+	Cluster *rest.Config
+	// DefaultNamespace is for objects that name none, unless Namespace is set.
+	DefaultNamespace string
 }
 
 func (o Options) validate() error {
@@ -51,18 +58,25 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	documents, unreadable := manifest.ReadWithOverlays(options.Stdin, options.Paths, options.Overlays)
+	documents, unreadable := manifest.Reader{Stdin: options.Stdin, Unrelated: unrelated(options.Policies)}.Read(options.Paths, options.Overlays)
+	if len(documents) > manyDocuments {
+		defer collectGarbageLess()()
+	}
 	report := &Report{Results: []Result{}, Warnings: []string{}, strict: options.Strict}
 	for _, err := range unreadable {
 		report.add(Result{File: err.File, Line: err.Line, Verdict: Errored, Findings: []Finding{textFinding(Error, err)}})
 	}
 
-	c := &checker{namespace: options.Namespace, keep: options.Keep}
+	c := &checker{namespace: options.Namespace, defaultNamespace: options.DefaultNamespace, keep: options.Keep}
 	if err := c.install(ctx, options.Policies, documents); err != nil {
 		return nil, err
 	}
 	if err := c.readOld(options); err != nil {
 		return nil, fmt.Errorf("reading the old objects: %w", err)
+	}
+
+	if err := c.connect(options.Cluster, documents); err != nil {
+		return nil, err
 	}
 
 	results := make([]*Result, len(documents))
@@ -92,4 +106,17 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		report.warn("no update was checked: no object has the kind, namespace and name of an old one")
 	}
 	return report, nil
+}
+
+// manyDocuments is where the time of collecting garbage starts to matter more than memory.
+const manyDocuments = 100
+
+// collectGarbageLess trades memory for time until it is undone, unless the user has chosen otherwise. The server's
+// CEL code makes megabytes of garbage for each object, and collecting it at Go's usual pace takes a third of a run.
+func collectGarbageLess() (undo func()) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return func() {}
+	}
+	percent := debug.SetGCPercent(200)
+	return func() { debug.SetGCPercent(percent) }
 }

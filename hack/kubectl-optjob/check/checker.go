@@ -11,17 +11,22 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/kustomize/api/konfig"
 
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/preflight"
 	"github.com/optjob/optjob/policies/admit"
 	"github.com/optjob/optjob/policies/admit/manifest"
 )
 
 // checker stands for a cluster. Once it is set up, it is safe for concurrent use.
 type checker struct {
-	namespace string
-	keep      bool
-	chain     *admit.Chain
-	kinds     kinds
-	old       map[identity]*unstructured.Unstructured
+	namespace, defaultNamespace string
+
+	keep  bool
+	chain *admit.Chain
+	kinds kinds
+	old   map[identity]*unstructured.Unstructured
+	// named holds the objects of the input that a trial may name or be held to. The cluster is nil offline.
+	named   map[identity]*unstructured.Unstructured
+	cluster *preflight.Cluster
 }
 
 type identity struct{ group, kind, namespace, name string }
@@ -60,7 +65,7 @@ func (c *checker) place(object *unstructured.Unstructured) *unstructured.Unstruc
 	if c.kinds.clusterScoped(object.GroupVersionKind().GroupKind()) {
 		object.SetNamespace("")
 	} else if namespace == nil || namespace == "" {
-		object.SetNamespace(cmp.Or(c.namespace, metav1.NamespaceDefault))
+		object.SetNamespace(cmp.Or(c.namespace, c.defaultNamespace, metav1.NamespaceDefault))
 	}
 	return object
 }
@@ -104,6 +109,9 @@ func (c *checker) check(ctx context.Context, document *manifest.Document) *Resul
 	result.Update = old != nil
 	outcome := c.chain.Admit(ctx, admit.Request{Object: object, Old: old})
 	c.record(result, document, outcome)
+	if result.Verdict == Admitted && (kind == jobKind || c.cluster != nil) {
+		c.preflight(ctx, result, document, object, outcome.Object)
+	}
 	if c.keep && result.Verdict == Admitted {
 		result.Written, result.Stored = document.Object(), outcome.Object
 	}

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/optjob/optjob/policies/admit"
 	"github.com/optjob/optjob/policies/admit/manifest"
@@ -24,7 +26,10 @@ func (c *checker) install(ctx context.Context, overlay string, input []*manifest
 	if err != nil {
 		return fmt.Errorf("loading the CRDs and policies: %w", err)
 	}
-	c.kinds = kindsOf(installed)
+	c.kinds, c.named = kindsOf(installed), map[identity]*unstructured.Unstructured{}
+	for _, object := range installed {
+		c.noteNameable(object)
+	}
 
 	consulted := consultedKinds(installed)
 	for i, object := range installed {
@@ -72,4 +77,24 @@ func consultedKinds(installed []*unstructured.Unstructured) map[schema.GroupKind
 		}
 	}
 	return consulted
+}
+
+// unrelated returns a test for the built-in kinds that no policy matches or consults, such as a ConfigMap as a rule.
+func unrelated(overlay string) func(schema.GroupVersionKind) bool {
+	var consulted map[schema.GroupKind]bool
+	load := sync.OnceValues(func() (*admit.Chain, error) {
+		installed, err := definitions(overlay, nil)
+		if err != nil {
+			return nil, err
+		}
+		consulted = consultedKinds(installed)
+		return admit.New(installed...)
+	})
+	return func(kind schema.GroupVersionKind) bool {
+		if !scheme.Scheme.Recognizes(kind) {
+			return false
+		}
+		chain, err := load()
+		return err == nil && !chain.Handles(kind) && !consulted[kind.GroupKind()]
+	}
 }

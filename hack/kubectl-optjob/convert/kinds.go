@@ -9,6 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/optjob/optjob/controller/workload"
 )
 
 const (
@@ -19,8 +21,6 @@ const (
 )
 
 var (
-	// trainingKinds have default conditions and a default reporting pod, here as in Katib.
-	trainingKinds  = []string{"PyTorchJob.kubeflow.org", "TFJob.kubeflow.org", "MPIJob.kubeflow.org", "XGBoostJob.kubeflow.org"}
 	masterLabels   = map[string]string{"training.kubeflow.org/job-role": "master"}
 	rankZeroLabels = map[string]string{"jobset.sigs.k8s.io/replicatedjob-name": "node", "batch.kubernetes.io/job-completion-index": "0"}
 
@@ -107,7 +107,8 @@ func (c *conversion) workload(trial *unstructured.Unstructured, template map[str
 	template["apiVersion"], template["kind"], template["resource"] = trial.GetAPIVersion(), kind.Kind, resource.Resource
 	c.warn(trialField+".kind", "an administrator must give the controller rights to %s", resource.GroupResource())
 
-	training := slices.Contains(trainingKinds, kind.GroupKind().String())
+	// Kubeflow's training kinds have default conditions and a default reporting pod, here as in Katib.
+	training := kind.Group == "kubeflow.org" && workload.ConventionOf(kind.GroupKind()).Pods != ""
 	for _, end := range []struct{ key, field, expression, usual string }{
 		{"success", successField, from.SuccessCondition, "Succeeded"}, {"failure", failureField, from.FailureCondition, "Failed"},
 	} {

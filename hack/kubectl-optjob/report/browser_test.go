@@ -178,8 +178,7 @@ func checkPolicy(t *testing.T, c *chromium) {
 		t.Errorf("blocked %q; the script ran: %t; the server had %d requests", blocked, ran, hits.Load())
 	}
 	// Every other test relies on these two being noticed.
-	if len(c.problems) == 0 || len(c.requests) < 2 {
-		t.Fatalf("the attempts went unnoticed: %q, %q", c.problems, c.requests)
+	if requests, problems := c.take(t); len(problems) == 0 || len(requests) < 2 {
+		t.Fatalf("the attempts went unnoticed: %q, %q", problems, requests)
 	}
-	c.requests, c.problems = c.requests[:1], nil
 }

@@ -1,28 +1,34 @@
 package report
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/json"
+	"context"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"sync"
 	"testing"
 	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 )
 
-// chromium is a headless browser with one tab, driven over its DevTools pipe.
+// chromium is a headless browser with one tab.
 type chromium struct {
-	commands, replies *os.File
-	reader            *bufio.Reader
-	session           string
-	id                int
-	// What has happened since the last page was opened.
-	loaded             bool
+	tab context.Context
+
+	mutex sync.Mutex
+	// What has happened since the last call of take.
 	requests, problems []string
 }
 
@@ -41,97 +47,42 @@ func startChromium(t *testing.T) *chromium {
 		}
 		t.Skip("the report is not tested in a browser: put chromium on PATH, or name it or Chrome in CHROMIUM")
 	}
-	// Not t.TempDir, which fails a test if one of the browser's children still writes there.
-	profile, err := os.MkdirTemp("", "optjob-chromium")
-	must(t, err)
-	cmd := exec.Command(program, "--headless", "--remote-debugging-pipe", "--user-data-dir="+profile, "--window-size=1200,900",
-		"--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
-		"--disable-dev-shm-usage", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-	if os.Geteuid() == 0 {
-		cmd.Args = append(cmd.Args, "--no-sandbox")
-	}
-	in, commands, err := os.Pipe()
-	must(t, err)
-	replies, out, err := os.Pipe()
-	must(t, err)
-	var log bytes.Buffer
-	cmd.ExtraFiles, cmd.Stderr, cmd.WaitDelay = []*os.File{in, out}, &log, time.Minute
-	must(t, cmd.Start())
-	in.Close()
-	out.Close()
-	t.Cleanup(func() {
-		// The browser quits when its pipe closes.
-		commands.Close()
-		replies.Close()
-		defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
-		if err := cmd.Wait(); err != nil {
-			t.Logf("Chromium: %v\n%s", err, &log)
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(program), chromedp.WindowSize(1200, 900), chromedp.WSURLReadTimeout(5 * time.Minute),
+		chromedp.Flag("no-proxy-server", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+	})...)
+	t.Cleanup(stop)
+	tab, closeTab := chromedp.NewContext(allocator)
+	t.Cleanup(closeTab)
+	c := &chromium{tab: tab}
+	must(t, chromedp.Do(tab))
+	must(t, chromedp.Listen(tab, func(event any) {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		switch event := event.(type) {
+		case *network.EventRequestWillBeSent:
+			c.requests = append(c.requests, event.Request.URL)
+		case *runtime.EventExceptionThrown:
+			c.problems = append(c.problems, fmt.Sprint(event.ExceptionDetails))
+		case *runtime.EventConsoleAPICalled:
+			c.problems = append(c.problems, "console."+string(event.Type))
+		// The log has what the policy blocked, and attributes that could not be parsed.
+		case *log.EventEntryAdded:
+			c.problems = append(c.problems, event.Entry.Text)
 		}
-		os.RemoveAll(profile)
-	})
-
-	c := &chromium{commands: commands, replies: replies, reader: bufio.NewReader(replies)}
-	var ids struct{ TargetID, SessionID string }
-	c.call(t, "Target.createTarget", object{"url": "about:blank"}, &ids)
-	c.call(t, "Target.attachToTarget", object{"targetId": ids.TargetID, "flatten": true}, &ids)
-	c.session = ids.SessionID
-	for _, domain := range []string{"Page", "Runtime", "Log", "Network"} {
-		c.call(t, domain+".enable", object{}, nil)
-	}
+	}))
 	return c
 }
 
-type object = map[string]any
-
-type message struct {
-	ID                    int
-	Method                string
-	Params, Result, Error json.RawMessage
-}
-
-func (c *chromium) receive(t *testing.T) (m message) {
+// take returns what has happened since it was last called.
+func (c *chromium) take(t *testing.T) (requests, problems []string) {
 	t.Helper()
-	must(t, c.replies.SetReadDeadline(time.Now().Add(5*time.Minute)))
-	text, err := c.reader.ReadBytes(0)
-	must(t, err)
-	must(t, json.Unmarshal(text[:len(text)-1], &m))
-	switch m.Method {
-	case "Page.frameNavigated":
-		c.loaded = false
-	case "Page.loadEventFired":
-		c.loaded = true
-	case "Network.requestWillBeSent":
-		var sent struct{ Request struct{ URL string } }
-		must(t, json.Unmarshal(m.Params, &sent))
-		c.requests = append(c.requests, sent.Request.URL)
-	// The log has what the policy blocked, and attributes that could not be parsed.
-	case "Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded":
-		c.problems = append(c.problems, string(m.Params))
-	}
-	return m
-}
-
-func (c *chromium) call(t *testing.T, method string, params object, result any) {
-	t.Helper()
-	c.id++
-	command := object{"id": c.id, "method": method, "params": params}
-	if c.session != "" {
-		command["sessionId"] = c.session
-	}
-	text, err := json.Marshal(command)
-	must(t, err)
-	_, err = c.commands.Write(append(text, 0))
-	must(t, err)
-	m := c.receive(t)
-	for m.ID != c.id {
-		m = c.receive(t)
-	}
-	if m.Error != nil {
-		t.Fatalf("%s: %s", method, m.Error)
-	}
-	if result != nil {
-		must(t, json.Unmarshal(m.Result, result))
-	}
+	evaluate[bool](t, c, "new Promise(done => setTimeout(done, 0, true))")
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	requests, problems, c.requests, c.problems = c.requests, c.problems, nil, nil
+	return requests, problems
 }
 
 // open shows a job's page from a file, which go test -artifacts keeps. By the end of the test the browser must have
@@ -142,15 +93,11 @@ func (c *chromium) open(t *testing.T, job *api.OptimizationJob) {
 	must(t, Write(&page, job))
 	file := url.URL{Scheme: "file", Path: filepath.Join(t.ArtifactDir(), "report.html")}
 	must(t, os.WriteFile(file.Path, page.Bytes(), 0o600))
-	c.loaded, c.requests, c.problems = false, nil, nil
-	c.call(t, "Page.navigate", object{"url": file.String()}, nil)
-	for !c.loaded || evaluate[string](t, c, "location.protocol + document.readyState") != "file:complete" {
-		c.receive(t)
-	}
+	must(t, chromedp.Do(c.tab, chromedp.Navigate(file.String())))
 	t.Cleanup(func() {
-		evaluate[bool](t, c, "new Promise(done => setTimeout(done, 0, true))")
-		if len(c.requests) != 1 || len(c.problems) != 0 {
-			t.Errorf("requests, of which the page itself is one: %q\nerrors: %s", c.requests, c.problems)
+		requests, problems := c.take(t)
+		if slices.ContainsFunc(requests, func(request string) bool { return request != file.String() }) || len(problems) != 0 {
+			t.Errorf("requests, of which the page itself is one: %q\nerrors: %s", requests, problems)
 		}
 	})
 }
@@ -158,16 +105,12 @@ func (c *chromium) open(t *testing.T, job *api.OptimizationJob) {
 // evaluate returns the value of a script, in which all(selector) lists elements.
 func evaluate[T any](t *testing.T, c *chromium, script string) T {
 	t.Helper()
-	var reply struct {
-		Result           struct{ Value T }
-		ExceptionDetails json.RawMessage
-	}
 	script = "{ const all = (selector, root = document) => [...root.querySelectorAll(selector)]; " + script + " }"
-	c.call(t, "Runtime.evaluate", object{"expression": script, "returnByValue": true, "awaitPromise": true}, &reply)
-	if reply.ExceptionDetails != nil {
-		t.Fatalf("%s: %s", script, reply.ExceptionDetails)
+	value, err := chromedp.Run(c.tab, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	if err != nil {
+		t.Fatalf("%s: %v", script, err)
 	}
-	return reply.Result.Value
+	return value
 }
 
 // mouse sends events, such as mouseMoved, to the middle of the element that a script gives.
@@ -176,6 +119,6 @@ func (c *chromium) mouse(t *testing.T, element string, events ...string) {
 	at := evaluate[[2]float64](t, c, "const e = "+element+`; e.scrollIntoView({block: "center", inline: "center"});
 		const r = e.getBoundingClientRect(); [r.x + r.width / 2, r.y + r.height / 2]`)
 	for _, event := range events {
-		c.call(t, "Input.dispatchMouseEvent", object{"type": event, "x": at[0], "y": at[1], "button": "left", "clickCount": 1}, nil)
+		must(t, chromedp.Do(c.tab, chromedp.MouseEvent(input.DispatchMouseEventType(event), at[0], at[1], chromedp.ButtonLeft, chromedp.ClickCount(1))))
 	}
 }

@@ -73,6 +73,9 @@ func toJSONSchema(in apiextensionsv1.JSONSchemaProps, omissible bool) *jsonSchem
 	types := []string{in.Type}
 	if in.XIntOrString {
 		types = []string{"integer", "string"}
+	} else if in.Type == "" {
+		// Only a quantity has no type.
+		types = []string{"number", "string"}
 	}
 	if omissible || in.Nullable {
 		types = append(types, "null")

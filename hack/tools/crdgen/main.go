@@ -1,8 +1,9 @@
 // Command crdgen writes the CRDs, their API reference, JSON Schemas and Python models from the Go types.
 //
-// It is controller-gen's CRD generator with three additions: variables in CEL
+// It is controller-gen's CRD generator with these additions: variables in CEL
 // markers, a trimmed schema under the trial templates, and readable errors for
-// the quantities of an OptimizationPolicy.
+// the quantities of an OptimizationPolicy. It also copies the facts of api/shared.yaml
+// and controller/workload/kinds.yaml to the policies, the controller, the roles and the manual.
 //
 // Run it from the repository's root.
 package main
@@ -58,7 +59,11 @@ func (generator) Generate(ctx *genall.GenerationContext) error {
 	parser := &crd.Parser{Collector: ctx.Collector, Checker: ctx.Checker, GenerateEmbeddedObjectMeta: true}
 	crd.AddKnownTypes(parser)
 	parser.NeedPackage(ctx.Roots[0])
-	vars, err := readVariables(ctx.Collector, ctx.Roots[0])
+	shared, err := readFacts()
+	if err != nil {
+		return err
+	}
+	vars, err := readVariables(ctx.Collector, ctx.Roots[0], shared.variables("self"))
 	if err != nil {
 		return err
 	}
@@ -72,7 +77,7 @@ func (generator) Generate(ctx *genall.GenerationContext) error {
 		schema.Properties["metadata"] = apiextensionsv1.JSONSchemaProps{Type: "object"}
 		trimTemplates(schema)
 		explainQuantities(schema)
-		if err := vars.expandRules(schema); err != nil {
+		if err := errors.Join(typeWorkloads(schema, shared.kinds), vars.expandRules(schema)); err != nil {
 			return err
 		}
 		all = append(all, definition)
@@ -82,7 +87,7 @@ func (generator) Generate(ctx *genall.GenerationContext) error {
 			return err
 		}
 	}
-	if err := writeClients(ctx, all); err != nil {
+	if err := errors.Join(writeClients(ctx, all), shared.write()); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.FromSlash(referencePath), reference(all), 0o644)

@@ -1,15 +1,29 @@
 package main
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
 
 // borrowed matches the paths whose schema comes from the types of Kubernetes and Trainer.
 var borrowed = regexp.MustCompile(`^spec\.\w+Template\.(spec|metadata)\.`)
+
+// amount matches the quantities that people write as fractions. No type takes both 0.5 and "500m", so a policy checks these.
+var amount = regexp.MustCompile(`(ontainers\[\]\.resources|\.template\.spec\.resources|\.resourcesPerNode)\.(limits|requests)\[\]$`)
+
+// enums hold what people misspell most in a pod. Kubernetes publishes these values, but not in the form that controller-gen reads.
+var enums = map[string][]any{
+	"ontainers[].imagePullPolicy":          {"", corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever},
+	"ontainers[].terminationMessagePolicy": {"", corev1.TerminationMessageReadFile, corev1.TerminationMessageFallbackToLogsOnError},
+	"ontainers[].ports[].protocol":         {"", corev1.ProtocolTCP, corev1.ProtocolUDP, corev1.ProtocolSCTP},
+	".tolerations[].effect":                {"", corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute},
+	".tolerations[].operator":              {"", corev1.TolerationOpEqual, corev1.TolerationOpExists, corev1.TolerationOpLt, corev1.TolerationOpGt},
+}
 
 // maxContainers bounds a Job's lists of containers, so that rules can afford to look through them.
 const maxContainers = 64
@@ -28,6 +42,27 @@ func trimTemplates(root *apiextensionsv1.JSONSchemaProps) {
 		// A pattern that fails shows the user its regular expression. The rules in template_types.go
 		// and the trial-template policy check these fields, and say what to write.
 		schema.Pattern = ""
+		// These two say only what the server assumes anyway.
+		if schema.XIntOrString {
+			schema.AnyOf = nil
+		}
+		if schema.XListType != nil && *schema.XListType == "atomic" {
+			schema.XListType = nil
+		}
+		for field, values := range enums {
+			if strings.HasSuffix(path, field) && schema.Enum == nil {
+				for _, value := range values {
+					schema.Enum = append(schema.Enum, apiextensionsv1.JSON{Raw: fmt.Appendf(nil, "%q", value)})
+				}
+			}
+		}
+		if amount.MatchString(path) {
+			*schema = apiextensionsv1.JSONSchemaProps{XPreserveUnknownFields: new(true)}
+		}
+		// No pod can be created with these.
+		if strings.HasSuffix(path, ".ephemeralContainers") {
+			*schema = upTo(0, object(nil))
+		}
 		// The whole template is immutable, so rules for single fields would only repeat that.
 		schema.XValidations = slices.DeleteFunc(schema.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
 			return strings.Contains(rule.Rule, "oldSelf")

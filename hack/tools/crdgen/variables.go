@@ -18,6 +18,7 @@ type variable struct {
 
 var (
 	variableMarker    = markers.Must(markers.MakeDefinition("optjob:cel:variable", markers.DescribesPackage, variable{}))
+	lineBreak         = regexp.MustCompile(`\n *`)
 	variableReference = regexp.MustCompile(`\$[a-z][A-Za-z]*`)
 )
 
@@ -28,12 +29,12 @@ func (g generator) RegisterMarkers(into *markers.Registry) error {
 // variables maps a reference, such as $number, to its expression.
 type variables map[string]string
 
-func readVariables(collector *markers.Collector, pkg *loader.Package) (variables, error) {
+// readVariables adds those of a package to vars.
+func readVariables(collector *markers.Collector, pkg *loader.Package, vars variables) (variables, error) {
 	found, err := markers.PackageMarkers(collector, pkg)
 	if err != nil {
 		return nil, err
 	}
-	vars := variables{}
 	for _, marker := range found[variableMarker.Name] {
 		v := marker.(variable)
 		if _, twice := vars["$"+v.Name]; twice {
@@ -50,7 +51,7 @@ func (v variables) expandRules(root *apiextensionsv1.JSONSchemaProps) error {
 		for i := range schema.XValidations {
 			rule := &schema.XValidations[i]
 			for _, expression := range []*string{&rule.Rule, &rule.MessageExpression} {
-				*expression = v.expand(*expression)
+				*expression = lineBreak.ReplaceAllString(v.expand(*expression), " ")
 				if left := variableReference.FindString(*expression); left != "" {
 					errs = append(errs, fmt.Errorf("%s: CEL variable %s is undefined or circular", path, left))
 				}

@@ -76,8 +76,13 @@ func itemIndex(items []any, selector string) int {
 
 func itemName(item any) string {
 	object, _ := item.(map[string]any)
-	name, _ := object["name"].(string)
-	return name
+	// A TrainJob's patches go by their manager, and Ray's workers by their group.
+	for _, key := range []string{"name", "manager", "groupName"} {
+		if name, ok := object[key].(string); ok {
+			return name
+		}
+	}
+	return ""
 }
 
 // member returns the entry of a mapping that a path starts with, and the rest of the path. Keys can hold dots,

@@ -16,6 +16,8 @@ const (
 	MaxDocumentSize = 16 << 20
 	// MaxAliasSize is the most bytes that the aliases of one document may add. An API server takes no larger request.
 	MaxAliasSize = 3 << 20
+	// SkimSize is the size above which a Reader asks whether a document is worth parsing.
+	SkimSize = 256 << 10
 
 	// Stdin is the file name of documents that were read from standard input.
 	Stdin = "<stdin>"

@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/optjob/optjob/policies/admit/manifest"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 func parse(t *testing.T, text string) []*manifest.Document {
@@ -296,5 +297,22 @@ func TestKustomize(t *testing.T) {
 	}
 	if _, errs := manifest.Kustomize("broken"); len(errs) == 0 || errs[0].String() != "broken/thing.yaml:3" {
 		t.Errorf("got %v", errs.Err())
+	}
+}
+
+func TestALargeUnrelatedDocumentIsNotParsed(t *testing.T) {
+	padding := strings.Repeat("x", manifest.SkimSize)
+	unrelated := func(kind schema.GroupVersionKind) bool { return kind.Version == "v1" }
+	for text, skimmed := range map[string]bool{
+		"apiVersion: v1\ndata: {a: " + padding + "}\nkind: 'ConfigMap' # large\n":       true,
+		`{"apiVersion": "v1", "data": {"a": "` + padding + `"}, "kind": "ConfigMap"}`:   true,
+		"apiVersion: v1\ndata: {a: b}\nkind: ConfigMap\n":                               false,
+		"apiVersion: example.com/v2\ndata: {a: " + padding + "}\nkind: Widget\n":        false,
+		"apiVersion: v1\nkind: List\nitems:\n- {kind: A, data: {a: " + padding + "}}\n": false,
+	} {
+		documents, errs := manifest.Reader{Stdin: strings.NewReader(text), Unrelated: unrelated}.Read([]string{"-"}, nil)
+		if len(errs) > 0 || len(documents) != 1 || documents[0].Object().GetKind() == "" || (documents[0].Object().Object["data"] == nil) != skimmed {
+			t.Errorf("%.40q: %v, want skimmed %t", text, errs, skimmed)
+		}
 	}
 }

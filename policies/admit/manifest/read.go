@@ -1,28 +1,64 @@
 package manifest
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Read reads files, directories with all the .yaml, .yml and .json files below them, and "-" for stdin.
 // It replaces each List with its items. What cannot be read does not hide what can.
 func Read(stdin io.Reader, paths ...string) ([]*Document, Errors) {
+	return Reader{Stdin: stdin}.Read(paths, nil)
+}
+
+// ReadWithOverlays is Read, followed by Kustomize for each of the overlays.
+func ReadWithOverlays(stdin io.Reader, paths, overlays []string) ([]*Document, Errors) {
+	return Reader{Stdin: stdin}.Read(paths, overlays)
+}
+
+// Reader reads as ReadWithOverlays does, and can pass over what its caller has no use for.
+type Reader struct {
+	Stdin io.Reader
+	// Unrelated, if set, is asked about each document above SkimSize. One that it holds for is not
+	// parsed, which can take 100 times its size in memory. Its Value has only apiVersion and kind.
+	Unrelated func(schema.GroupVersionKind) bool
+}
+
+// Read reads the paths, and then what the overlays render.
+func (r Reader) Read(paths, overlays []string) ([]*Document, Errors) {
+	documents, unreadable := decodeAll(r.pieces(paths))
+	for _, dir := range overlays {
+		rendered, errs := Kustomize(dir)
+		documents, unreadable = append(documents, rendered...), append(unreadable, errs...)
+	}
+	return documents, unreadable
+}
+
+func (r Reader) pieces(paths []string) []piece {
 	var pieces []piece
 	seen := map[string]bool{}
 	add := func(path string, inDirectory bool) {
 		if clean := filepath.Clean(path); !seen[clean] {
 			seen[clean] = true
-			for _, p := range load(path, stdin) {
+			for _, p := range load(path, r.Stdin) {
 				p.inDirectory = inDirectory
+				if r.Unrelated != nil && len(p.text) > SkimSize {
+					p = p.skim(r.Unrelated)
+				}
 				pieces = append(pieces, p)
 			}
 		}
@@ -42,17 +78,29 @@ func Read(stdin io.Reader, paths ...string) ([]*Document, Errors) {
 			return nil
 		})
 	}
-	return decodeAll(pieces)
+	return pieces
 }
 
-// ReadWithOverlays is Read, followed by Kustomize for each of the overlays.
-func ReadWithOverlays(stdin io.Reader, paths, overlays []string) ([]*Document, Errors) {
-	documents, unreadable := Read(stdin, paths...)
-	for _, dir := range overlays {
-		rendered, errs := Kustomize(dir)
-		documents, unreadable = append(documents, rendered...), append(unreadable, errs...)
+var typeLine = regexp.MustCompile(`^["']?(apiVersion|kind)["']? *: +["']?([\w./-]+)["']? *(#.*)?\n$`)
+
+// skim reduces a piece of an unrelated kind to its apiVersion and kind.
+func (p piece) skim(unrelated func(schema.GroupVersionKind) bool) piece {
+	var head metav1.TypeMeta
+	if p.isJSON {
+		// Splitting has shown it to be JSON, and a field of another type leaves the kind unknown.
+		_ = json.Unmarshal(p.text, &head)
 	}
-	return documents, unreadable
+	for line := range bytes.Lines(p.text) {
+		if match := typeLine.FindSubmatch(line); match != nil && string(match[1]) == "kind" {
+			head.Kind = string(match[2])
+		} else if match != nil {
+			head.APIVersion = string(match[2])
+		}
+	}
+	if !strings.HasSuffix(head.Kind, "List") && unrelated(head.GroupVersionKind()) {
+		p.text, p.isJSON = fmt.Appendf(nil, "{apiVersion: %q, kind: %q}", head.APIVersion, head.Kind), false
+	}
+	return p
 }
 
 // Parse is Read for a file that is already in memory.

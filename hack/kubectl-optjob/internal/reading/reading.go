@@ -42,25 +42,25 @@ func Of(stdin io.Reader, path string, wanted observed.Wanted) (Reading, error) {
 	if err != nil {
 		return Reading{}, err
 	}
-	tally, err := tallyOf(log, wanted)
+	accumulator, err := tallyOf(log, wanted)
 	if err != nil {
 		return Reading{}, err
 	}
 	reading := Reading{Metrics: []Metric{}, Outputs: map[string]string{}, Problems: []string{}}
-	progress, named := tally.Progress(), len(wanted.Names) > 0
+	progress, named := accumulator.Progress(), len(wanted.Names) > 0
 	if progress.Lost != "" {
 		reading.Problems = append(reading.Problems, progress.Lost)
 		return reading, nil
 	}
 	if !named {
 		wanted.Names = progress.Metrics.Names()
-		if tally, err = tallyOf(log, wanted); err != nil {
+		if accumulator, err = tallyOf(log, wanted); err != nil {
 			return Reading{}, err
 		}
 	}
-	final := tally.Progress()
+	final := accumulator.Progress()
 	for _, name := range wanted.Names {
-		reading.Metrics = append(reading.Metrics, metricOf(name, tally.Points(name)))
+		reading.Metrics = append(reading.Metrics, metricOf(name, accumulator.Points(name)))
 		if problem := problemOf(name, final); named && problem != "" {
 			reading.Problems = append(reading.Problems, problem)
 		}
@@ -76,15 +76,15 @@ func Of(stdin io.Reader, path string, wanted observed.Wanted) (Reading, error) {
 	return reading, nil
 }
 
-func tallyOf(log []byte, wanted observed.Wanted) (*observed.Tally, error) {
+func tallyOf(log []byte, wanted observed.Wanted) (*observed.Accumulator, error) {
 	grammar, err := wanted.Grammar()
 	if err != nil {
 		return nil, fmt.Errorf("metrics.patterns: %w", err)
 	}
-	tally := observed.NewTally(wanted)
-	tally.KeepPoints = true
-	defer tally.Close()
-	return tally, grammar.Scan(bytes.NewReader(log), func(line []metriclog.Report) { tally.Take(line, nil) })
+	accumulator := observed.NewAccumulator(wanted)
+	accumulator.KeepPoints = true
+	defer accumulator.Close()
+	return accumulator, grammar.Scan(bytes.NewReader(log), func(line []metriclog.Report) { accumulator.Take(line, nil) })
 }
 
 func metricOf(name string, points []observed.Point) Metric {

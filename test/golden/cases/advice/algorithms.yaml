@@ -63,14 +63,14 @@ patch:
     parallelTrials: 4
 expect: {verdict: admit}
 ---
-name: a single trial is a trial run
+name: one trial teaches a sampler nothing
 base: job
 patch:
   spec:
     searchAlgorithm: {bayesian: {}}
     numTrials: 1
     parallelTrials: 1
-expect: {verdict: admit}
+expect: {verdict: warn, field: spec.numTrials, message: "the budget is 1"}
 ---
 name: a search that is under way has results
 base: job
@@ -87,7 +87,7 @@ patch: {spec: {searchAlgorithm: {tpe: {startupTrials: 4}}}}
 expect:
   verdict: warn
   field: spec.searchAlgorithm.tpe.startupTrials
-  message: "first used after 4 trials, and numTrials is 4"
+  message: "the sampler first learns after 4 trials, and numTrials is 4"
 ---
 name: the start-up of bayesian takes the whole budget
 base: job
@@ -95,7 +95,7 @@ patch: {spec: {searchAlgorithm: {bayesian: {startupTrials: 4}}}}
 expect:
   verdict: warn
   field: spec.searchAlgorithm.bayesian.startupTrials
-  message: "first used after 4 trials, and numTrials is 4"
+  message: "the sampler first learns after 4 trials, and numTrials is 4"
 ---
 name: the start-up leaves a trial
 base: job
@@ -126,7 +126,7 @@ patch: {spec: {searchAlgorithm: {cmaes: {populationSize: 4}}}}
 expect:
   verdict: warn
   field: spec.searchAlgorithm.cmaes.populationSize
-  message: "the first update comes after 4 trials"
+  message: "the sampler first learns after 4 trials, and numTrials is 4"
 ---
 name: a generation leaves a trial
 base: job
@@ -145,9 +145,19 @@ patch: {spec: {pruneAlgorithm: {median: {minTrials: 4}}}}
 expect:
   verdict: warn
   field: spec.pruneAlgorithm.median.minTrials
-  message: "only beside 4 others, and numTrials is 4"
+  message: "the budget has too few trials to compare, so none would be pruned"
 ---
 name: the median has just enough
 base: job
 patch: {spec: {pruneAlgorithm: {median: {minTrials: 3}}}}
+expect: {verdict: admit}
+---
+name: a budget that was forgotten
+base: job
+patch: {spec: {searchAlgorithm: {bayesian: {}}, numTrials: null, parallelTrials: null}}
+expect: {verdict: warn, field: "spec.numTrials", message: "as it is when left out"}
+---
+name: a single random trial is a trial run
+base: job
+patch: {spec: {numTrials: 1, parallelTrials: 1}}
 expect: {verdict: admit}

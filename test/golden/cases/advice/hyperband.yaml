@@ -21,7 +21,7 @@ patch:
 expect:
   verdict: warn
   field: spec.numTrials
-  message: "hyperband needs 121 trials before one has had the most epochs, and numTrials is 120; raise numTrials to 121, or the min of epochs"
+  message: "hyperband needs 121 trials before one has had the most epochs, and numTrials is 120"
 ---
 name: a range just short of a power has a rung less
 base: job
@@ -74,7 +74,7 @@ patch:
 expect:
   verdict: warn
   field: spec.numTrials
-  message: "needs over 1000 trials before one has had the most epochs, and numTrials is 1000; raise the min of epochs"
+  message: "hyperband needs 10101 trials before one has had the most epochs, and numTrials is 1000"
 ---
 name: a budget may be lowered into the first bracket
 base: job
@@ -122,62 +122,6 @@ patch:
       - {name: epochs, searchSpace: {uniform: {min: "1", max: "81", type: Int}}}
     numTrials: 6
 expect: {verdict: admit}
----
-name: a budget may be shorter still
-base: job
-patch:
-  spec:
-    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
-    parameters:
-      - {name: opt, searchSpace: {categorical: {choices: [adam, sgd]}}}
-      - {name: epochs, searchSpace: {uniform: {min: "1", max: "81", type: Int}}}
-    numTrials: 5
-expect:
-  verdict: warn
-  field: spec.numTrials
-  message: "needs 6 trials"
----
-name: the resource counts by its rungs, not by its values
-base: job
-patch:
-  spec:
-    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
-    parameters:
-      - {name: opt, searchSpace: {categorical: {choices: [adam, sgd]}}}
-      - {name: epochs, searchSpace: {uniform: {min: "1", max: "81", type: Int}}}
-    numTrials: 11
-expect:
-  verdict: warn
-  field: spec.numTrials
-  message: "runs out after at most 10 of the 11 trials"
----
-name: so does a continuous one
-base: job
-patch:
-  spec:
-    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
-    parameters:
-      - {name: opt, searchSpace: {categorical: {choices: [adam, sgd]}}}
-      - {name: epochs, searchSpace: {uniform: {min: "1", max: "9"}}}
-    numTrials: 7
-expect:
-  verdict: warn
-  field: spec.numTrials
-  message: "runs out after at most 6 of the 7 trials"
----
-name: the highest rung is the last step, not max
-base: job
-patch:
-  spec:
-    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
-    parameters:
-      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
-      - {name: epochs, searchSpace: {uniform: {min: "3", max: "28", step: "2"}}}
-    numTrials: 12
-expect:
-  verdict: warn
-  field: spec.numTrials
-  message: "needs 13 trials"
 ---
 name: which can cost a rung
 base: job

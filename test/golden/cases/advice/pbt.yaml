@@ -4,7 +4,7 @@ patch: {spec: {searchAlgorithm: {pbt: {populationSize: 4}}}}
 expect:
   verdict: warn
   field: spec.searchAlgorithm.pbt.populationSize
-  message: "the first 4 trials start from scratch, and numTrials is 4"
+  message: "the sampler first learns after 4 trials, and numTrials is 4"
 ---
 name: a budget beyond one generation
 base: job
@@ -17,7 +17,7 @@ patch: {spec: {parallelTrials: 3, searchAlgorithm: {pbt: {populationSize: 2}}}}
 expect:
   verdict: warn
   field: spec.parallelTrials
-  message: "population of 2 at once, not 3"
+  message: "pbt runs at most one generation at once"
 ---
 name: pbt repeats the points of a small space
 base: job

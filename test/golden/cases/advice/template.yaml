@@ -47,8 +47,8 @@ patch:
               - {name: train, image: "trainer:1", command: [sh, -c, 'train --lr $KUBEFLOW_TRAINER_OPT_LR']}
 expect:
   verdict: warn
-  field: spec.jobTemplate.spec.template.spec.containers[train]
-  message: "KUBEFLOW_TRAINER_OPT_LR names no parameter, so it is never set; write KUBEFLOW_TRAINER_OPT_lr"
+  field: spec.jobTemplate
+  message: "KUBEFLOW_TRAINER_OPT_LR names no parameter, so it is never set"
 ---
 name: a braced shell variable that names no parameter
 base: trainjob
@@ -59,8 +59,8 @@ patch:
         trainer: {command: [sh, -c], args: ['train --lr ${KUBEFLOW_TRAINER_OPT_rate:-0.1}']}
 expect:
   verdict: warn
-  field: spec.trainJobTemplate.spec.trainer
-  message: "KUBEFLOW_TRAINER_OPT_rate names no parameter, so it is never set; correct the name"
+  field: spec.trainJobTemplate
+  message: "KUBEFLOW_TRAINER_OPT_rate names no parameter, so it is never set"
 ---
 name: an init container is searched too
 base: job
@@ -74,8 +74,8 @@ patch:
               - {name: fetch, image: "trainer:1", command: [sh, -c, 'mkdir $KUBEFLOW_TRAINER_OPT_lr_dir']}
 expect:
   verdict: warn
-  field: spec.jobTemplate.spec.template.spec.initContainers[fetch]
-  message: "KUBEFLOW_TRAINER_OPT_lr_dir names no parameter"
+  field: spec.jobTemplate
+  message: "KUBEFLOW_TRAINER_OPT_lr_dir names no parameter, so it is never set"
 ---
 name: a Python lookup that names no parameter
 base: job
@@ -89,8 +89,8 @@ patch:
               - {name: train, image: "trainer:1", command: [python, -c, 'import os; print(os.environ["KUBEFLOW_TRAINER_OPT_rate"])']}
 expect:
   verdict: warn
-  field: spec.jobTemplate.spec.template.spec.containers[train]
-  message: "KUBEFLOW_TRAINER_OPT_rate names no parameter"
+  field: spec.jobTemplate
+  message: "KUBEFLOW_TRAINER_OPT_rate names no parameter, so it is never set"
 ---
 name: shell variables that name parameters
 base: job
@@ -128,8 +128,8 @@ patch:
               - {name: train, image: "trainer:1", command: [python, train.py], args: [--lr=$KUBEFLOW_TRAINER_OPT_lr]}
 expect:
   verdict: warn
-  field: spec.jobTemplate.spec.template.spec.containers[train]
-  message: "no shell sees --lr=$KUBEFLOW_TRAINER_OPT_lr, so the program gets that text; write $(KUBEFLOW_TRAINER_OPT_lr)"
+  field: spec.jobTemplate
+  message: "no shell sees --lr=$KUBEFLOW_TRAINER_OPT_lr, so the program gets that text"
 ---
 name: an env value that no shell expands
 base: trainjob
@@ -140,8 +140,8 @@ patch:
         trainer: {env: [{name: LR, value: '${KUBEFLOW_TRAINER_OPT_lr}'}]}
 expect:
   verdict: warn
-  field: spec.trainJobTemplate.spec.trainer
-  message: "write $(KUBEFLOW_TRAINER_OPT_lr)"
+  field: spec.trainJobTemplate
+  message: "no shell sees ${KUBEFLOW_TRAINER_OPT_lr}, so the program gets that text"
 ---
 name: a script that is one variable
 base: job

@@ -40,8 +40,8 @@ patch:
     value: [python, -c, 'print(os.environ["KUBEFLOW_TRAINER_OPT_LR"])']
 expect:
   verdict: warn
-  field: spec.workloadTemplate.spec
-  message: "write KUBEFLOW_TRAINER_OPT_lr"
+  field: spec.workloadTemplate
+  message: "KUBEFLOW_TRAINER_OPT_LR names no parameter, so it is never set"
 ---
 name: an argument that no shell sees
 base: pytorchjob
@@ -51,8 +51,8 @@ patch:
     value: [--lr=$KUBEFLOW_TRAINER_OPT_lr]
 expect:
   verdict: warn
-  field: spec.workloadTemplate.spec
-  message: "no shell sees --lr=$KUBEFLOW_TRAINER_OPT_lr"
+  field: spec.workloadTemplate
+  message: "no shell sees --lr=$KUBEFLOW_TRAINER_OPT_lr, so the program gets that text"
 ---
 name: scripts that a shell sees
 base: pytorchjob

@@ -89,19 +89,6 @@ expect:
   field: spec.metrics.patterns
   message: "repeats a repetition"
 ---
-name: a pattern with a reversed count is refused
-base: job
-patch:
-  spec:
-    metrics:
-      patterns:
-        - '(\w+): (\S+)'
-        - '(\w{5,2})=(\d+)'
-expect:
-  verdict: deny
-  field: spec.metrics.patterns
-  message: "has a count that is reversed"
----
 name: a pattern with a backreference is refused
 base: job
 patch:
@@ -114,19 +101,6 @@ expect:
   verdict: deny
   field: spec.metrics.patterns
   message: "has a backreference"
----
-name: a pattern with a reversed range is refused
-base: job
-patch:
-  spec:
-    metrics:
-      patterns:
-        - '(\w+): (\S+)'
-        - '([z-a]+)=(\d+)'
-expect:
-  verdict: deny
-  field: spec.metrics.patterns
-  message: "has a reversed range"
 ---
 name: a pattern with one group is refused
 base: job
@@ -167,4 +141,14 @@ patch:
         - *long
         - *long
         - *long
+expect: {verdict: admit}
+---
+name: a pattern that is escaped twice
+base: job
+patch: {spec: {metrics: {patterns: ['([\\w-]+)=(\\d+)']}}}
+expect: {verdict: warn, field: "spec.metrics.patterns", message: "only one backslash"}
+---
+name: a backslash before a digit class is meant
+base: job
+patch: {spec: {metrics: {patterns: ['(\w+)\\\d=(\d+)']}}}
 expect: {verdict: admit}

@@ -224,8 +224,8 @@ patch:
                       template: {spec: {template: {spec: {volumes: [{name: tools, image: {reference: "busybox"}}]}}}}
 expect:
   verdict: deny
-  field: spec.trainJobTemplate.spec.runtimePatches
-  message: "does not allow the image busybox"
+  field: spec.trainJobTemplate.spec.runtimePatches[example.com/team].trainingRuntimeSpec.template.spec.replicatedJobs[launcher].template.spec.template.spec.volumes[tools].image.reference
+  message: "OptimizationPolicy team does not allow the image busybox"
 ---
 name: allowed images in a TrainJob and its patch
 base: trainjob

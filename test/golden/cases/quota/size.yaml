@@ -109,7 +109,7 @@ patch:
 expect:
   verdict: deny
   field: spec.trainJobTemplate
-  message: "too large to check against OptimizationPolicy team"
+  message: "the template is too large to check"
 ---
 name: 256 volumes are checked
 base: trainjob
@@ -219,4 +219,4 @@ patch:
 expect:
   verdict: deny
   field: spec.trainJobTemplate
-  message: "use at most 256 volumes"
+  message: "the template is too large to check"

@@ -299,7 +299,7 @@ parameters:
 expect:
   verdict: deny
   field: spec.workloadTemplate
-  message: "cannot count the pods of this template; use a Job"
+  message: "cannot find the pods of this template"
 ---
 name: an unknown kind where images are limited
 base: otherkind
@@ -308,41 +308,13 @@ parameters:
 expect:
   verdict: deny
   field: spec.workloadTemplate
-  message: "cannot count the pods of this template; use a Job"
+  message: "cannot find the pods of this template"
 ---
 name: an unknown kind where only trials and runtimes are limited
 base: otherkind
 parameters:
   - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxTrials: 4, allowedRuntimes: [{name: torch}]}}
 expect: {verdict: admit}
----
-name: an older job with replicas in quotes cannot grow
-base: pytorchjob
-parameters:
-  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {cpu: 100}}}
-old:
-  - op: add
-    path: /spec/workloadTemplate/spec/pytorchReplicaSpecs/Master/replicas
-    value: "9"
-patch: {spec: {numTrials: 5}}
-expect:
-  verdict: deny
-  field: spec.workloadTemplate
-  message: "cannot count the pods of this template; give each group"
----
-name: an older job with negative replicas cannot grow
-base: pytorchjob
-parameters:
-  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {cpu: 100}}}
-old:
-  - op: add
-    path: /spec/workloadTemplate/spec/pytorchReplicaSpecs/Master/replicas
-    value: -9
-patch: {spec: {numTrials: 5}}
-expect:
-  verdict: deny
-  field: spec.workloadTemplate
-  message: "cannot count the pods of this template; give each group"
 ---
 name: an older job with no quantity cannot grow
 base: pytorchjob
@@ -356,7 +328,7 @@ patch: {spec: {numTrials: 5}}
 expect:
   verdict: deny
   field: spec.workloadTemplate
-  message: "cannot count the pods of this template; give each group"
+  message: "cannot read what this template asks for"
 ---
 name: an unknown kind is held to maxTrials
 base: otherkind
@@ -366,3 +338,34 @@ expect:
   verdict: deny
   field: spec.numTrials
   message: "allows 3 trials"
+---
+name: the replicas of JAXJob count
+base: pytorchjob
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {cpu: 1900m}}}
+patch: {spec: {workloadTemplate: {kind: JAXJob, resource: jaxjobs, spec: {pytorchReplicaSpecs: null, jaxReplicaSpecs: {Worker: {replicas: 2, template: {spec: {containers: [
+  {name: jax, image: a, args: ["a"], resources: {limits: {cpu: 0.5}}}]}}}}}}}}
+expect: {verdict: deny, field: "spec.parallelTrials", message: "enough for 1 of"}
+---
+name: the replicas of PaddleJob count
+base: pytorchjob
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {cpu: 1900m}}}
+patch: {spec: {workloadTemplate: {kind: PaddleJob, resource: paddlejobs, spec: {pytorchReplicaSpecs: null, paddleReplicaSpecs: {Worker: {replicas: 2, template: {spec: {containers: [
+  {name: paddle, image: a, args: ["a"], resources: {limits: {cpu: 0.5}}}]}}}}}}}}
+expect: {verdict: deny, field: "spec.parallelTrials", message: "enough for 1 of"}
+---
+name: a bare Pod counts
+base: pod
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {cpu: 1}}}
+patch: {}
+expect: {verdict: deny, field: "spec.parallelTrials", message: "enough for 1 of"}
+---
+name: a bare Pod with a list of resources
+base: pod
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {cpu: 4}}}
+patch:
+  - {op: add, path: /spec/workloadTemplate/spec/resources, value: [cpu]}
+expect: {verdict: deny, field: "spec.workloadTemplate", message: "cannot read the pod's resources"}

@@ -20,22 +20,16 @@ expect:
   message: "ask for create on simulations.example.com in"
 ---
 name: a kind of the core group needs its right
-base: otherkind
+base: pod
 user: {name: dana, may: [create jobs.batch, get pods/log]}
-patch:
-  spec:
-    workloadTemplate: {apiVersion: v1, kind: Pod, resource: pods}
 expect:
   verdict: deny
   field: spec.workloadTemplate
   message: "ask for create on pods in"
 ---
 name: a kind of the core group with its right
-base: otherkind
+base: pod
 user: {name: dana, may: [create pods, get pods/log]}
-patch:
-  spec:
-    workloadTemplate: {apiVersion: v1, kind: Pod, resource: pods}
 expect: {verdict: admit}
 ---
 name: raising numTrials needs the right to the kind

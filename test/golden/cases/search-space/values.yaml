@@ -102,7 +102,7 @@ patch: [{op: replace, path: /spec/startingPoints/0/parameters/6/value, value: "0
 expect:
   verdict: deny
   field: spec.startingPoints[0].parameters[decay].value
-  message: "logNormal has only values above 0"
+  message: "0 is not above 0, as all values of logNormal are"
 ---
 name: logNormal does not take the logarithm
 base: spaces
@@ -110,7 +110,7 @@ patch: [{op: replace, path: /spec/startingPoints/0/parameters/6/value, value: "-
 expect:
   verdict: deny
   field: spec.startingPoints[0].parameters[decay].value
-  message: "in place of -6.9 give the value itself"
+  message: "-6.9 is not above 0, as all values of logNormal are"
 ---
 name: a whole number may be spelled in any way
 base: spaces

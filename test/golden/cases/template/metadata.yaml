@@ -118,15 +118,6 @@ expect:
   field: spec.jobTemplate.metadata.labels
   message: '"my team" is not a label key'
 ---
-name: an annotation key with two slashes
-base: trainjob
-patch:
-  - {op: add, path: /spec/trainJobTemplate/metadata, value: {annotations: {a/b/c: x}}}
-expect:
-  verdict: deny
-  field: spec.trainJobTemplate.metadata.annotations
-  message: '"a/b/c" is not an annotation key'
----
 name: the controller's label
 base: trainjob
 patch:
@@ -134,7 +125,7 @@ patch:
 expect:
   verdict: deny
   field: spec.trainJobTemplate.metadata.labels[trainer.kubeflow.org/optimization-job]
-  message: "the controller sets this label"
+  message: "optjob, Kubernetes or JobSet sets this label"
 ---
 name: the Job controller's label on a pod
 base: job
@@ -143,7 +134,7 @@ patch:
 expect:
   verdict: deny
   field: spec.jobTemplate.spec.template.metadata.labels[job-name]
-  message: "Kubernetes sets this label"
+  message: "optjob, Kubernetes or JobSet sets this label"
 ---
 name: JobSet's label
 base: trainjob

@@ -40,7 +40,7 @@ patch:
 expect:
   verdict: deny
   field: spec.workloadTemplate.spec
-  message: "set searchAlgorithm.pbt"
+  message: "$(OPTJOB_PARENT_TRIAL_NAME) is not a variable that every trial has"
 ---
 name: a reference to the parent in an unknown kind under pbt
 base: otherkind

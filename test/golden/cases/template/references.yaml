@@ -138,7 +138,7 @@ patch:
 expect:
   verdict: deny
   field: spec.jobTemplate.spec.template.spec.containers[train].command
-  message: "${trialParameters.name}"
+  message: "${trialParameters.lr} is Katib's placeholder, which nothing replaces"
 ---
 name: a mistyped reference in args
 base: job
@@ -165,7 +165,7 @@ patch:
 expect:
   verdict: deny
   field: spec.jobTemplate.spec.template.spec.containers[train].args
-  message: "${trialParameters.name}"
+  message: "${trialParameters.lr} is Katib's placeholder, which nothing replaces"
 ---
 name: a mistyped reference in env
 base: job
@@ -192,7 +192,7 @@ patch:
 expect:
   verdict: deny
   field: spec.jobTemplate.spec.template.spec.containers[train].env
-  message: "${trialParameters.name}"
+  message: "${trialParameters.lr} is Katib's placeholder, which nothing replaces"
 ---
 name: a mistyped reference in an init container
 base: job
@@ -275,8 +275,8 @@ patch:
     value: [{name: out, mountPath: /out, subPath: "$(OPTJOB_TRIAL_NAME)"}]
 expect:
   verdict: deny
-  field: spec.jobTemplate.spec.template.spec.containers[train].volumeMounts[out]
-  message: "subPathExpr"
+  field: spec.jobTemplate.spec.template.spec.containers[train].volumeMounts
+  message: "nothing is expanded in mountPath or subPath"
 ---
 name: a reference in a volume
 base: job
@@ -330,19 +330,16 @@ patch:
 expect:
   verdict: deny
   field: spec.trainJobTemplate.spec.trainer.args
-  message: "write $(OPTJOB_TRIAL_NAME)"
----
-name: a NUL in an argument
-base: job
-patch:
-  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["a\0b"]}
-expect:
-  verdict: deny
-  field: spec.jobTemplate.spec.template.spec.containers[train].args
-  message: "NUL"
+  message: "${trialSpec.Name} is Katib's placeholder, which nothing replaces"
 ---
 name: the escape for a NUL is text
 base: job
 patch:
   - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ['a\x00b']}
 expect: {verdict: admit}
+---
+name: a NUL in an argument
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["a\0b"]}
+expect: {verdict: deny, field: "spec.jobTemplate", message: "NUL"}

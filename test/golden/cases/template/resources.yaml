@@ -158,8 +158,8 @@ patch:
   - {op: add, path: /spec/jobTemplate/spec/template/spec/overhead, value: {memory: 4GB}}
 expect:
   verdict: deny
-  field: spec.jobTemplate.spec.template.spec.overhead[memory]
-  message: "not a quantity"
+  field: spec.jobTemplate
+  message: "\"memory\": \"4GB\" is not a quantity"
 ---
 name: a bad sizeLimit
 base: job
@@ -167,8 +167,8 @@ patch:
   - {op: add, path: /spec/jobTemplate/spec/template/spec/volumes, value: [{name: v, emptyDir: {sizeLimit: 4GB}}]}
 expect:
   verdict: deny
-  field: spec.jobTemplate.spec.template.spec.volumes[v]
-  message: "not a quantity"
+  field: spec.jobTemplate
+  message: "\"sizeLimit\": \"4GB\" is not a quantity"
 ---
 name: a bad sizeLimit in a patch
 base: trainjob
@@ -185,8 +185,8 @@ patch:
                   template: {spec: {template: {spec: {volumes: [{name: v, emptyDir: {sizeLimit: 4GB}}]}}}}
 expect:
   verdict: deny
-  field: spec.trainJobTemplate.spec.runtimePatches[example.com/team].trainingRuntimeSpec.template.spec.replicatedJobs[node].template.spec.template.spec.volumes[v]
-  message: "not a quantity"
+  field: spec.trainJobTemplate
+  message: "\"sizeLimit\": \"4GB\" is not a quantity"
 ---
 name: a bad size in a volume's claim
 base: job
@@ -196,8 +196,8 @@ patch:
     value: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {resources: {requests: {storage: 4GB}}}}}}]
 expect:
   verdict: deny
-  field: spec.jobTemplate.spec.template.spec.volumes[v]
-  message: "not a quantity"
+  field: spec.jobTemplate
+  message: "\"storage\": \"4GB\" is not a quantity"
 ---
 name: sizes and divisors in volumes
 base: job
@@ -218,8 +218,8 @@ patch:
     value: [{name: v, downwardAPI: {items: [{path: m, resourceFieldRef: {containerName: train, resource: limits.memory, divisor: 1MB}}]}}]
 expect:
   verdict: deny
-  field: spec.jobTemplate.spec.template.spec.volumes[v]
-  message: "divisor"
+  field: spec.jobTemplate
+  message: "\"divisor\": \"1MB\" is not a quantity"
 ---
 name: a bad divisor in a projected volume
 base: job
@@ -229,5 +229,43 @@ patch:
     value: [{name: v, projected: {sources: [{downwardAPI: {items: [{path: m, resourceFieldRef: {containerName: train, resource: limits.memory, divisor: 1MB}}]}}]}}]
 expect:
   verdict: deny
-  field: spec.jobTemplate.spec.template.spec.volumes[v]
-  message: "divisor"
+  field: spec.jobTemplate
+  message: "\"divisor\": \"1MB\" is not a quantity"
+---
+name: fractions without quotes in a Job
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/resources, value: {requests: {cpu: 0.5}, limits: {cpu: 1.5}}}
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/initContainers, value: [{name: fetch, image: a, resources: {requests: {cpu: 0.5}, limits: {cpu: 1.5}}}]}
+expect: {verdict: admit}
+---
+name: fractions without quotes in a TrainJob
+base: trainjob
+patch:
+  - {op: add, path: /spec/trainJobTemplate/spec/trainer/resourcesPerNode, value: {requests: {cpu: 0.5}, limits: {cpu: 1.5}}}
+expect: {verdict: admit}
+---
+name: a fraction above its limit
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/resources, value: {requests: {cpu: 1.5}, limits: {cpu: 0.5}}}
+expect: {verdict: deny, field: "spec.jobTemplate.spec.template.spec.containers[train].resources.requests[cpu]", message: "above the limit of 0.5"}
+---
+name: half a GPU without quotes
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/resources, value: {limits: {nvidia.com/gpu: 0.5}}}
+expect: {verdict: deny, message: "whole number instead of 0.5"}
+---
+name: a list as a quantity
+base: job
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/resources, value: {limits: {cpu: [1]}}}
+expect: {verdict: deny, message: "is not a quantity"}
+---
+name: a job with fractions can be edited
+base: job
+old:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/resources, value: {requests: {cpu: 0.5}, limits: {cpu: 1.5}}}
+patch: {spec: {numTrials: 5}}
+expect: {verdict: admit}

@@ -15,10 +15,7 @@ base: otherkind
 expect: {verdict: admit}
 ---
 name: a kind of the core group
-base: otherkind
-patch:
-  spec:
-    workloadTemplate: {apiVersion: v1, kind: Pod, resource: pods}
+base: pod
 expect: {verdict: admit}
 ---
 name: a Job of another group is any other kind
@@ -138,15 +135,12 @@ expect:
   field: spec.workloadTemplate.kind
   message: "use jobTemplate or trainJobTemplate"
 ---
-name: a RayJob without success
+name: a RayJob has a default for success
 base: rayjob
 patch:
   spec:
     workloadTemplate: {success: null}
-expect:
-  verdict: deny
-  field: spec.workloadTemplate
-  message: "{field: status.jobStatus, values: [SUCCEEDED]} and failure to {field: status.jobDeploymentStatus, values: [Failed]}"
+expect: {verdict: admit}
 ---
 name: another kind without failure
 base: otherkind

@@ -217,8 +217,8 @@ patch:
     workloadTemplate: {spec: {rayClusterSpec: null, clusterSelector: {ray.io/cluster: shared}}}
 expect:
   verdict: deny
-  field: spec.workloadTemplate.spec.rayClusterSpec.headGroupSpec.template
-  message: "needs something to run"
+  field: spec.workloadTemplate.spec.rayClusterSpec
+  message: "a trial needs something to run"
 ---
 name: two containers of one name
 base: pytorchjob
@@ -228,8 +228,8 @@ patch:
     value: {name: pytorch, image: "trainer:1"}
 expect:
   verdict: deny
-  field: spec.workloadTemplate.spec.pytorchReplicaSpecs[Master].template.spec.containers
-  message: "two have the same name"
+  field: spec.workloadTemplate.spec.pytorchReplicaSpecs[Master].template.spec.containers[1]
+  message: "Duplicate value"
 ---
 name: negative replicas
 base: pytorchjob
@@ -239,8 +239,8 @@ patch:
     value: -1
 expect:
   verdict: deny
-  field: spec.workloadTemplate.spec.pytorchReplicaSpecs[Master]
-  message: "cannot be negative"
+  field: spec.workloadTemplate.spec.pytorchReplicaSpecs.Master.replicas
+  message: "greater than or equal to 0"
 ---
 name: a container for metrics that no pod has
 base: pytorchjob
@@ -433,4 +433,41 @@ base: otherkind
 patch:
   spec:
     workloadTemplate: {spec: {stages: ["$(KUBEFLOW_TRAINER_OPT_lr)", "$$(KUBEFLOW_TRAINER_OPT_rate)"]}}
+expect: {verdict: admit}
+---
+name: a JAXJob needs no ends and no reporter
+base: pytorchjob
+patch: {spec: {workloadTemplate: {kind: JAXJob, resource: jaxjobs, spec: {pytorchReplicaSpecs: null, jaxReplicaSpecs: {Worker: {replicas: 2, template: {spec: {containers: [
+  {name: jax, image: a, args: ["$(KUBEFLOW_TRAINER_OPT_lr)"], resources: {limits: {cpu: 0.5}}}]}}}}}}}}
+expect: {verdict: admit}
+---
+name: the pods of JAXJob are checked
+base: pytorchjob
+patch: {spec: {workloadTemplate: {kind: JAXJob, resource: jaxjobs, spec: {pytorchReplicaSpecs: null, jaxReplicaSpecs: {Worker: {replicas: 2, template: {spec: {containers: [
+  {name: jax, image: a, args: ["$(lr)"], resources: {limits: {cpu: 0.5}}}]}}}}}}}}
+expect: {verdict: deny, message: "names a parameter"}
+---
+name: a PaddleJob needs no ends and no reporter
+base: pytorchjob
+patch: {spec: {workloadTemplate: {kind: PaddleJob, resource: paddlejobs, spec: {pytorchReplicaSpecs: null, paddleReplicaSpecs: {Worker: {replicas: 2, template: {spec: {containers: [
+  {name: paddle, image: a, args: ["$(KUBEFLOW_TRAINER_OPT_lr)"], resources: {limits: {cpu: 0.5}}}]}}}}}}}}
+expect: {verdict: admit}
+---
+name: the pods of PaddleJob are checked
+base: pytorchjob
+patch: {spec: {workloadTemplate: {kind: PaddleJob, resource: paddlejobs, spec: {pytorchReplicaSpecs: null, paddleReplicaSpecs: {Worker: {replicas: 2, template: {spec: {containers: [
+  {name: paddle, image: a, args: ["$(lr)"], resources: {limits: {cpu: 0.5}}}]}}}}}}}}
+expect: {verdict: deny, message: "names a parameter"}
+---
+name: the containers of a bare Pod are checked
+base: pod
+patch:
+  - {op: add, path: /spec/workloadTemplate/spec/containers/0/args, value: ["$(lr)"]}
+expect: {verdict: deny, field: "spec.workloadTemplate.spec.containers[train].args", message: "names a parameter"}
+---
+name: a JobSet may mount a volume of its claim templates
+base: jobset
+patch:
+  - {op: add, path: /spec/workloadTemplate/spec/volumeClaimPolicies, value: [{templates: [{metadata: {name: data}}]}]}
+  - {op: add, path: /spec/workloadTemplate/spec/replicatedJobs/0/template/spec/template/spec/containers/0/volumeMounts, value: [{name: data, mountPath: /data}]}
 expect: {verdict: admit}

@@ -10,6 +10,7 @@ import (
 // WorkloadTemplateSpecApplyConfiguration represents a declarative configuration of the WorkloadTemplateSpec type for use
 // with apply.
 //
+// $podsFields, $kindOfResource and $successConditions are maps that the generator makes from controller/workload/kinds.yaml.
 // WorkloadTemplateSpec describes each trial as an object of any namespaced kind that embeds pod templates.
 type WorkloadTemplateSpecApplyConfiguration struct {
 	// apiVersion is the child's group and version, such as kubeflow.org/v1.
@@ -21,14 +22,15 @@ type WorkloadTemplateSpecApplyConfiguration struct {
 	// metadata holds the labels and annotations of each child.
 	Metadata *v1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 	// spec is the child's spec. The trial's variables are put first in every
-	// container and init container of the pod templates in it.
+	// container and init container of the pod templates in it. Where a known kind
+	// has its pods, their fields must have the types that Kubernetes gives them.
 	Spec *runtime.RawExtension `json:"spec,omitempty"`
-	// success says when a child has succeeded. PyTorchJob, TFJob, MPIJob,
-	// XGBoostJob and JobSet have a default.
+	// success says when a child has succeeded. The kinds that optjob knows, such as
+	// PyTorchJob, JobSet, RayJob and Pod, have a default.
 	Success *WorkloadOutcomeApplyConfiguration `json:"success,omitempty"`
 	// failure says when a child has failed, and is tested first. The same kinds have a default.
 	Failure *WorkloadOutcomeApplyConfiguration `json:"failure,omitempty"`
-	// reporter picks the pod whose log holds the metrics. Those kinds and RayJob have a default.
+	// reporter picks the pod whose log holds the metrics. The same kinds have a default.
 	Reporter *WorkloadReporterApplyConfiguration `json:"reporter,omitempty"`
 }
 

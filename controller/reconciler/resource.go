@@ -16,12 +16,8 @@ const aggregationLabel = "trainer.kubeflow.org/aggregate-to-optjob-workloads"
 
 // checkResource makes sure that children would be created through the resource for
 // which admission authorized the user. A client goes by the kind, which admission cannot map.
-func checkResource(mapper meta.RESTMapper, kind workload.Kind) error {
-	resource, declared := workload.DeclaredResource(kind)
-	if !declared {
-		return nil
-	}
-	gvk := kind.GroupVersionKind()
+func checkResource(mapper meta.RESTMapper, kind workload.Adapter) error {
+	gvk, resource := kind.GroupVersionKind(), kind.Resource()
 	switch mapping, err := mapper.RESTMapping(gvk.GroupKind(), gvk.Version); {
 	case err != nil:
 		return err
@@ -39,18 +35,18 @@ func checkResource(mapper meta.RESTMapper, kind workload.Kind) error {
 func notServed(err error) bool { return meta.IsNoMatchError(err) || apierrors.IsNotFound(err) }
 
 func adviseInstalling(kind workload.Kind, err error) error {
-	if _, declared := workload.DeclaredResource(kind); !declared || !notServed(err) {
+	if !notServed(err) {
 		return err
 	}
 	gvk := kind.GroupVersionKind()
 	return fmt.Errorf("the cluster does not serve %s in %s; install its CRD and operator, or correct apiVersion and kind: %w", gvk.Kind, gvk.GroupVersion(), err)
 }
 
-// adviseGranting turns the lack of any right to a declared kind into trouble that names the fix.
-func adviseGranting(kind workload.Kind, err error) error {
-	resource, declared := workload.DeclaredResource(kind)
+// adviseGranting turns the lack of any right to a kind into trouble that names the fix.
+func adviseGranting(kind workload.Adapter, err error) error {
+	resource := kind.Resource()
 	// Quotas and webhooks answer Forbidden too. Only the wording tells the authorizer's refusal from theirs.
-	if !declared || err == nil || !strings.Contains(err.Error(), fmt.Sprintf("resource %q in API group %q", resource.Resource, resource.Group)) {
+	if err == nil || !strings.Contains(err.Error(), fmt.Sprintf("resource %q in API group %q", resource.Resource, resource.Group)) {
 		return err
 	}
 	return &trouble{api.ReasonTrialCreationFailed, fmt.Errorf(

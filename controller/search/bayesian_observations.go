@@ -13,8 +13,8 @@ const (
 	bayesianFence = 100
 )
 
-// bayesianEvidence is a history as points of the unit cube.
-type bayesianEvidence struct {
+// bayesianObservations is a history as points of the unit cube.
+type bayesianObservations struct {
 	// results come best first, with values from 0 to 1.
 	results []bayesianResult
 	// failures include the trials that diverged.
@@ -26,8 +26,8 @@ type bayesianResult struct {
 	value float64
 }
 
-func newBayesianEvidence(study Study) bayesianEvidence {
-	var e bayesianEvidence
+func newBayesianObservations(study Study) bayesianObservations {
+	var e bayesianObservations
 	forecast := newBayesianForecast(study.History)
 	for _, trial := range study.History {
 		u, ok := study.Space.encode(trial.Point)
@@ -48,7 +48,7 @@ func newBayesianEvidence(study Study) bayesianEvidence {
 }
 
 // normalise sorts and scales the results, and moves those to the failures that would flatten all the others.
-func (e *bayesianEvidence) normalise() {
+func (e *bayesianObservations) normalise() {
 	byValue := func(a, b bayesianResult) int { return cmp.Compare(a.value, b.value) }
 	// Later results crowd around the best, and by their spread alone every other would look diverged.
 	early := slices.SortedFunc(slices.Values(e.results[:min(len(e.results), bayesianEarlyResults)]), byValue)

@@ -21,8 +21,8 @@ const (
 	bayesianMaxChoices = 16
 )
 
-// bayesianClimber looks for the peaks of a score over a space.
-type bayesianClimber struct {
+// acquisitionOptimizer looks for the peaks of a score over a space.
+type acquisitionOptimizer struct {
 	space  Space
 	source stream
 	// score takes features, and adds to the gradient unless it is nil.
@@ -36,18 +36,18 @@ type bayesianCandidate struct {
 }
 
 // peaks returns points, the best first. The lesser ones serve where the peaks have been tried.
-func (c bayesianClimber) peaks(results []bayesianResult) [][]float64 {
+func (c acquisitionOptimizer) peaks(results []bayesianResult) [][]float64 {
 	var far, near []bayesianCandidate
 	for i := range bayesianCandidates {
 		far = append(far, c.candidate(slices.Repeat([]float64{math.NaN()}, len(c.space))))
 		near = append(near, c.candidate(c.perturb(results[i%min(len(results), bayesianParents)].at)))
 	}
 	byScore := func(a, b bayesianCandidate) int { return cmp.Compare(b.score, a.score) }
-	all := []bayesianCandidate{c.climb(c.candidate(slices.Clone(results[0].at)))}
+	all := []bayesianCandidate{c.localSearch(c.candidate(slices.Clone(results[0].at)))}
 	for _, candidates := range [][]bayesianCandidate{far, near} {
 		slices.SortStableFunc(candidates, byScore)
 		for _, start := range candidates[:bayesianClimbs] {
-			all = append(all, c.climb(start))
+			all = append(all, c.localSearch(start))
 		}
 		all = append(all, candidates...)
 	}
@@ -60,7 +60,7 @@ func (c bayesianClimber) peaks(results []bayesianResult) [][]float64 {
 }
 
 // candidate takes over u, draws the coordinates that are NaN, and scores the nearest point of the space.
-func (c bayesianClimber) candidate(u []float64) bayesianCandidate {
+func (c acquisitionOptimizer) candidate(u []float64) bayesianCandidate {
 	for axis := range u {
 		if math.IsNaN(u[axis]) {
 			u[axis] = c.source.unit()
@@ -71,7 +71,7 @@ func (c bayesianClimber) candidate(u []float64) bayesianCandidate {
 }
 
 // perturb shifts a point by a distance of a random order of magnitude, and forgets a coordinate or two.
-func (c bayesianClimber) perturb(from []float64) []float64 {
+func (c acquisitionOptimizer) perturb(from []float64) []float64 {
 	u := slices.Clone(from)
 	spread := 0.2 * math.Pow(0.03, c.source.unit())
 	for axis := range u {
@@ -84,8 +84,8 @@ func (c bayesianClimber) perturb(from []float64) []float64 {
 	return u
 }
 
-// climb is a local search. Stepped axes first slide like continuous ones, which crosses many steps at little cost.
-func (c bayesianClimber) climb(best bayesianCandidate) bayesianCandidate {
+// localSearch is a local search. Stepped axes first slide like continuous ones, which crosses many steps at little cost.
+func (c acquisitionOptimizer) localSearch(best bayesianCandidate) bayesianCandidate {
 	best = c.slide(best, true)
 	for range bayesianRounds {
 		before := best.score
@@ -101,7 +101,7 @@ func (c bayesianClimber) climb(best bayesianCandidate) bayesianCandidate {
 }
 
 // slide follows the gradient along the active continuous axes, and the stepped ones if asked.
-func (c bayesianClimber) slide(from bayesianCandidate, stepped bool) bayesianCandidate {
+func (c acquisitionOptimizer) slide(from bayesianCandidate, stepped bool) bayesianCandidate {
 	x := c.space.bayesianFeatures(from.at)
 	ascent := gp.Ascent{Low: slices.Clone(x), High: slices.Clone(x), FirstStep: 0.05, Tolerance: 0.005, Evaluations: 20}
 	for axis, u := range from.at {
@@ -122,7 +122,7 @@ func (c bayesianClimber) slide(from bayesianCandidate, stepped bool) bayesianCan
 }
 
 // hop tries the other choices of an unordered axis, or the two neighbouring values of a stepped one.
-func (c bayesianClimber) hop(from bayesianCandidate, axis int) bayesianCandidate {
+func (c acquisitionOptimizer) hop(from bayesianCandidate, axis int) bayesianCandidate {
 	u := from.at[axis]
 	if math.IsNaN(u) {
 		return from

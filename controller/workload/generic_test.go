@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/yaml"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
@@ -38,7 +39,7 @@ func podNamed(container string) string {
 	return `{spec: {containers: [{name: ` + container + `, resources: {limits: {nvidia.com/gpu: 2}}}]}}`
 }
 
-func TestDeclaredBuild(t *testing.T) {
+func TestGenericBuild(t *testing.T) {
 	const (
 		env   = `{name: OPTJOB_TRIAL_NAME, value: t}, {name: OPTJOB_TRIAL_INDEX, value: "7"}`
 		label = api.LabelOptimizationJob + `: ""`
@@ -49,6 +50,7 @@ func TestDeclaredBuild(t *testing.T) {
 		`{t: {metadata: null, spec: {containers: [{name: c}]}}}`:          `{t: {metadata: {labels: {` + label + `}}, spec: {containers: [{name: c, env: [` + env + `]}]}}}`,
 		`{pod: {containers: [{name: c}]}}`:                                `{pod: {containers: [{name: c, env: [` + env + `]}]}}`,
 		`{t: {metadata: 1, spec: {containers: [{name: c, env: wrong}]}}}`: `{t: {metadata: 1, spec: {containers: [{name: c, env: wrong}]}}}`,
+		`{containers: [{name: c, resources: {limits: {cpu: 0.5}}}]}`:      `{containers: [{name: c, resources: {limits: {cpu: "0.5"}}, env: [` + env + `]}]}`,
 		`{containers: [a], big: 9007199254740993}`:                        `{containers: [a], big: 9007199254740993}`,
 	} {
 		kind := declare(t, drill, "spec: "+spec)
@@ -60,7 +62,7 @@ func TestDeclaredBuild(t *testing.T) {
 	}
 }
 
-func TestDeclaredObserve(t *testing.T) {
+func TestGenericObserve(t *testing.T) {
 	at := func(hour int) time.Time { return time.Date(2030, 1, 1, hour, 0, 0, 0, time.UTC) }
 	condition := func(name, status string) string {
 		return fmt.Sprintf(`{type: %s, status: %q, reason: Why, lastTransitionTime: "2030-01-01T02:00:00Z"}`, name, status)
@@ -83,6 +85,9 @@ func TestDeclaredObserve(t *testing.T) {
 		{jobSet, `status: {conditions: [` + condition("Completed", "True") + `]}`, succeeded},
 		{drill, `status: {conditions: [` + condition("Succeeded", "True") + `]}`, running},
 		{byField, `status: {jobStatus: RUNNING}`, running},
+		{ray, `status: {jobStatus: SUCCEEDED, jobDeploymentStatus: Running}`, running},
+		{ray, `status: {jobStatus: SUCCEEDED, jobDeploymentStatus: Complete, endTime: "2030-01-01T02:00:00Z"}`, succeeded},
+		{ray, `status: {jobDeploymentStatus: ValidationFailed}`, observed.Child{Phase: observed.Failed, StartTime: at(1), Message: "status.jobDeploymentStatus is ValidationFailed"}},
 		{byField, `status: {jobStatus: SUCCEEDED, endTime: "2030-01-01T02:00:00Z"}`, succeeded},
 		{byField, `status: {jobStatus: STOPPED, message: why}`, observed.Child{Phase: observed.Failed, StartTime: at(1), Message: "status.jobStatus is STOPPED: why"}},
 	} {
@@ -98,7 +103,7 @@ func TestDeclaredObserve(t *testing.T) {
 	}
 }
 
-func TestDeclaredChangesMatterWhateverTheJob(t *testing.T) {
+func TestGenericChangesMatterWhateverTheJob(t *testing.T) {
 	for child, want := range map[string]bool{
 		`metadata: {labels: {a: b}}`:                            false,
 		`spec: {replicas: 2}`:                                   false,
@@ -112,7 +117,7 @@ func TestDeclaredChangesMatterWhateverTheJob(t *testing.T) {
 	}
 }
 
-func TestDeclaredReporter(t *testing.T) {
+func TestGenericReporter(t *testing.T) {
 	const kubeflow, set = "training.kubeflow.org/", "jobset.sigs.k8s.io/"
 	mpi := `spec: {mpiReplicaSpecs: {Launcher: {template: ` + podNamed("l") + `}, Worker: {template: ` + podNamed("w") + `}}}`
 	twoJobs := `spec: {replicatedJobs: [{name: a, template: {spec: {template: ` + podNamed("ca") + `}}}, {name: b, template: {spec: {template: ` + podNamed("cb") + `}}}]}`
@@ -120,9 +125,11 @@ func TestDeclaredReporter(t *testing.T) {
 	for _, c := range []struct{ kind, rest, selector, container string }{
 		{pytorch, `spec: {}`, kubeflow + "job-name=t," + kubeflow + "replica-index=0", "pytorch"},
 		{`apiVersion: kubeflow.org/v1, kind: TFJob`, `spec: {}`, kubeflow + "job-name=t," + kubeflow + "job-role=master", "tensorflow"},
+		{`apiVersion: kubeflow.org/v1, kind: JAXJob`, `spec: {}`, kubeflow + "job-name=t," + kubeflow + "replica-index=0", "jax"},
+		{`apiVersion: kubeflow.org/v1, kind: PaddleJob`, `spec: {}`, kubeflow + "job-name=t," + kubeflow + "replica-index=0", "paddle"},
 		{`apiVersion: kubeflow.org/v1, kind: XGBoostJob`, `spec: {}`, kubeflow + "job-name=t," + kubeflow + "job-role=master", "xgboost"},
-		{`apiVersion: kubeflow.org/v1, kind: MPIJob`, mpi, kubeflow + "job-name=t," + kubeflow + "job-role=master", "l"},
-		{`apiVersion: kubeflow.org/v2beta1, kind: MPIJob`, mpi, kubeflow + "job-name=t," + kubeflow + "job-role=launcher", "l"},
+		{`apiVersion: kubeflow.org/v1, kind: MPIJob`, mpi, kubeflow + "job-name=t," + kubeflow + "job-role in (launcher,master)", "l"},
+		{`apiVersion: kubeflow.org/v2beta1, kind: MPIJob`, mpi, kubeflow + "job-name=t," + kubeflow + "job-role in (launcher,master)", "l"},
 		{`apiVersion: kubeflow.org/v2beta1, kind: MPIJob`, mpi + `, reporter: {matchLabels: {role: worker}}`, "role=worker," + kubeflow + "job-name=t", "w"},
 		{jobSet, twoJobs, "batch.kubernetes.io/job-completion-index=0," + set + "job-index=0," + set + "jobset-name=t," + set + "replicatedjob-name=a", "ca"},
 		{jobSet, twoJobs + `, reporter: {matchLabels: {` + set + `replicatedjob-name: b}}`, set + "jobset-name=t," + set + "replicatedjob-name=b", "cb"},
@@ -137,7 +144,7 @@ func TestDeclaredReporter(t *testing.T) {
 	}
 }
 
-func TestDeclaredGPUs(t *testing.T) {
+func TestGenericGPUs(t *testing.T) {
 	pod := podNamed("c")
 	for spec, want := range map[string]int64{
 		`{}`: 0,
@@ -147,6 +154,14 @@ func TestDeclaredGPUs(t *testing.T) {
 	} {
 		if got := declare(t, drill, "spec: "+spec).GPUs(); got != want {
 			t.Errorf("%s: %d GPUs, want %d", spec, got, want)
+		}
+	}
+}
+
+func TestEveryKnownKindIsWhole(t *testing.T) {
+	for _, c := range conventions {
+		if _, err := labels.Parse(c.Reporter); err != nil || c.Pods == "" || len(c.Success) == 0 || len(c.Failure) == 0 {
+			t.Errorf("%+v: %v", c, err)
 		}
 	}
 }

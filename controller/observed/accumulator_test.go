@@ -11,11 +11,11 @@ import (
 
 func tallyOf(t *testing.T, stepMetric, log string, percent *int32) Progress {
 	t.Helper()
-	tally := NewTally(Wanted{Names: []string{"loss"}, Rungs: []float64{1, 3, 9}, StepMetric: stepMetric})
-	if err := (metriclog.Grammar{}).Scan(strings.NewReader(log), func(line []metriclog.Report) { tally.Take(line, percent) }); err != nil {
+	accumulator := NewAccumulator(Wanted{Names: []string{"loss"}, Rungs: []float64{1, 3, 9}, StepMetric: stepMetric})
+	if err := (metriclog.Grammar{}).Scan(strings.NewReader(log), func(line []metriclog.Report) { accumulator.Take(line, percent) }); err != nil {
 		t.Fatal(err)
 	}
-	return tally.Progress()
+	return accumulator.Progress()
 }
 
 func TestRungs(t *testing.T) {

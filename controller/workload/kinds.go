@@ -1,0 +1,39 @@
+package workload
+
+import (
+	_ "embed"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"sigs.k8s.io/yaml"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+)
+
+// Convention is how a kind's operator marks the end of a child and labels its pods. kinds.yaml explains the fields.
+type Convention struct {
+	Group, Kind, Pods   string
+	Success, Failure    []api.WorkloadOutcome
+	NameLabel, Reporter string
+	Prefer              labels.Set
+	Template, Container string
+	Defaults            map[string]any
+}
+
+var (
+	//go:embed kinds.yaml
+	kindsFile   []byte
+	conventions []Convention
+)
+
+func init() { utilruntime.Must(yaml.Unmarshal(kindsFile, &conventions)) }
+
+// ConventionOf returns the zero value for a kind that has no defaults.
+func ConventionOf(kind schema.GroupKind) Convention {
+	if i := slices.IndexFunc(conventions, func(c Convention) bool { return c.Group == kind.Group && c.Kind == kind.Kind }); i >= 0 {
+		return conventions[i]
+	}
+	return Convention{}
+}

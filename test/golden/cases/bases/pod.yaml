@@ -1,0 +1,16 @@
+apiVersion: trainer.kubeflow.org/v1alpha1
+kind: OptimizationJob
+metadata: {name: tune}
+spec:
+  objectives: [{metric: loss}]
+  parameters:
+    - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}}
+  numTrials: 4
+  parallelTrials: 2
+  workloadTemplate:
+    apiVersion: v1
+    kind: Pod
+    resource: pods
+    spec:
+      containers:
+        - {name: train, image: "trainer:1", command: [python, train.py], resources: {limits: {cpu: 1}}}
