@@ -18,6 +18,10 @@ expressions:
   number: |-
     r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'
 
+  # The resources that count as GPUs.
+  accelerator: |-
+    r'/gpu(\.shared)?$|^nvidia\.com/mig-|^google\.com/tpu$|^habana\.ai/gaudi$|^aws\.amazon\.com/neuron$'
+
   # A sampled number has at most 24 characters. JSON spells some characters of a choice in six bytes.
   recordBytes: |-
     ($recordSize + $spec.parameters.map(p, $parameterSize + size(p.name) + (

@@ -11444,7 +11444,7 @@ spec:
               message: only the pods of an Indexed Job have ranks; set jobTemplate.spec.completionMode
                 to Indexed, or remove rank
               rule: self.?metrics.rank.orValue(0) == 0 || !has(self.jobTemplate) ||
-                self.jobTemplate.spec.?completionMode.orValue('') == 'Indexed'
+                self.jobTemplate.spec.?completionMode.orValue("") == 'Indexed'
             - fieldPath: .metrics.rank
               messageExpression: '''ranks count from 0 and completions is %d, so no
                 pod has rank %d; lower rank, or use -1 for the last''.format([self.jobTemplate.spec.?completions.orValue(1),
@@ -11502,8 +11502,8 @@ spec:
                 type: string
               conditions:
                 description: |-
-                  conditions are Created, Suspended, Complete, Failed and TrialsHealthy. While
-                  TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
+                  conditions are Created, Suspended, Complete, Failed and TrialsHealthy, and for kstatus
+                  Reconciling and Stalled. While TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -11607,8 +11607,9 @@ spec:
                 maxLength: 16
                 type: string
               result:
-                description: result is the best succeeded trial so far, by the first
-                  objective. Ties go to the earlier trial.
+                description: |-
+                  result is the best succeeded trial so far, by the first objective. Ties go to the one
+                  that is better in the next objective, and then to the earlier trial.
                 properties:
                   metrics:
                     description: metrics are the trial's objectives, then its additional
@@ -11743,10 +11744,15 @@ spec:
                       description: creationTime is when the record was added.
                       format: date-time
                       type: string
+                    exitCode:
+                      description: exitCode is that of the container whose failure
+                        ended the trial.
+                      format: int32
+                      type: integer
                     gpuSeconds:
                       description: |-
-                        gpuSeconds is the GPUs that the template asks for times the seconds that
-                        the child ran. A run is added when it ends or is interrupted.
+                        gpuSeconds is the GPUs and other accelerators that the template asks for, times the
+                        seconds that the child had pods on nodes. A run is added when it ends or is interrupted.
                       format: int64
                       minimum: 0
                       type: integer
@@ -11756,6 +11762,13 @@ spec:
                       format: int32
                       minimum: 0
                       type: integer
+                    message:
+                      description: |-
+                        message is the cause of a failure, such as the last line of a traceback, in at most
+                        200 bytes. One that starts with "Disrupted: " says nothing about the parameters.
+                        It and exitCode are left out if the history has no room to spare.
+                      maxLength: 200
+                      type: string
                     metrics:
                       description: |-
                         metrics are the objectives, then the additional metrics, as far as they
@@ -11848,8 +11861,9 @@ spec:
                       type: array
                       x-kubernetes-list-type: atomic
                     startTime:
-                      description: startTime is when the child last started. It is
-                        unset while the child waits in a queue.
+                      description: |-
+                        startTime is when the child last started or, once it has one, when its first pod
+                        got a node. It is unset while the child waits in a queue.
                       format: date-time
                       type: string
                     state:

@@ -75,6 +75,21 @@ spec:
             int([1.0, f, f * f, f * f * f, g, g * f, g * f * f, g * f * f * f, g * g, g * g * f]
               .filter(n, n <= double(range.max) / double(range.min) * (1.0 + 1e-12) && n < 1e6).sum()))[0])[0])[0]
 
+    # Labels and annotations share the object with the history. They may be removed later, so this is no reason to refuse.
+    - name: recordBytes
+      expression: |- # Generated from $recordBytes in api/shared.yaml.
+        (370 + object.spec.parameters.map(p, 23 + size(p.name) + (
+          has(p.searchSpace.categorical) ? p.searchSpace.categorical.choices.map(c, size(bytes(c)) + 5 * size(c.findAll('[^ !#-%(-;=?-Z_-~\\pL]'))).max() :
+          has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v, size(v)).max() : 24)).sum()
+        + object.spec.objectives.map(o, 47 + size(bytes(o.metric))).sum() + (size(object.spec.objectives) > 1 ? 36 : 0)
+        + (object.spec.?metrics.additional.hasValue() ? object.spec.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0)
+        + (object.spec.?metrics.outputs.hasValue() ? 13 + object.spec.metrics.outputs.map(o, 23 + size(bytes(o.name)) + o.maxLength).sum() : 0)
+        + (has(object.spec.pruneAlgorithm) ? 227 : 0) + (object.spec.?searchAlgorithm.pbt.hasValue() ? 50 : 0))
+    - name: room
+      expression: |-
+        [size('%s'.format([[dyn(object.metadata).?labels.orValue({}), dyn(object.metadata).?annotations.orValue({})]]))].map(n,
+          n < 20000 ? 1000 : (1500000 - n - size('%s'.format([dyn(object.spec)]))) / variables.recordBytes)[0]
+
     - name: templateField
       expression: "has(object.spec.jobTemplate) ? 'jobTemplate' : has(object.spec.trainJobTemplate) ? 'trainJobTemplate' : 'workloadTemplate'"
     - name: template
@@ -110,6 +125,11 @@ spec:
           .format([p.name, p.searchSpace.logNormal.mean]))[0]
     - expression: variables.edited || !object.spec.?metrics.patterns.orValue([]).exists(p, p.matches(r'(^|[^\\])\\\\[dDsSwW.]'))
       message: 'spec.metrics.patterns: \\d and its like match a backslash and a letter; outside double quotes, YAML needs only one backslash'
+
+    - expression: variables.lowered || variables.room >= object.spec.numTrials
+      messageExpression: >-
+        'metadata.annotations: the labels and annotations may leave room for only %d trials, after which the job would fail; shorten them, or lower numTrials'
+          .format([variables.room])
 
     # pbt and hyperband try a point more than once.
     - expression: variables.lowered || !variables.finite || variables.sampler in ['pbt', 'hyperband'] || variables.points[1] >= object.spec.numTrials

@@ -227,6 +227,11 @@ spec:
     - {expression: "variables.podFaults == ''", messageExpression: "variables.podFaults.split('\\n').max()"}
     - expression: size(variables.text) > 262144 || !variables.text.replace(r'\\', '').contains(r'\x00')
       messageExpression: "'spec.%s: a program cannot be given a NUL; remove it'.format([variables.templateField])"
+    - expression: |-
+        variables.podsField != 'rayClusterSpec' || !object.spec.parameters.exists(p,
+          (p.searchSpace.?categorical.choices.orValue([]) + [?p.?when.otherwise]).exists(c, !c.matches(r'^[-\w@%+=:,./]*$')) &&
+          '%s'.format([variables.workload.?entrypoint.orValue('')]).matches(r'\$[({]?KUBEFLOW_TRAINER_OPT_' + p.name + r'\b'))
+      message: "spec.workloadTemplate.spec.entrypoint: shells read this, and a choice that it names has a space or a character that they act on; read that variable in the program"
     - expression: size(variables.badSizes) == 0 || variables.resourceFaults != ''
       messageExpression: "'spec.%s: %s is not a quantity; write it like 1, 500m or 10Gi'.format([variables.templateField, variables.badSizes[0].replace(':', ': ', 1)])"
     - expression: size(variables.strayReferences) == 0 || variables.labelFaults != ''

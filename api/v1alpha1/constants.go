@@ -30,14 +30,28 @@ const (
 	ConditionComplete = "Complete"
 	// ConditionFailed is true when the search has given up.
 	ConditionFailed = "Failed"
-	// ConditionTrialsHealthy is false while something keeps trials from giving a true result.
+	// ConditionTrialsHealthy is false while something keeps trials from running, from ending or from giving a true result.
 	ConditionTrialsHealthy = "TrialsHealthy"
+	// ConditionReconciling is true while the search is under way, and absent otherwise. Flux and Helm wait for that, through kstatus.
+	ConditionReconciling = "Reconciling"
+	// ConditionStalled is true while Failed is, and absent otherwise. It is kstatus' word for the same.
+	ConditionStalled = "Stalled"
 )
 
 // Reasons of the TrialsHealthy condition.
 const (
 	// ReasonHealthy means that no trial is known to be in trouble.
 	ReasonHealthy = "Healthy"
+	// ReasonPodsRefused means that a child exists, and its pods are refused or are not made.
+	ReasonPodsRefused = "PodsRefused"
+	// ReasonUnschedulable means that no node fits a pod.
+	ReasonUnschedulable = "Unschedulable"
+	// ReasonContainerNotStarting means that an image, a secret or a volume is missing, or that a container keeps crashing.
+	ReasonContainerNotStarting = "ContainerNotStarting"
+	// ReasonQueued means that a child waits in a queue.
+	ReasonQueued = "Queued"
+	// ReasonChildNotEnding means that a stopped child does not go away, or that its pods outlive the reporting container.
+	ReasonChildNotEnding = "ChildNotEnding"
 	// ReasonMetricAmbiguous means that an objective's name fits two series of a log.
 	ReasonMetricAmbiguous = "MetricAmbiguous"
 	// ReasonStepMissing means that trials report the objective but never the pruner's stepMetric.
@@ -102,6 +116,9 @@ const (
 	// ReasonMetricInvalid means that an objective was reported, but not as a finite number.
 	ReasonMetricInvalid = "MetricInvalid"
 )
+
+// MessageDisrupted starts the message of a trial that failed because a pod was evicted or preempted, or lost its node.
+const MessageDisrupted = "Disrupted: "
 
 // ReasonPruned is the reason of a trial that spec.pruneAlgorithm stopped.
 const ReasonPruned = "Pruned"

@@ -9,8 +9,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 //
 // +kubebuilder:validation:XValidation:rule=`!has(oldSelf.seed) || [self.?seed] == [oldSelf.?seed]`,fieldPath=".seed",message="the seed of a search that has started cannot change; create a new job for another seed"
 type OptimizationJobStatus struct {
-	// conditions are Created, Suspended, Complete, Failed and TrialsHealthy. While
-	// TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
+	// conditions are Created, Suspended, Complete, Failed and TrialsHealthy, and for kstatus
+	// Reconciling and Stalled. While TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
 	// +listType=map
 	// +listMapKey=type
 	// +kubebuilder:validation:MaxItems=100
@@ -32,7 +32,8 @@ type OptimizationJobStatus struct {
 	// +optional
 	Progress string `json:"progress,omitempty"`
 
-	// result is the best succeeded trial so far, by the first objective. Ties go to the earlier trial.
+	// result is the best succeeded trial so far, by the first objective. Ties go to the one
+	// that is better in the next objective, and then to the earlier trial.
 	// +optional
 	Result *Result `json:"result,omitempty"`
 
@@ -214,11 +215,23 @@ type Trial struct {
 	// +optional
 	Reason string `json:"reason,omitempty"`
 
+	// message is the cause of a failure, such as the last line of a traceback, in at most
+	// 200 bytes. One that starts with "Disrupted: " says nothing about the parameters.
+	// It and exitCode are left out if the history has no room to spare.
+	// +kubebuilder:validation:MaxLength=200
+	// +optional
+	Message string `json:"message,omitempty"`
+
+	// exitCode is that of the container whose failure ended the trial.
+	// +optional
+	ExitCode *int32 `json:"exitCode,omitempty"`
+
 	// creationTime is when the record was added.
 	// +optional
 	CreationTime *metav1.Time `json:"creationTime,omitempty"`
 
-	// startTime is when the child last started. It is unset while the child waits in a queue.
+	// startTime is when the child last started or, once it has one, when its first pod
+	// got a node. It is unset while the child waits in a queue.
 	// +optional
 	StartTime *metav1.Time `json:"startTime,omitempty"`
 
@@ -231,8 +244,8 @@ type Trial struct {
 	// +optional
 	CompletionIndex *int32 `json:"completionIndex,omitempty"`
 
-	// gpuSeconds is the GPUs that the template asks for times the seconds that
-	// the child ran. A run is added when it ends or is interrupted.
+	// gpuSeconds is the GPUs and other accelerators that the template asks for, times the
+	// seconds that the child had pods on nodes. A run is added when it ends or is interrupted.
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	GPUSeconds int64 `json:"gpuSeconds,omitempty"`

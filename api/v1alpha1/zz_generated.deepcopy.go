@@ -1003,6 +1003,11 @@ func (in *Trial) DeepCopyInto(out *Trial) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.ExitCode != nil {
+		in, out := &in.ExitCode, &out.ExitCode
+		*out = new(int32)
+		**out = **in
+	}
 	if in.CreationTime != nil {
 		in, out := &in.CreationTime, &out.CreationTime
 		*out = (*in).DeepCopy()

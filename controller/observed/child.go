@@ -36,4 +36,26 @@ type Child struct {
 	Overdue  bool
 	// Pushed is true if the child has any metrics in its status.
 	Pushed bool
+	// Trouble keeps the child from running or from ending.
+	Trouble Trouble
+	// Failure is what its pods show of the cause, if it has failed.
+	Failure Failure
+	// Restarted says that the pods which have run since StartTime replace earlier ones.
+	Restarted bool
+	// Lingering says that Phase is that of the reporting container, and that the child itself will not end.
+	Lingering bool
+}
+
+// Trouble is a reason of TrialsHealthy, and what to do about it. The zero value is none.
+type Trouble struct {
+	Reason, Advice string
+	// Cause is a part of Advice that stays the same while the cause does.
+	Cause string
+}
+
+// Failure is why a container or a pod ended badly.
+type Failure struct {
+	// ExitCode is 0 if there is none.
+	ExitCode int32
+	Message  string
 }

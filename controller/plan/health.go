@@ -2,6 +2,8 @@ package plan
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,35 +31,46 @@ func (p *pass) trouble(trial *api.Trial, child observed.Child) (reason, advice s
 	return "", ""
 }
 
-// assessHealth sets TrialsHealthy. A finished trial is not looked at again, so what it showed stands until another one succeeds.
+// transient are the reasons that last only while a child shows them.
+var transient = []string{api.ReasonPodsRefused, api.ReasonUnschedulable, api.ReasonContainerNotStarting, api.ReasonQueued, api.ReasonChildNotEnding}
+
+// assessHealth sets TrialsHealthy. A finished trial's reports are not looked at again, so what they showed stands until another trial succeeds.
 func (p *pass) assessHealth() {
 	old := meta.FindStatusCondition(p.Status.Conditions, api.ConditionTrialsHealthy)
-	var reason, first, advice string
+	var worst observed.Trouble
+	var first string
 	var others int
-	var cleared bool
+	cleared := old != nil && slices.Contains(transient, old.Reason)
 	for i, before := range p.Job.Status.Trials {
 		trial := &p.Status.Trials[i]
 		child, exists := p.Children[trial.TrainJobName]
-		if !exists || before.State.Finished() {
-			continue
+		its := child.Trouble
+		if !exists || trial.State != api.TrialRunning && !child.Terminating {
+			// It is being stopped.
+			its = observed.Trouble{}
 		}
-		switch its, how := p.trouble(trial, child); {
-		case its == "":
+		if exists && its.Reason == "" && !before.State.Finished() {
+			its.Reason, its.Advice = p.trouble(trial, child)
 			cleared = cleared || old == nil || trial.State == api.TrialSucceeded || old.Reason == api.ReasonStepMissing && child.Step > 0
-		case reason == "":
-			reason, first, advice = its, trial.TrainJobName, how
-		case reason == its:
+		}
+		switch {
+		case its.Reason == "":
+		case its.Reason == worst.Reason:
 			others++
+		// A wait in a queue is usual, and must not hide another trial's trouble.
+		case worst.Reason == "" || worst.Reason == api.ReasonQueued:
+			worst, first, others = its, trial.TrainJobName, 0
 		}
 	}
 	if others > 0 {
 		first += fmt.Sprintf(" and %d more", others)
 	}
-	switch {
-	case reason != "" && (old == nil || old.Reason != reason):
-		p.announce(api.ConditionTrialsHealthy, metav1.ConditionFalse, reason, Shorten("Trial "+first+": "+advice), true)
-	case reason != "":
-		p.healthMessage = Shorten("Trial " + first + ": " + advice)
+	switch message := Shorten("Trial " + first + ": " + worst.Advice); {
+	case worst.Reason != "" && (old == nil || old.Reason != worst.Reason || !strings.Contains(old.Message, Shorten(worst.Cause))):
+		p.Events = append(p.Events, Event{Warning: true, Reason: worst.Reason, Message: message, Trial: strings.Fields(first)[0]})
+		p.setCondition(api.ConditionTrialsHealthy, metav1.ConditionFalse, worst.Reason, message)
+	case worst.Reason != "":
+		p.healthMessage = message
 	case cleared:
 		p.setCondition(api.ConditionTrialsHealthy, metav1.ConditionTrue, api.ReasonHealthy, "No trial is in trouble")
 	}

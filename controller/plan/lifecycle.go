@@ -45,6 +45,7 @@ func (p *pass) conclude() {
 		}
 	}
 
+	p.markForKstatus(state, end)
 	if state.Finished() {
 		p.markFinished(end)
 		return
@@ -68,6 +69,19 @@ func (p *pass) markSuspended(suspended bool) {
 		p.announce(api.ConditionSuspended, metav1.ConditionTrue, api.ReasonSuspended, "The search is suspended", false)
 	case was && !suspended:
 		p.announce(api.ConditionSuspended, metav1.ConditionFalse, api.ReasonResumed, "The search is no longer suspended", false)
+	}
+}
+
+func (p *pass) markForKstatus(state api.JobState, end *end) {
+	if state == api.JobRunning || state == api.JobBlocked {
+		p.setCondition(api.ConditionReconciling, metav1.ConditionTrue, string(api.JobRunning), "The search is under way")
+	} else {
+		meta.RemoveStatusCondition(&p.Status.Conditions, api.ConditionReconciling)
+	}
+	if state == api.JobFailed {
+		p.setCondition(api.ConditionStalled, metav1.ConditionTrue, end.reason, end.message)
+	} else {
+		meta.RemoveStatusCondition(&p.Status.Conditions, api.ConditionStalled)
 	}
 }
 

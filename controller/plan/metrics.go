@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,16 +32,15 @@ func (p *pass) judge(trial *api.Trial) {
 	for _, objective := range p.spec.Objectives {
 		switch value := p.value(trial, objective.Metric); {
 		case value.Text == "":
-			p.end(trial, api.TrialFailed, api.ReasonMetricsUnavailable)
+			cause := "did not report " + objective.Metric
 			if lost := p.Children[trial.TrainJobName].Lost; lost != "" {
-				p.warn(trial, "has no value for %s, because %s; metrics seen: %s", objective.Metric, lost, p.namesSeen(trial))
-			} else {
-				p.warn(trial, "did not report %s; metrics seen: %s", objective.Metric, p.namesSeen(trial))
+				cause = fmt.Sprintf("has no value for %s, because %s", objective.Metric, lost)
 			}
+			p.fail(trial, api.ReasonMetricsUnavailable, cause, "; metrics seen: "+p.namesSeen(trial))
 			return
 		case !value.Finite:
-			p.end(trial, api.TrialFailed, api.ReasonMetricInvalid)
-			p.warn(trial, "reported %s as %q, which is not a finite number; metrics seen: %s", objective.Metric, value.Text, p.namesSeen(trial))
+			cause := fmt.Sprintf("reported %s as %q, which is not a finite number", objective.Metric, value.Text)
+			p.fail(trial, api.ReasonMetricInvalid, cause, "; metrics seen: "+p.namesSeen(trial))
 			return
 		}
 	}

@@ -4,7 +4,6 @@
 package plan
 
 import (
-	"fmt"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -24,6 +23,11 @@ type Input struct {
 	// GPUs is the number of GPUs that one trial holds.
 	GPUs int64
 	Now  time.Time
+	// Unplaced marks the trials that are known to have had no pod on a node.
+	Unplaced map[string]bool
+	// Unsaved is that of the last plan. With Save, it is worth a write.
+	Unsaved map[string]api.Trial
+	Save    bool
 }
 
 // Plan is a decision. Status is to be saved first, if it has changed; only then may the rest be done.
@@ -31,6 +35,8 @@ type Plan struct {
 	Status api.OptimizationJobStatus
 	// Changed says whether Status is worth a write.
 	Changed bool
+	// Unsaved holds, by name, the running records that have made progress which is not worth a write by itself.
+	Unsaved map[string]api.Trial
 	// Create lists the trials whose children are to be created.
 	Create []api.Trial
 	// Delete names the children to delete.
@@ -60,8 +66,12 @@ type pass struct {
 	finished int32
 	// full and exhausted say that a record was due, but found no room or no point.
 	full, exhausted bool
+	// invalid says that the spec allows no record.
+	invalid bool
 	// healthMessage, if any, is newer than that of TrialsHealthy, for the same reason.
 	healthMessage string
+	// spare is the room for the messages of failures, once it has been measured.
+	spare *int
 }
 
 // Next decides the job's next status and actions. It does not change its input.
@@ -76,6 +86,7 @@ func Next(in Input) Plan {
 	default:
 		p.startTrials()
 	}
+	p.noteCreation()
 	p.assessHealth()
 	p.conclude()
 	p.chooseDeletions()
@@ -94,9 +105,11 @@ func newPass(in Input) *pass {
 	// Stored times have no fraction, and decisions must not differ before and after a round trip.
 	p := &pass{Input: in, spec: &in.Job.Spec, now: new(metav1.NewTime(in.Now.Truncate(time.Second)))}
 	in.Job.Status.DeepCopyInto(&p.Status)
-	for _, trial := range p.Status.Trials {
+	for i, trial := range p.Status.Trials {
 		if trial.State.Finished() {
 			p.finished++
+		} else if unsaved, ok := in.Unsaved[trial.TrainJobName]; ok {
+			unsaved.DeepCopyInto(&p.Status.Trials[i])
 		}
 	}
 	return p
@@ -107,12 +120,32 @@ func (p *pass) finish() Plan {
 	return p.seal()
 }
 
+// seal decides whether to write. Each write stores the whole history again, so a trial's progress waits for other news.
 func (p *pass) seal() Plan {
-	if p.Changed = !equality.Semantic.DeepEqual(p.Status, p.Job.Status); p.Changed {
+	progress := map[int]api.Trial{}
+	for i, stored := range p.Job.Status.Trials {
+		if trial := &p.Status.Trials[i]; !p.Save && onlyProgressed(stored, *trial) {
+			progress[i], *trial = *trial, stored
+		}
+	}
+	p.Changed, p.Plan.Unsaved = !equality.Semantic.DeepEqual(p.Status, p.Job.Status), map[string]api.Trial{}
+	for i, trial := range progress {
+		if p.Status.Trials[i] = trial; !p.Changed {
+			p.Plan.Unsaved[trial.TrainJobName] = trial
+		}
+	}
+	if p.Changed {
 		p.noteProgress()
 		p.noteHealth()
 	}
 	return p.Plan
+}
+
+// onlyProgressed reports whether a running record has changed, but only by new rungs or by the start of its first pod.
+func onlyProgressed(stored, trial api.Trial) bool {
+	return stored.State == api.TrialRunning && trial.State == api.TrialRunning && stored.StartTime != nil && trial.StartTime != nil &&
+		stored.GPUSeconds == trial.GPUSeconds && len(stored.Rungs) <= len(trial.Rungs) &&
+		(len(stored.Rungs) < len(trial.Rungs) || !stored.StartTime.Equal(trial.StartTime))
 }
 
 // unfinished returns the Pending and Running records, in order. Appending a record invalidates them.
@@ -124,11 +157,4 @@ func (p *pass) unfinished() []*api.Trial {
 		}
 	}
 	return trials
-}
-
-func (p *pass) warn(trial *api.Trial, format string, args ...any) {
-	p.Events = append(p.Events, Event{
-		Warning: true, Reason: trial.Reason, Trial: trial.TrainJobName,
-		Message: "Trial " + trial.TrainJobName + " " + fmt.Sprintf(format, args...),
-	})
 }

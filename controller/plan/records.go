@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -32,15 +31,14 @@ func (p *pass) follow(trial *api.Trial) {
 	case !exists || child.Terminating:
 		// For a Pending record this is a child not yet created, or one that suspending removed.
 		if trial.State == api.TrialRunning {
-			p.end(trial, api.TrialFailed, api.ReasonTrainJobDeleted)
-			p.warn(trial, "was deleted before its result was recorded")
+			p.fail(trial, api.ReasonTrainJobDeleted, "was deleted before its result was recorded", "")
 		}
 	case child.Phase == observed.Failed:
-		p.end(trial, api.TrialFailed, api.ReasonTrainJobFailed)
-		p.warn(trial, "failed: %s", cmp.Or(child.Message, "see its pods"))
+		p.failWithChild(trial, child)
 	case trial.State == api.TrialRunning || !ptr.Deref(p.spec.Suspend, false):
-		p.run(trial, child)
-		p.prune(trial)
+		if p.run(trial, child); trial.StartTime != nil {
+			p.prune(trial)
+		}
 	}
 }
 
@@ -49,10 +47,19 @@ func (p *pass) run(trial *api.Trial, child observed.Child) {
 	trial.State = api.TrialRunning
 	switch {
 	case child.StartTime.IsZero():
-		p.chargeGPUs(trial, p.now)
-		trial.StartTime = nil
-	case trial.StartTime == nil:
+		p.interrupt(trial, p.now)
+	case trial.StartTime == nil, child.StartTime.After(trial.StartTime.Time):
+		if child.Restarted {
+			p.interrupt(trial, new(metav1.NewTime(child.StartTime)))
+		}
 		trial.StartTime = new(metav1.NewTime(child.StartTime))
+	}
+}
+
+// interrupt ends a run. What it reported says nothing about the next.
+func (p *pass) interrupt(trial *api.Trial, at *metav1.Time) {
+	if p.chargeGPUs(trial, at); trial.StartTime != nil {
+		trial.StartTime, trial.Metrics, trial.Outputs, trial.Rungs = nil, nil, nil, nil
 	}
 }
 
@@ -80,7 +87,10 @@ func (p *pass) finishTime(trial *api.Trial) *metav1.Time {
 }
 
 func (p *pass) chargeGPUs(trial *api.Trial, until *metav1.Time) {
-	if trial.StartTime != nil {
+	// A pod that succeeded at once may not have been seen, nor one in another cluster.
+	child := p.Children[trial.TrainJobName]
+	ran := !p.Unplaced[trial.TrainJobName] || child.Phase == observed.Succeeded || len(child.Metrics.Names())+len(trial.Metrics) > 0
+	if trial.StartTime != nil && ran {
 		trial.GPUSeconds += p.GPUs * max(0, int64(until.Sub(trial.StartTime.Time)/time.Second))
 	}
 }
@@ -98,9 +108,8 @@ func (p *pass) stopUnfinished(reason string) {
 func (p *pass) requeueRunning() {
 	for _, trial := range p.unfinished() {
 		if trial.State == api.TrialRunning && !p.Children[trial.TrainJobName].Unread {
-			p.chargeGPUs(trial, p.now)
-			trial.State, trial.StartTime = api.TrialPending, nil
-			trial.Metrics, trial.Outputs, trial.Rungs = nil, nil, nil
+			p.interrupt(trial, p.now)
+			trial.State, trial.Metrics, trial.Outputs, trial.Rungs = api.TrialPending, nil, nil, nil
 		}
 	}
 }
@@ -109,7 +118,7 @@ func (p *pass) requeueRunning() {
 // is not worth a write of its own, so it is done only when there is one anyway.
 func (p *pass) noteProgress() {
 	for _, trial := range p.unfinished() {
-		if trial.State == api.TrialRunning {
+		if trial.State == api.TrialRunning && trial.StartTime != nil {
 			trial.Metrics, trial.Outputs = p.recordable(trial), p.outputs(trial)
 		}
 	}

@@ -28,7 +28,7 @@ func (p *pass) keeps(trial *api.Trial, child observed.Child, best bool) bool {
 	case trial.State == api.TrialRunning:
 		return true
 	// A record that has a child stays Pending only while the job is suspended.
-	case trial.State == api.TrialPending, trial.State == api.TrialEarlyStopped, child.Phase == observed.Active:
+	case trial.State == api.TrialPending, trial.State == api.TrialEarlyStopped, child.Phase == observed.Active, child.Lingering:
 		return false
 	case p.spec.RetainTrials == api.RetainBest:
 		return best

@@ -72,7 +72,8 @@ func TestSeveralObjectives(t *testing.T) {
 	w.succeed(4, "loss=1", "speed=9")
 	w.expect("Complete/GoalReached", "Succeeded", "Succeeded", "Succeeded", "Failed/MetricsUnavailable", "Succeeded")
 	same(t, w.job.Status.ParetoFront, []string{w.name(4)})
-	same(t, w.job.Status.Result.TrainJobName, w.name(1))
+	// Trial 1 has the same loss, and is slower.
+	same(t, w.job.Status.Result.TrainJobName, w.name(4))
 }
 
 func TestStartingPointsComeFirstAndAreNotRepeated(t *testing.T) {

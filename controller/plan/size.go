@@ -3,6 +3,8 @@ package plan
 import (
 	"encoding/json"
 
+	"k8s.io/utils/ptr"
+
 	api "github.com/optjob/optjob/api/v1alpha1"
 )
 
@@ -15,20 +17,40 @@ const maxObjectBytes = 1_530_000
 // it cannot foresee, such as annotations that are added later.
 type room struct{ left, growth int }
 
-func (p *pass) measureRoom() room {
-	r := room{growth: growthBytes}
+// growth is the most that a record gains after it is added.
+func (p *pass) growth() int {
+	growth := growthBytes
 	for _, name := range p.spec.MetricNames() {
-		r.growth += metricBytes + encodedSize(name) - len(`""`)
+		growth += metricBytes + encodedSize(name) - len(`""`)
 	}
 	for _, output := range outputSpecs(p.spec) {
-		r.growth += outputsBytes + outputBytes + encodedSize(output.Name) + int(output.MaxLength)
+		growth += outputsBytes + outputBytes + encodedSize(output.Name) + int(output.MaxLength)
 	}
 	if p.spec.PruneAlgorithm != nil {
-		r.growth += rungsBytes
+		growth += rungsBytes
 	}
 	if len(p.spec.Objectives) > 1 {
-		r.growth += frontBytes
+		growth += frontBytes
 	}
+	return growth
+}
+
+// spareBytes is the room that is left when the rest of the budget has been spent on the largest records.
+func (p *pass) spareBytes() int {
+	const longestNumber = 24
+	record := recordBytes - growthBytes + parentBytes + p.growth()
+	for _, parameter := range p.spec.Parameters {
+		longest := longestNumber
+		for _, choice := range ptr.Deref(parameter.SearchSpace.Categorical, api.CategoricalSpace{}).Choices {
+			longest = max(longest, encodedSize(choice))
+		}
+		record += parameterBytes + len(parameter.Name) + longest
+	}
+	return p.measureRoom().left - record*max(0, int(p.spec.NumTrials)-len(p.Status.Trials))
+}
+
+func (p *pass) measureRoom() room {
+	r := room{growth: p.growth()}
 	job := *p.Job
 	job.Status = api.OptimizationJobStatus{Trials: p.Status.Trials, ParetoFront: p.paretoFront()}
 	r.left = maxObjectBytes - encodedSize(&job) - r.growth*len(p.unfinished())

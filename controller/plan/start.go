@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
 	"github.com/optjob/optjob/controller/search"
 )
 
@@ -29,6 +30,12 @@ func TrialName(job *api.OptimizationJob, index int) string {
 // startTrials fills the free slots: first with Pending records, then with new ones.
 func (p *pass) startTrials() {
 	free := int(ptr.Deref(p.spec.ParallelTrials, 1))
+	for _, trial := range p.Status.Trials {
+		// A child that was stopped holds its GPUs until it is gone.
+		if child, exists := p.Children[trial.TrainJobName]; exists && trial.State.Finished() && (child.Phase == observed.Active || child.Lingering) {
+			free--
+		}
+	}
 	var waiting []*api.Trial
 	for _, trial := range p.unfinished() {
 		_, exists := p.Children[trial.TrainJobName]
@@ -45,9 +52,9 @@ func (p *pass) startTrials() {
 	for _, trial := range waiting[:max(0, min(free, len(waiting)))] {
 		p.Create = append(p.Create, *trial)
 	}
-	p.noteCreation()
 
 	if err := p.addRecords(min(free-len(waiting), p.recordLimit()-len(p.Status.Trials))); err != nil {
+		p.invalid = true
 		p.block(api.ReasonInvalidSpec, err.Error())
 	}
 }
@@ -55,7 +62,7 @@ func (p *pass) startTrials() {
 // noteCreation makes Created true once a child has been seen, and again once a refused one has got through.
 func (p *pass) noteCreation() {
 	refused := meta.IsStatusConditionFalse(p.Status.Conditions, api.ConditionCreated)
-	if len(p.Children) > 0 && (!refused || len(p.Create) == 0) {
+	if len(p.Children) > 0 && !p.invalid && (!refused || len(p.Create) == 0) {
 		p.setCondition(api.ConditionCreated, metav1.ConditionTrue, api.ReasonTrialsCreated, "Trials are being created")
 	}
 }

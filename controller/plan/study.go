@@ -3,6 +3,7 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"k8s.io/utils/ptr"
 
@@ -77,7 +78,7 @@ func searchState(trial *api.Trial) search.State {
 		return search.Succeeded
 	case trial.Reason == api.ReasonPruned:
 		return search.Pruned
-	case trial.State == api.TrialFailed && trial.Reason != api.ReasonTrainJobDeleted:
+	case trial.State == api.TrialFailed && trial.Reason != api.ReasonTrainJobDeleted && !strings.HasPrefix(trial.Message, api.MessageDisrupted):
 		return search.Failed
 	default:
 		return search.Abandoned

@@ -67,10 +67,10 @@ func (p *pass) succeeded() iter.Seq2[*api.Trial, []float64] {
 
 func (p *pass) best() *api.Trial {
 	var best *api.Trial
-	lowest := math.Inf(1)
+	var lowest []float64
 	for trial, values := range p.succeeded() {
-		if values[0] < lowest {
-			best, lowest = trial, values[0]
+		if best == nil || slices.Compare(values, lowest) < 0 {
+			best, lowest = trial, values
 		}
 	}
 	return best

@@ -23,6 +23,8 @@ type world struct {
 	now      time.Time
 	events   []Event
 	writes   int
+	unplaced map[string]bool
+	unsaved  map[string]api.Trial
 }
 
 func newWorld(t *testing.T, trials, parallel int32, edits ...func(*api.OptimizationJobSpec)) *world {
@@ -44,7 +46,8 @@ func newWorld(t *testing.T, trials, parallel int32, edits ...func(*api.Optimizat
 func (w *world) decide() Plan {
 	w.t.Helper()
 	before := w.job.DeepCopy()
-	next := Next(Input{Job: w.job, Children: maps.Clone(w.children), GPUs: w.gpus, Now: w.now})
+	next := Next(Input{Job: w.job, Children: maps.Clone(w.children), GPUs: w.gpus, Now: w.now, Unplaced: w.unplaced, Unsaved: w.unsaved})
+	w.unsaved = next.Unsaved
 	if diff := cmp.Diff(before, w.job); diff != "" {
 		w.t.Fatalf("Next changed its input:\n%s", diff)
 	}

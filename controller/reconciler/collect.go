@@ -25,6 +25,9 @@ func (r *Reconciler) collectMetrics(ctx context.Context, job *api.OptimizationJo
 			continue
 		}
 		state := seen.states[name]
+		if r.Pushes.isStale(child) {
+			state.Metrics = nil
+		}
 		state.Pushed = len(state.Metrics) > 0
 		state.Progress = r.Pushes.seen(child.GetUID(), wanted).Then(state.Progress)
 		scored := wanted.Scored(state.Metrics)
@@ -79,6 +82,15 @@ func (r *Reconciler) forgetFinished(job *api.OptimizationJob, seen *observation)
 		}
 	}
 	r.Follows.keep(client.ObjectKeyFromObject(job), followed)
+	if job.Status.State.Finished() || job.Status.State == api.JobSuspended && len(followed) == 0 {
+		r.forgetPods(client.ObjectKeyFromObject(job))
+	}
+}
+
+func (r *Reconciler) forgetPods(job client.ObjectKey) {
+	if r.pods != nil {
+		r.pods.Forget(job)
+	}
 }
 
 func (r *Reconciler) forget(child client.Object) {

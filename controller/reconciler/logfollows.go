@@ -142,10 +142,18 @@ func (f *logFollow) upTo(exit time.Time) (progress observed.Progress, streaming 
 
 // keep ends a job's followers, but for those of the given children.
 func (l *LogFollows) keep(job client.ObjectKey, children map[types.UID]bool) {
+	l.end(job, func(child types.UID) bool { return !children[child] })
+}
+
+func (l *LogFollows) drop(job client.ObjectKey, child types.UID) {
+	l.end(job, func(other types.UID) bool { return other == child })
+}
+
+func (l *LogFollows) end(job client.ObjectKey, ends func(child types.UID) bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	for child, follow := range l.byJob[job] {
-		if !children[child] {
+		if ends(child) {
 			follow.stop()
 			delete(l.byJob[job], child)
 			l.count--

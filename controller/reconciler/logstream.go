@@ -32,7 +32,7 @@ var (
 )
 
 // newLogClient has a connection of its own, on which hundreds of logs at once take little memory.
-func newLogClient(config *rest.Config) (corev1client.PodsGetter, error) {
+func newLogClient(config *rest.Config) (corev1client.CoreV1Interface, error) {
 	config = rest.CopyConfig(config)
 	if config.Proxy == nil {
 		// client-go shares a transport between configurations, unless they have a proxy function.

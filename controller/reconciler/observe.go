@@ -29,12 +29,14 @@ type observation struct {
 	states  map[string]observed.Child
 	// followed marks the trials whose result is to come from their log.
 	followed map[string]bool
+	// unplaced marks the trials that are known to have had no pod on a node.
+	unplaced map[string]bool
 	// lookAgainAfter, unless zero, is when to look again even if no event comes.
 	lookAgainAfter time.Duration
 }
 
-func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, cached []client.Object) (*observation, error) {
-	seen := &observation{objects: map[string]client.Object{}, states: map[string]observed.Child{}, followed: map[string]bool{}}
+func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind workload.Adapter, records []api.Trial, cached []client.Object) (*observation, error) {
+	seen := &observation{objects: map[string]client.Object{}, states: map[string]observed.Child{}, followed: map[string]bool{}, unplaced: map[string]bool{}}
 	for _, child := range cached {
 		seen.objects[child.GetName()] = child
 	}
@@ -47,6 +49,9 @@ func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind
 			seen.lookAgainAfter = soonest(seen.lookAgainAfter, recheckInterval)
 		}
 	}
+	if err := r.inspect(ctx, job, kind, records, seen); err != nil {
+		return nil, err
+	}
 	r.collectMetrics(ctx, job, kind, seen)
 	return seen, nil
 }
@@ -55,8 +60,13 @@ func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind
 // to be missing, and a child that may be the one that suspending has deleted.
 func (r *Reconciler) confirm(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, seen *observation) error {
 	everSuspended := meta.FindStatusCondition(job.Status.Conditions, api.ConditionSuspended) != nil
+	// Children are created in order, up to the first that is refused. The cache will show any that got through beside it.
+	var refused bool
 	for _, trial := range job.Status.Trials {
 		cached := seen.objects[trial.TrainJobName]
+		if refused && cached == nil && trial.State == api.TrialPending {
+			continue
+		}
 		if trial.State.Finished() || cached != nil && (!everSuspended || stillRunning(trial, kind.Observe(cached))) {
 			continue
 		}
@@ -65,6 +75,7 @@ func (r *Reconciler) confirm(ctx context.Context, job *api.OptimizationJob, kind
 			return err
 		}
 		delete(seen.objects, trial.TrainJobName)
+		refused = refused || child == nil && trial.State == api.TrialPending && job.Status.State == api.JobBlocked
 		if child != nil {
 			seen.objects[trial.TrainJobName] = child
 			seen.lookAgainAfter = pollInterval

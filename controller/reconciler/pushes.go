@@ -22,7 +22,8 @@ type Pushes struct {
 }
 
 type pushed struct {
-	last observed.Push
+	// stale is the last push of an earlier run, which stays in the child until the next.
+	last, stale observed.Push
 	// Only a pass knows what the job wants, so pushes wait in the backlog until the first one makes the accumulator.
 	backlog     []observed.Push
 	accumulator *observed.Accumulator
@@ -60,6 +61,21 @@ func (p *Pushes) seen(child types.UID, wanted observed.Wanted) observed.Progress
 		state.backlog = nil
 	}
 	return state.accumulator.Progress()
+}
+
+// restart forgets what a child has pushed so far.
+func (p *Pushes) restart(child types.UID) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	state := p.of(child)
+	*state = pushed{last: state.last, stale: state.last}
+}
+
+func (p *Pushes) isStale(child client.Object) bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	stale := p.of(child.GetUID()).stale
+	return len(stale.Reports) > 0 && reflect.DeepEqual(stale, workload.Pushed(child))
 }
 
 func (p *Pushes) of(child types.UID) *pushed {

@@ -2,7 +2,8 @@ package reconciler
 
 // The controller never writes a job's spec. It needs the finalizers subresource
 // only to block its owner's deletion under OwnerReferencesPermissionEnforcement,
-// and JobSets only to follow a pod's owners up to its TrainJob.
+// and JobSets only to follow a pod's owners up to its TrainJob. Events and
+// Kueue's Workloads say why a trial waits.
 
 // +kubebuilder:rbac:groups=trainer.kubeflow.org,resources=optimizationjobs,verbs=get;list;watch
 // +kubebuilder:rbac:groups=trainer.kubeflow.org,resources=optimizationjobs/status,verbs=patch
@@ -10,6 +11,8 @@ package reconciler
 // +kubebuilder:rbac:groups=trainer.kubeflow.org,resources=trainjobs,verbs=get;list;watch;create;delete
 // +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;delete
 // +kubebuilder:rbac:groups=jobset.x-k8s.io,resources=jobsets,verbs=get
-// +kubebuilder:rbac:groups="",resources=pods,verbs=list
+// +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch
+// +kubebuilder:rbac:groups="",resources=events,verbs=list
+// +kubebuilder:rbac:groups=kueue.x-k8s.io,resources=workloads,verbs=list
 // +kubebuilder:rbac:groups="",resources=pods/log,verbs=get
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch

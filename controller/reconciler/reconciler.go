@@ -7,9 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/clock"
 	"k8s.io/utils/ptr"
@@ -18,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/internal/podwatch"
 	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/controller/workload"
 )
@@ -36,6 +39,12 @@ type Reconciler struct {
 	Events    events.EventRecorder
 	Clock     clock.PassiveClock
 	Telemetry *Telemetry
+
+	// Without pods, a trial is judged by its child alone.
+	pods    *podwatch.Watches
+	answers *cache.Expiring
+	unsaved sync.Map
+	large   largeJobs
 }
 
 // ChildCache lists a job's children, possibly as they were a while ago. The caller must not change them.
@@ -45,15 +54,23 @@ type ChildCache interface {
 
 // Reconcile makes one pass over a job. An error makes the caller retry with backoff.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	leave := r.large.enter(request.NamespacedName)
+	defer leave()
 	// The job is read live: children may only be created from its current version.
 	job := &api.OptimizationJob{}
 	err := r.Client.Get(ctx, request.NamespacedName, job)
+	if err == nil && r.large.note(job) {
+		leave()
+	}
 	if client.IgnoreNotFound(err) != nil {
 		return reconcile.Result{}, err
 	}
 	if err != nil || job.DeletionTimestamp != nil || ptr.Deref(job.Spec.ManagedBy, api.ControllerName) != api.ControllerName {
 		r.Telemetry.jobIs(request.NamespacedName, "")
 		r.Follows.keep(request.NamespacedName, nil)
+		r.unsaved.Delete(request.NamespacedName)
+		r.large.small.Delete(request.NamespacedName)
+		r.forgetPods(request.NamespacedName)
 		return reconcile.Result{}, nil
 	}
 
@@ -94,18 +111,23 @@ func (r *Reconciler) pass(ctx context.Context, job *api.OptimizationJob) (_ time
 	if err := r.adopt(ctx, job, kind, cached); err != nil {
 		return 0, err
 	}
-	seen, err := r.observe(ctx, job, kind, cached)
+	kept, records := r.recall(job)
+	seen, err := r.observe(ctx, job, kind, records, cached)
 	if err != nil {
 		return 0, err
 	}
 
 	now := r.Clock.Now()
-	next := plan.Next(plan.Input{Job: job, Children: seen.states, GPUs: kind.GPUs(), Now: now})
+	next := plan.Next(plan.Input{
+		Job: job, Children: seen.states, GPUs: kind.GPUs(), Now: now,
+		Unplaced: seen.unplaced, Unsaved: kept.records, Save: len(kept.records) > 0 && now.Sub(kept.since) >= maxUnsaved,
+	})
 	r.Telemetry.suggested(plan.AlgorithmOf(job).Name, len(next.Status.Trials)-len(job.Status.Trials), r.Clock.Since(now))
 	if err := r.commit(ctx, job, next); err != nil {
 		return 0, err
 	}
 	r.forgetFinished(job, seen)
+	seen.lookAgainAfter = soonest(seen.lookAgainAfter, r.memorize(job, kept, next.Unsaved))
 
 	// A child that cannot be deleted does not keep others from being created.
 	deleteErr := r.delete(ctx, seen, next.Delete)

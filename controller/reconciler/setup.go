@@ -3,11 +3,14 @@ package reconciler
 import (
 	"context"
 	"errors"
+	"maps"
+	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	utilcache "k8s.io/apimachinery/pkg/util/cache"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
@@ -23,6 +26,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/internal/podwatch"
 	"github.com/optjob/optjob/controller/workload"
 )
 
@@ -58,7 +62,7 @@ func CacheOptions(namespaces []string) (cache.Options, error) {
 		DefaultNamespaces:    only,
 		DefaultLabelSelector: labelled,
 		DefaultTransform:     workload.Trim,
-		ByObject:             map[client.Object]cache.ByObject{&api.OptimizationJob{}: {Label: labels.Everything()}},
+		ByObject:             map[client.Object]cache.ByObject{&api.OptimizationJob{}: {Label: labels.Everything(), Transform: trimJob}},
 	}, err
 }
 
@@ -89,12 +93,15 @@ func Setup(mgr manager.Manager) error {
 		Events:    mgr.GetEventRecorder(Name),
 		Clock:     clock.RealClock{},
 		Telemetry: telemetry,
+		pods:      &podwatch.Watches{Source: podwatch.Cluster{Core: core}},
+		answers:   utilcache.NewExpiring(),
 	}
 
 	// Watching only metadata keeps histories out of memory, and one job that does not decode from stopping the rest.
 	return builder.ControllerManagedBy(mgr).
-		For(&api.OptimizationJob{}, builder.OnlyMetadata, builder.WithPredicates(predicate.Funcs{UpdateFunc: specChanged})).
+		For(&api.OptimizationJob{}, builder.OnlyMetadata, builder.WithPredicates(predicate.Funcs{UpdateFunc: edited})).
 		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+			r.pods.Wake = func(job client.ObjectKey) { queue.Add(reconcile.Request{NamespacedName: job}) }
 			r.Follows.Wake = childEvents{queue: queue}.enqueue
 			children.handler = func(kind workload.Kind) toolscache.ResourceEventHandler { return childEvents{r, kind, queue} }
 			return nil
@@ -107,8 +114,23 @@ func Setup(mgr manager.Manager) error {
 		Complete(&paced{inner: r})
 }
 
-// specChanged ignores status writes, which are the controller's own. After a
-// break in the watch, a job that was recreated looks like an update.
-func specChanged(e event.UpdateEvent) bool {
-	return e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration() || e.ObjectOld.GetUID() != e.ObjectNew.GetUID()
+// edited ignores status writes, which are the controller's own. A change of labels or annotations may make room for
+// more records. After a break in the watch, a job that was recreated looks like an update.
+func edited(e event.UpdateEvent) bool {
+	old, job := e.ObjectOld, e.ObjectNew
+	return old.GetGeneration() != job.GetGeneration() || old.GetUID() != job.GetUID() || !maps.Equal(old.GetAnnotations(), job.GetAnnotations())
+}
+
+// sizeKey can be no real annotation's.
+const sizeKey = " size"
+
+// trimJob keeps only the size of a job's labels and annotations.
+func trimJob(object any) (any, error) {
+	if job, ok := object.(client.Object); ok && job.GetAnnotations()[sizeKey] == "" {
+		size := len(labels.Set(job.GetAnnotations()).String()) + len(labels.Set(job.GetLabels()).String())
+		job.SetAnnotations(map[string]string{sizeKey: strconv.Itoa(size)})
+		job.SetLabels(nil)
+		job.SetManagedFields(nil)
+	}
+	return object, nil
 }

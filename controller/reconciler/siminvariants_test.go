@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -33,7 +34,9 @@ func (s *simulation) checkCreate(name string) {
 	s.require(trial.Index < spec.NumTrials && !ptr.Deref(spec.Suspend, false), "%s starts beyond the budget, or while suspended", name)
 	var running int32
 	for other, child := range s.children {
-		if child != nil && !s.record(other).State.Finished() && s.kind.Observe(child).Phase == observed.Active {
+		// The child of a finished record counts once the cache has shown it.
+		known := !s.record(other).State.Finished() || s.cached[other] != nil && child != nil && s.cached[other].GetUID() == child.GetUID()
+		if child != nil && known && s.kind.Observe(child).Phase == observed.Active && other != name {
 			running++
 		}
 	}
@@ -50,6 +53,9 @@ func (s *simulation) checkStatus(status api.OptimizationJobStatus) {
 	old := s.job.Status.Trials
 	s.require(len(status.Trials) >= len(old), "a record is removed")
 	s.require(len(status.Trials) <= max(len(old), int(s.job.Spec.NumTrials)), "a record is added beyond the budget")
+	if health := meta.FindStatusCondition(status.Conditions, api.ConditionTrialsHealthy); health != nil {
+		s.reasons[health.Reason] = true
+	}
 	var best api.Trial
 	for i, trial := range status.Trials {
 		name := trial.TrainJobName
@@ -61,6 +67,8 @@ func (s *simulation) checkStatus(status api.OptimizationJobStatus) {
 		}
 		s.require(trial.Reason != api.ReasonTrainJobDeleted || s.userDeleted[name], "%s is called deleted, but no user deleted it", name)
 		s.require(trial.Reason != api.ReasonMetricsUnavailable, "the result of %s is lost", name)
+		s.require(trial.GPUSeconds == 0 || s.placed[name], "%s is charged, and never had a pod", name)
+		s.require(trial.State != api.TrialFailed || trial.Message != "", "%s has failed without a cause", name)
 		if trial.State == api.TrialSucceeded {
 			s.require(trial.Metrics[0].Value == lossOf(name), "%s has a loss that it did not report", name)
 			if best.TrainJobName == "" || lossOf(name) < lossOf(best.TrainJobName) {
@@ -73,6 +81,8 @@ func (s *simulation) checkStatus(status api.OptimizationJobStatus) {
 
 func (s *simulation) checkEnd() {
 	s.require(s.job.Status.State.Finished() && s.job.Status.ObservedGeneration == s.job.Generation, "the job stays %q", s.job.Status.State)
+	health := meta.FindStatusCondition(s.job.Status.Conditions, api.ConditionTrialsHealthy)
+	s.require(health == nil || health.Reason == api.ReasonHealthy || health.Reason == api.ReasonLogUnreadable, "trouble outlasts its cause: %v", health)
 	for name, child := range s.children {
 		state := s.record(name).State
 		s.require(child == nil || state == api.TrialSucceeded || state == api.TrialFailed, "the child of %s outlives its record, which is %q", name, state)

@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/metriclog"
@@ -67,9 +68,16 @@ func (s *simulation) call(name string, alone bool, do func() error) error {
 	return errFault
 }
 
-func (server) RESTMapper() meta.RESTMapper { return nil }
+func (s server) RESTMapper() meta.RESTMapper {
+	mapper := meta.NewDefaultRESTMapper(nil)
+	mapper.Add(s.kind.GroupVersionKind(), meta.RESTScopeNamespace)
+	return mapper
+}
 
 func (s server) Get(_ context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
+	if _, ok := into.(*jobset.JobSet); ok {
+		return apierrors.NewNotFound(resources, key.Name)
+	}
 	// A child is read beside other requests only after a create has found it.
 	return s.call("get "+key.Name, !s.acting, func() error {
 		found := s.children[key.Name]
@@ -118,7 +126,13 @@ func (s server) Delete(_ context.Context, child client.Object, options ...client
 			return apierrors.NewConflict(resources, name, errFault)
 		}
 		s.checkDelete(stored)
-		s.store(name, nil)
+		if s.finalizers {
+			stored = stored.DeepCopyObject().(client.Object)
+			stored.SetDeletionTimestamp(new(metav1.NewTime(s.clock.Now())))
+			s.store(name, stored)
+		} else {
+			s.store(name, nil)
+		}
 		return nil
 	})
 }

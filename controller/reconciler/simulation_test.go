@@ -14,7 +14,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
 	clocktesting "k8s.io/utils/clock/testing"
@@ -22,6 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/internal/podwatch"
 	"github.com/optjob/optjob/controller/observed"
 	"github.com/optjob/optjob/controller/workload"
 )
@@ -41,9 +44,15 @@ const (
 )
 
 func TestSimulation(t *testing.T) {
+	reasons := map[string]bool{}
 	for seed := *firstSeed; seed < *firstSeed+*schedules; seed++ {
-		if err := simulate(t, seed, ""); err != nil {
+		if err := simulate(t, seed, "", reasons); err != nil {
 			t.Fatalf("%v; repeat with -simulation.seed=%d -simulation.schedules=1", err, seed)
+		}
+	}
+	for _, reason := range []string{api.ReasonUnschedulable, api.ReasonContainerNotStarting, api.ReasonChildNotEnding, api.ReasonQueued} {
+		if !reasons[reason] && *schedules >= 1000 {
+			t.Errorf("no schedule reached %s", reason)
 		}
 	}
 }
@@ -52,7 +61,7 @@ func TestSimulationCatchesAMissingSafeguard(t *testing.T) {
 	for _, without := range []safeguard{liveChildren, currentJob, deletePreconditions} {
 		var err error
 		for seed := uint64(0); err == nil && seed < 3000; seed++ {
-			err = simulate(t, seed, without)
+			err = simulate(t, seed, without, map[string]bool{})
 		}
 		if err == nil {
 			t.Errorf("no schedule fails without %s", without)
@@ -78,6 +87,15 @@ type simulation struct {
 	unseen           map[string][]client.Object
 	births           map[string]int
 	userDeleted      map[string]bool
+	// finalizers keep a deleted child for a while.
+	finalizers bool
+	// pods holds the pod of each child, and placed the trials that have had one on a node.
+	pods       map[string]*corev1.Pod
+	podChanged func(*corev1.Pod, bool)
+	podBirths  int
+	placed     map[string]bool
+	// reasons collects those of TrialsHealthy.
+	reasons map[string]bool
 
 	reconciler *Reconciler
 	// A pass runs only if an event, an error or a timer has asked for one, so a missed wake-up hangs the job.
@@ -88,10 +106,11 @@ type simulation struct {
 	violation                error
 }
 
-func simulate(t *testing.T, seed uint64, without safeguard) error {
+func simulate(t *testing.T, seed uint64, without safeguard, reasons map[string]bool) error {
 	s := &simulation{
 		seed: seed, without: without, random: rand.New(rand.NewPCG(seed, 0)), clock: clocktesting.NewFakeClock(time.Unix(1_800_000_000, 0)),
 		job: simulatedJob(seed), children: map[string]client.Object{}, births: map[string]int{}, userDeleted: map[string]bool{}, faulty: true,
+		finalizers: seed%3 == 0, pods: map[string]*corev1.Pod{}, placed: map[string]bool{}, reasons: reasons,
 	}
 	telemetry, err := NewTelemetry(prometheus.NewRegistry())
 	if err != nil {
@@ -143,6 +162,9 @@ func simulatedJob(seed uint64) *api.OptimizationJob {
 		job.Spec.TrainJobTemplate = &api.TrainJobTemplateSpec{}
 	} else {
 		job.Spec.JobTemplate = &api.JobTemplateSpec{}
+		job.Spec.JobTemplate.Spec.Template.Spec.Containers = []corev1.Container{
+			{Resources: corev1.ResourceRequirements{Limits: corev1.ResourceList{"google.com/tpu": resource.MustParse("1")}}},
+		}
 	}
 	if seed%7 == 0 {
 		job.Spec.Objectives[0].Goal = "1"
@@ -158,7 +180,9 @@ func (s *simulation) restart(telemetry *Telemetry) {
 	s.reconciler = &Reconciler{
 		Client: server{simulation: s}, Children: staleCache{s}, Logs: &LogReads{Source: flakyLogs{simulation: s}, Clock: s.clock},
 		Follows: &LogFollows{Source: flakyLogs{}}, Pushes: &Pushes{}, Events: &events.FakeRecorder{}, Clock: s.clock, Telemetry: telemetry,
+		pods: &podwatch.Watches{Source: podSource{s}, Wake: func(client.ObjectKey) { s.queued = true }}, answers: cache.NewExpiringWithClock(s.clock),
 	}
+	s.podChanged = nil
 	s.cached, s.unseen = maps.Clone(s.children), map[string][]client.Object{}
 	s.queued, s.wakeAt, s.crashing = true, time.Time{}, false
 }
@@ -220,7 +244,10 @@ func (s *simulation) disturb() {
 			s.store(name, child)
 		case fate < 12:
 			s.finish(name, fate > 3)
+		case fate < 15:
+			s.queue(name)
 		}
+		s.disturbPod(name)
 		for len(s.unseen[name]) > 0 && s.random.IntN(5) < 2 {
 			s.deliver(name)
 		}
@@ -240,7 +267,9 @@ func (s *simulation) store(name string, child client.Object) {
 	if child != nil {
 		bump(child)
 	}
-	s.children[name] = child
+	if s.children[name] = child; child == nil || s.kind.Observe(child).Phase != observed.Active || s.kind.Observe(child).StartTime.IsZero() {
+		s.setPod(name, nil)
+	}
 	s.unseen[name] = append(s.unseen[name], child)
 }
 
@@ -258,10 +287,23 @@ func (s *simulation) deliver(name string) {
 	}
 }
 
+// queue puts a running child back into a queue.
+func (s *simulation) queue(name string) {
+	switch child := s.children[name].DeepCopyObject().(type) {
+	case *batchv1.Job:
+		child.Spec.Suspend = new(true)
+		s.store(name, child)
+	case *trainer.TrainJob:
+		child.Spec.Suspend = new(true)
+		s.store(name, child)
+	}
+}
+
 func (s *simulation) finish(name string, succeeded bool) {
 	if child := s.children[name]; child == nil || s.kind.Observe(child).Phase != observed.Active {
 		return
 	}
+	s.placed[name] = s.placed[name] || succeeded
 	condition, now := map[bool]string{true: "Complete", false: "Failed"}[succeeded], metav1.NewTime(s.clock.Now())
 	switch child := s.children[name].DeepCopyObject().(type) {
 	case *batchv1.Job:

@@ -36,7 +36,7 @@ func (h Hyperband) Suggest(study Study) (Point, error) {
 
 // hyperbandReplay is the state of the brackets so far. A configuration is a point without the resource.
 type hyperbandReplay struct {
-	hyperbandRungs
+	hyperbandSchedule
 	resource Parameter
 	others   Space
 	results  map[hyperbandKey]*Trial
@@ -61,10 +61,10 @@ func (h Hyperband) newReplay(study Study) (*hyperbandReplay, error) {
 		return nil, err
 	}
 	r := &hyperbandReplay{
-		hyperbandRungs: newHyperbandRungs(study.Space[axis].Domain, h.ReductionFactor),
-		resource:       study.Space[axis],
-		others:         slices.Delete(slices.Clone(study.Space), axis, axis+1),
-		results:        make(map[hyperbandKey]*Trial, len(study.History)),
+		hyperbandSchedule: newHyperbandSchedule(study.Space[axis].Domain, h.ReductionFactor),
+		resource:          study.Space[axis],
+		others:            slices.Delete(slices.Clone(study.Space), axis, axis+1),
+		results:           make(map[hyperbandKey]*Trial, len(study.History)),
 	}
 	for range r.resources {
 		r.taken = append(r.taken, map[string]Point{})

@@ -139,12 +139,12 @@ func TestHyperbandLadder(t *testing.T) {
 		{must(Uniform("5", "10", "", true)), 3, "[10] [1]"},
 		{must(LogUniform("1e-300", "1e300", false)), 100, "[1.0e+294 1.0e+296 1.0e+298 1.0e+300] [1000000 13334 200 4]"},
 	} {
-		rungs := newHyperbandRungs(tt.domain, tt.factor)
+		schedule := newHyperbandSchedule(tt.domain, tt.factor)
 		var entrants []int
-		for lowest := range rungs.resources {
-			entrants = append(entrants, rungs.entrants(lowest))
+		for lowest := range schedule.resources {
+			entrants = append(entrants, schedule.entrants(lowest))
 		}
-		if got := fmt.Sprint(rungs.resources, entrants); got != tt.want {
+		if got := fmt.Sprint(schedule.resources, entrants); got != tt.want {
 			t.Errorf("got %s, want %s", got, tt.want)
 		}
 	}

@@ -57,6 +57,8 @@ func DeclaredResource(kind Kind) (schema.GroupResource, bool) {
 	return k.Resource(), true
 }
 
+func (generic) PodLabel() string { return api.LabelOptimizationJob }
+
 func (k generic) Resource() schema.GroupResource {
 	return schema.GroupResource{Group: k.GroupVersionKind().Group, Resource: k.template.Resource}
 }
@@ -75,7 +77,12 @@ func (k generic) NewList() client.ObjectList {
 
 func (k generic) Build(trial api.Trial) client.Object {
 	spec := runtime.DeepCopyJSON(k.spec)
-	addDefaults(spec, k.Defaults)
+	if !slices.ContainsFunc(k.Unless, func(field string) bool { return spec[field] != nil }) {
+		addDefaults(spec, k.Defaults)
+	}
+	if k.Pods == "rayClusterSpec" {
+		k.completeRayJob(spec, trial)
+	}
 	for _, pod := range PodTemplates(spec) {
 		if pod.Holder != nil {
 			mappingAt(mappingAt(pod.Holder, "metadata"), "labels")[api.LabelOptimizationJob] = k.job.Name

@@ -165,3 +165,29 @@ func TestEveryKnownKindIsWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestAFinishedTrialFreesItsWorkers(t *testing.T) {
+	for _, c := range []struct{ kind, rest, want string }{
+		{pytorch, `spec: {}`, `{runPolicy: {cleanPodPolicy: Running}}`},
+		{pytorch, `spec: {runPolicy: {cleanPodPolicy: None}}`, `{runPolicy: {cleanPodPolicy: None}}`},
+		{`apiVersion: kubeflow.org/v1, kind: MPIJob`, `spec: {cleanPodPolicy: None}`, `{cleanPodPolicy: None}`},
+		{ray, `spec: {}`, `{shutdownAfterJobFinishes: true}`},
+		{ray, `spec: {shutdownAfterJobFinishes: false}`, `{shutdownAfterJobFinishes: false}`},
+		{ray, `spec: {deletionStrategy: {}}`, `{deletionStrategy: {}}`},
+		{ray, `spec: {}, reporter: {matchLabels: {a: b}}`, `{shutdownAfterJobFinishes: true, ttlSecondsAfterFinished: 60}`},
+		{ray, `spec: {entrypoint: "a $(OPTJOB_TRIAL_NAME) ${OPTJOB_TRIAL_INDEX}/$OPTJOB_TRIAL_INDEX $$(OPTJOB_TRIAL_NAME) $(date) $HOME"}`,
+			`{entrypoint: "a t 7/7 $$(OPTJOB_TRIAL_NAME) $(date) $HOME", shutdownAfterJobFinishes: true}`},
+	} {
+		child := declare(t, c.kind, c.rest).Build(api.Trial{TrainJobName: "t", Index: 7}).(*unstructured.Unstructured)
+		if diff := cmp.Diff(untyped(t, "spec: "+c.want).Object["spec"], child.Object["spec"]); diff != "" {
+			t.Errorf("%s, %s (-want +got):\n%s", c.kind, c.rest, diff)
+		}
+	}
+}
+
+func TestAcceleratorsCountAsGPUs(t *testing.T) {
+	const limits = `{amd.com/gpu: 1, nvidia.com/gpu.shared: 2, nvidia.com/mig-1g.10gb: 4, google.com/tpu: 8, habana.ai/gaudi: 16, aws.amazon.com/neuron: 32, rdma/ib: 64}`
+	if got := declare(t, drill, `spec: {containers: [{name: c, resources: {limits: `+limits+`}}]}`).GPUs(); got != 63 {
+		t.Errorf("%d GPUs, want 63", got)
+	}
+}

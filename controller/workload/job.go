@@ -22,6 +22,8 @@ func (batchJob) GroupVersionKind() schema.GroupVersionKind {
 	return batchv1.SchemeGroupVersion.WithKind("Job")
 }
 
+func (batchJob) PodLabel() string { return api.LabelOptimizationJob }
+
 func (batchJob) Resource() schema.GroupResource { return batchv1.Resource("jobs") }
 
 func (batchJob) New() client.Object         { return &batchv1.Job{} }

@@ -20,6 +20,7 @@ type Convention struct {
 	Prefer              labels.Set
 	Template, Container string
 	Defaults            map[string]any
+	Unless              []string
 }
 
 var (

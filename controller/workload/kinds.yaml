@@ -6,7 +6,7 @@
 #   nameLabel  The label that holds the child's name on the reporting pod.
 #   reporter   A selector for that pod. Of several, one with the labels of prefer reports.
 #   template   A name on the path to that pod's template, whose first container reports. Without one, container does.
-#   defaults   What the controller adds to spec where the template says nothing.
+#   defaults   What the controller adds to spec where the template says nothing, unless spec has a field of unless.
 #   manual     The reporting pod, in words.
 - &kubeflow
   kind: PyTorchJob
@@ -19,6 +19,9 @@
   reporter: training.kubeflow.org/replica-index=0
   prefer: {training.kubeflow.org/job-role: master}
   container: pytorch
+  # Otherwise workers and parameter servers keep their GPUs after the end.
+  defaults: {runPolicy: {cleanPodPolicy: Running}}
+  unless: [cleanPodPolicy]
   manual: The master, or else worker 0
 - <<: *kubeflow
   kind: TFJob
@@ -62,6 +65,8 @@
   nameLabel: batch.kubernetes.io/job-name
   template: submitterPodTemplate
   container: ray-job-submitter
+  defaults: {shutdownAfterJobFinishes: true}
+  unless: [deletionStrategy, deletionPolicy, clusterSelector]
   manual: The submitter, in `K8sJobMode`
 - kind: Pod
   group: ""

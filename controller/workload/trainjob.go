@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"slices"
 	"strconv"
 
 	trainer "github.com/kubeflow/trainer/v2/pkg/apis/trainer/v1alpha1"
@@ -34,6 +35,9 @@ type trainJob struct{ job *api.OptimizationJob }
 func (trainJob) GroupVersionKind() schema.GroupVersionKind {
 	return trainer.GroupVersion.WithKind(trainer.TrainJobKind)
 }
+
+// PodLabel is JobSet's, since a TrainJob's labels do not reach its pods.
+func (trainJob) PodLabel() string { return jobset.JobSetNameKey }
 
 func (trainJob) Resource() schema.GroupResource {
 	return trainer.GroupVersion.WithResource("trainjobs").GroupResource()
@@ -133,14 +137,20 @@ func (k trainJob) Reporter(name string) Reporter {
 // prints for all ranks. Any other may spread its nodes over several Jobs.
 func (k trainJob) reporterWithin(set *jobset.JobSet) labels.Selector {
 	role, job, index := trainerNode, 0, 0
-	for _, replicated := range set.Spec.ReplicatedJobs {
-		if replicated.Name == trainerLauncher {
-			role, job, index = trainerLauncher, 0, 0
+	// Trainer goes by its label. A runtime without one is taken to use the usual names.
+	for _, trains := range []func(jobset.ReplicatedJob) bool{
+		func(j jobset.ReplicatedJob) bool { return j.Name == trainerLauncher },
+		func(j jobset.ReplicatedJob) bool { return j.Template.Labels[LabelAncestorStep] == "trainer" },
+		func(j jobset.ReplicatedJob) bool { return j.Name == trainerNode },
+	} {
+		if i := slices.IndexFunc(set.Spec.ReplicatedJobs, trains); i >= 0 {
+			replicated := set.Spec.ReplicatedJobs[i]
+			if role = replicated.Name; role != trainerLauncher {
+				each := max(1, ptr.Deref(replicated.Template.Spec.Completions, 1))
+				rank := reportingRank(k.job, max(1, replicated.Replicas)*each)
+				job, index = rank/int(each), rank%int(each)
+			}
 			break
-		} else if replicated.Name == trainerNode {
-			each := max(1, ptr.Deref(replicated.Template.Spec.Completions, 1))
-			rank := reportingRank(k.job, max(1, replicated.Replicas)*each)
-			job, index = rank/int(each), rank%int(each)
 		}
 	}
 	return labels.Set{

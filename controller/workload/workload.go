@@ -40,6 +40,8 @@ type Adapter interface {
 	Kind
 	// Resource is the one that admission has authorized the job's author to create.
 	Resource() schema.GroupResource
+	// PodLabel is the key of a label that the pods of all children have.
+	PodLabel() string
 }
 
 // Reporter locates the log that holds a trial's metrics.

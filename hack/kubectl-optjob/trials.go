@@ -24,7 +24,14 @@ func newTrialsCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		if len(t.job.Status.Trials) == 0 {
 			fmt.Fprintln(streams.ErrOut, display.Printable(results.NoTrials(t.job).Error()))
 		}
-		return format.writer()(streams.Out, results.List{Job: t.job, Trials: results.Ranked(t.job), Now: t.now()})
+		err := format.writer()(streams.Out, results.List{Job: t.job, Trials: results.Ranked(t.job), Now: t.now()})
+		// Standard output stays one table, for the programs that read it.
+		if cmd.Flag("output").Value.String() == "table" {
+			for _, failure := range results.Failures(t.job.Status.Trials) {
+				fmt.Fprintln(streams.ErrOut, display.Printable(failure.String()))
+			}
+		}
+		return err
 	}
 	return cmd
 }

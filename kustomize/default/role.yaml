@@ -7,9 +7,16 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - events
+  verbs:
+  - list
+- apiGroups:
+  - ""
+  resources:
   - pods
   verbs:
   - list
+  - watch
 - apiGroups:
   - ""
   resources:
@@ -39,6 +46,12 @@ rules:
   - jobsets
   verbs:
   - get
+- apiGroups:
+  - kueue.x-k8s.io
+  resources:
+  - workloads
+  verbs:
+  - list
 - apiGroups:
   - trainer.kubeflow.org
   resources:

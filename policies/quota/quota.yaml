@@ -67,6 +67,9 @@ spec:
           [?variables.workload.?submitterPodTemplate.optMap(t, [dyn('.spec.submitterPodTemplate'), dyn({'template': t})])] :
         variables.podsField == 'containers' ? [[dyn(''), dyn({'template': {'spec': variables.workload}})]] : []
         ).map(g, {'path': dyn('spec.workloadTemplate' + string(g[0])), 'template': g[1].?template.orValue({}), 'group': g[1]})
+    - name: acceleratorPattern
+      expression: |- # Generated from $accelerator in api/shared.yaml.
+        r'/gpu(\.shared)?$|^nvidia\.com/mig-|^google\.com/tpu$|^habana\.ai/gaudi$|^aws\.amazon\.com/neuron$'
     - name: trainer
       expression: dyn(object.spec).?trainJobTemplate.spec.trainer.orValue({})
     # A trial is `count` pods like each of these. Of a TrainJob, the first is its nodes, and the rest are what its patches add.
@@ -108,15 +111,17 @@ spec:
           has(params.spec.allowedImagePrefixes) && variables.specs.map(p, size(p.spec.?volumes.orValue([]))).sum() > 256 ?
           'the template is too large to check; use at most 256 containers and 256 volumes' :
         variables.lifetimes.exists(p, p.members.exists(l, l.exists(c, has(c.resources) && ['requests', 'limits'].exists(k,
-          k in c.resources && variables.maxResources.exists(name, name in c.resources[k] && !isQuantity('%s'.format([c.resources[k][name]]))))))) ?
+          k in c.resources && c.resources[k].exists(name, !isQuantity('%s'.format([c.resources[k][name]]))))))) ?
           'cannot read what this template asks for; write each quantity like 2, 500m or 4Gi' : ''
 
     # Quantities cannot be multiplied, so they become doubles. Of a member's request and limit, the larger counts.
+    # A limit on GPUs also counts the other accelerators that the policy does not name.
     - name: amounts
       expression: |-
         variables.maxResources.map(name, {'name': dyn(name), 'pods': dyn(variables.lifetimes.map(p, {'life': dyn(p), 'of': dyn(p.members.map(l, l.map(c,
-          [dyn(0), c.?resources.requests[?name].orValue(dyn(0)), c.?resources.limits[?name].orValue(dyn(0))]
-            .map(q, quantity(string(q)).asApproximateFloat()).max())))}))})
+          !has(c.resources) ? 0.0 : ['requests', 'limits'].map(k, (c.resources[?k].orValue({}).map(r,
+            r == name || name.endsWith('/gpu') && !r.endsWith('/gpu') && !(r in variables.maxResources) && r.matches(variables.acceleratorPattern),
+            quantity(string(c.resources[k][r])).asApproximateFloat()) + [0.0]).sum()).max())))}))})
     # As for the scheduler, a pod holds the most that it needs at any one time. A patch of the container `node` replaces resourcesPerNode.
     - name: perTrial
       expression: |-

@@ -40,6 +40,8 @@ type usage struct {
 	// writes includes dry runs, refused writes, Events and leases. It leaves out what
 	// the benchmarks themselves do: creating jobs and finishing TrainJobs.
 	writes, statusWrites int
+	// requests counts those of any verb for jobs, children, pods and Events. timeouts counts those that were cut off.
+	requests, timeouts int
 }
 
 var (
@@ -61,6 +63,12 @@ func scrape(b *testing.B, server *controlplane.ControlPlane) (u usage) {
 		b.Fatal("the API server does not report its processor time and its requests")
 	}
 	u.cpu = time.Duration(number(string(cpu[1])) * float64(time.Second))
+	for _, match := range requestCount.FindAllSubmatch(metrics, -1) {
+		u.requests += int(number(string(match[1])))
+	}
+	for _, match := range timeoutCount.FindAllSubmatch(metrics, -1) {
+		u.timeouts += int(number(string(match[1])))
+	}
 	for _, match := range counts {
 		switch request, n := strings.Join(match[1:4], "/"), int(number(match[4])); {
 		case request == "optimizationjobs//POST", request == "trainjobs/status/PATCH":
@@ -75,5 +83,11 @@ func scrape(b *testing.B, server *controlplane.ControlPlane) (u usage) {
 }
 
 func (u usage) since(before usage) usage {
-	return usage{u.cpu - before.cpu, u.writes - before.writes, u.statusWrites - before.statusWrites}
+	return usage{u.cpu - before.cpu, u.writes - before.writes, u.statusWrites - before.statusWrites, u.requests - before.requests, u.timeouts - before.timeouts}
 }
+
+var (
+	requestCount = regexp.MustCompile(`(?m)^apiserver_request_total\{.*resource="(?:optimizationjobs|trainjobs|jobs|jobsets|pods|events)".*\} (\S+)$`)
+	timeoutCount = regexp.MustCompile(`(?m)^apiserver_request_(?:total\{code="(?:429|504)"|terminations_total\{|post_timeout_total\{).*\} (\S+)$`)
+	finished     = regexp.MustCompile(`\b(Complete|Failed)\b`)
+)

@@ -111,7 +111,10 @@ func (j *job) conditions() []string {
 	GinkgoHelper()
 	var list []string
 	for _, c := range j.refresh().Status.Conditions {
-		list = append(list, c.Type+"="+string(c.Status)+"/"+c.Reason)
+		// These two only repeat the state, for kstatus.
+		if c.Type != v1alpha1.ConditionReconciling && c.Type != v1alpha1.ConditionStalled {
+			list = append(list, c.Type+"="+string(c.Status)+"/"+c.Reason)
+		}
 	}
 	return list
 }

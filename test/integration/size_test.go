@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -34,5 +35,13 @@ var _ = Describe("A job whose object is nearly as large as etcd allows", func() 
 		Expect(j.history()).To(HaveEach(ContainSubstring(" Succeeded ")))
 		Expect(j.runs()).To(ConsistOf(upTo(len(j.Status.Trials))))
 		Expect(j.best()).To(Equal("x=1 loss=1"))
+
+		By("going on once there is room")
+		recorded := len(j.Status.Trials)
+		j.update(func(s *jobSpec) { s.NumTrials, s.ParallelTrials = int32(recorded+2), new(int32(2)) })
+		Expect(j.ending()).To(Equal("Failed/TrialHistoryExhausted"))
+		Expect(k8s.Patch(ctx, j.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": null}}`)))).To(Succeed())
+		Eventually(j.state).Should(HavePrefix("Complete"))
+		Expect(j.history()).To(HaveLen(recorded + 2))
 	})
 })

@@ -271,6 +271,15 @@ parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]`, `printf 
 			`[ $i = 0 ] || echo "loss=$x"`).create().endsAs("Failed/NoSuccessfulTrial").hasHealth("False/LogUnreadable")
 	},
 
+	"running-unschedulable":          troubled("Unschedulable", func(j *job) { j.addPod(1, unschedulable) }),
+	"running-container-not-starting": troubled("ContainerNotStarting", func(j *job) { j.addPod(1, noImage) }),
+	"running-queued":                 troubled("Queued", func(j *job) { j.addPod(1, gated) }),
+	"running-pods-refused":           troubled("PodsRefused", func(j *job) { j.refusePods(1) }),
+	"running-child-not-ending": troubled("ChildNotEnding", func(j *job) {
+		j.setFinalizers(1, `["example.com/hold"]`)
+		j.deleteChild(1)
+	}),
+
 	"policy": func() client.Object {
 		policy := &v1alpha1.OptimizationPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "limits"}}
 		Expect(yaml.UnmarshalStrict([]byte(`
@@ -282,4 +291,15 @@ allowedImagePrefixes: [example.com/ml]`), &policy.Spec)).To(Succeed())
 		Expect(k8s.Create(ctx, policy)).To(Succeed())
 		return policy
 	},
+}
+
+// troubled records a job whose first trial has crashed, and whose second meets trouble.
+func troubled(reason string, cause func(*job)) func() client.Object {
+	return func() client.Object {
+		j := portableJob(`
+parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]
+numTrials: 3`, `[ $i != 0 ] || { echo "no data" >&2; exit 3; }; [ $i != 1 ] || hold; echo "loss=$x"`).create().reaches("Failed Running")
+		cause(j)
+		return j.hasHealth("False/" + reason)
+	}
 }

@@ -576,12 +576,19 @@ class Trial(Model):
     """completionTime is when the trial finished."""
     creation_time: datetime | None = None
     """creationTime is when the record was added."""
+    exit_code: int | None = None
+    """exitCode is that of the container whose failure ended the trial."""
     gpu_seconds: int | None = None
-    """gpuSeconds is the GPUs that the template asks for times the seconds that
-    the child ran. A run is added when it ends or is interrupted.
+    """gpuSeconds is the GPUs and other accelerators that the template asks for, times the
+    seconds that the child had pods on nodes. A run is added when it ends or is interrupted.
     """
     index: int
     """index is the trial's position in the history, from 0."""
+    message: str | None = None
+    """message is the cause of a failure, such as the last line of a traceback, in at most
+    200 bytes. One that starts with "Disrupted: " says nothing about the parameters.
+    It and exitCode are left out if the history has no room to spare.
+    """
     metrics: list[Metric] | None = None
     """metrics are the objectives, then the additional metrics, as far as they
     were reported as finite numbers.
@@ -599,7 +606,9 @@ class Trial(Model):
     reached, or NaN where it was not a finite number.
     """
     start_time: datetime | None = None
-    """startTime is when the child last started. It is unset while the child waits in a queue."""
+    """startTime is when the child last started or, once it has one, when its first pod
+    got a node. It is unset while the child waits in a queue.
+    """
     state: str
     """state is Pending (no child seen yet), Running, Succeeded, Failed or EarlyStopped.
 
@@ -617,8 +626,8 @@ class OptimizationJobStatus(Model):
     completion_time: datetime | None = None
     """completionTime is when the job ended. It is cleared when the job reopens."""
     conditions: list[Condition] | None = None
-    """conditions are Created, Suspended, Complete, Failed and TrialsHealthy. While
-    TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
+    """conditions are Created, Suspended, Complete, Failed and TrialsHealthy, and for kstatus
+    Reconciling and Stalled. While TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
     """
     early_stopped: int | None = None
     """earlyStopped is the number of trials that the controller stopped."""
@@ -639,7 +648,9 @@ class OptimizationJobStatus(Model):
     progress: str | None = None
     """progress is the number of finished trials over the budget, as in "12/60"."""
     result: Result | None = None
-    """result is the best succeeded trial so far, by the first objective. Ties go to the earlier trial."""
+    """result is the best succeeded trial so far, by the first objective. Ties go to the one
+    that is better in the next objective, and then to the earlier trial.
+    """
     seed: int | None = None
     """seed is the seed in use, so that a restored or repeated search draws the same points."""
     selector: str | None = None

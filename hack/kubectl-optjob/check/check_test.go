@@ -98,7 +98,7 @@ func TestLinesAndHints(t *testing.T) {
 		{"- train.py", "- 010", 25, `quote this number: "010"`},
 		{"[adam, sgd]", "[no, sgd]", 9, `quote this word, which is read as the boolean false: "no"`},
 		{"  name: tune", "  name: tune\n  labels:\n    a.b/c: 1.10", 6, `quote this number: "1.10"`},
-		{"trainer:1", "trainer:1\n              resources: {limits: {cpu: 0.5}}", 24, `quote this number: "0.5"`},
+		{"trainer:1", "trainer:1\n              livenessProbe: {tcpSocket: {port: 0.5}}", 24, `quote this number: "0.5"`},
 		{"numTrials: 4", `numTrials: "4"`, 16, "remove the quotes: 4"},
 		{"numTrials", "numTrails", 16, "did you mean numTrials?"},
 		{"numTrials", "num_trials", 16, "did you mean numTrials?"},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/hack/kubectl-optjob/display"
+	"github.com/optjob/optjob/hack/kubectl-optjob/results"
 )
 
 const (
@@ -26,13 +28,15 @@ type View struct {
 	width func() int
 
 	summary, news, trouble string
+	// told holds a trial for each cause of failure that has been shown.
+	told map[string]bool
 	// barShown says that the cursor stands behind the bar.
 	barShown, offline bool
 }
 
 // NewView shows the job on out, and trouble with the connection on errOut.
 func NewView(out, errOut io.Writer) *View {
-	return &View{out: out, errOut: errOut, width: func() int {
+	return &View{out: out, errOut: errOut, told: map[string]bool{}, width: func() int {
 		file, ok := out.(*os.File)
 		if !ok || os.Getenv("TERM") == "dumb" {
 			return 0
@@ -49,6 +53,14 @@ func (v *View) Show(job *api.OptimizationJob, now time.Time) {
 	if left, known := timeLeft(job, now); known && !v.offline {
 		line += ", about " + duration.HumanDuration(max(left, time.Second)) + " left"
 	}
+	// Each cause is told when it first appears, and with its count at the end.
+	failures := results.Failures(job.Status.Trials)
+	for _, failure := range failures {
+		if !Ended(job) && !slices.ContainsFunc(failure.Trials, func(name string) bool { return v.told[name] }) {
+			v.interject(v.out, display.Printable(failure.String()))
+			v.told[failure.Trials[0]] = true
+		}
+	}
 	if trouble != v.trouble && trouble != "" {
 		v.interject(v.out, trouble)
 	}
@@ -64,6 +76,11 @@ func (v *View) Show(job *api.OptimizationJob, now time.Time) {
 	}
 	if Ended(job) {
 		v.Close()
+		for _, failure := range failures {
+			if len(failure.Trials) > 1 || !v.told[failure.Trials[0]] {
+				fmt.Fprintln(v.out, display.Printable(failure.String()))
+			}
+		}
 		fmt.Fprintln(v.out, news)
 	}
 	v.summary, v.news, v.trouble = summary, news, trouble

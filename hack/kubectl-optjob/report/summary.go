@@ -10,6 +10,7 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
+	"github.com/optjob/optjob/hack/kubectl-optjob/results"
 )
 
 // summary is the top of the page.
@@ -23,6 +24,8 @@ type summary struct {
 	Winner *winner
 	// Reasons say why there is no winner.
 	Reasons []fact
+	// Failures group the failed trials by cause.
+	Failures []results.Failure
 }
 
 type fact struct{ Name, Value, Note string }
@@ -41,7 +44,7 @@ func (s *study) summary() summary {
 	if result.State == "" && job.Status.Result == nil && len(s.trials) == 0 {
 		result.State = "Not started"
 	}
-	result.Front = s.counts()[&front]
+	result.Front, result.Failures = s.counts()[&front], results.Failures(job.Status.Trials)
 	if !s.start.IsZero() {
 		result.Started = s.start.UTC().Format("2006-01-02 15:04 UTC")
 	}

@@ -18,6 +18,8 @@ type record struct {
 	Index           int32             `json:"index"`
 	State           api.TrialState    `json:"state"`
 	Reason          string            `json:"reason,omitempty"`
+	Message         string            `json:"message,omitempty"`
+	ExitCode        *int32            `json:"exitCode,omitempty"`
 	Pareto          *bool             `json:"pareto,omitempty"`
 	ParentTrial     string            `json:"parentTrial,omitempty"`
 	Metrics         map[string]any    `json:"metrics"`
@@ -34,6 +36,7 @@ func writeJSON(w io.Writer, l List) error {
 	for _, trial := range l.Trials {
 		r := record{
 			Name: trial.TrainJobName, Index: trial.Index, State: trial.State, Reason: trial.Reason, ParentTrial: trial.ParentTrial,
+			Message: trial.Message, ExitCode: trial.ExitCode,
 			Metrics: map[string]any{}, Parameters: map[string]any{}, Outputs: map[string]string{},
 			StartTime: trial.StartTime, CompletionTime: trial.CompletionTime, GPUSeconds: trial.GPUSeconds,
 		}

@@ -14,15 +14,15 @@ import (
 // without having succeeded, and the rest. Each group is ordered by the first objective, and then by index.
 func Ranked(job *api.OptimizationJob) []api.Trial {
 	type entry struct {
-		trial api.Trial
-		group int
-		loss  float64
+		trial  api.Trial
+		group  int
+		losses []float64
 	}
 	var entries []entry
 	for _, trial := range job.Status.Trials {
 		e := entry{trial: trial, group: 3}
 		if losses := plan.Losses(job.Spec.Objectives, &trial); len(losses) > 0 {
-			e.group, e.loss = 2, losses[0]
+			e.group, e.losses = 2, losses
 			if OnFront(job, trial) {
 				e.group = 0
 			} else if trial.State == api.TrialSucceeded {
@@ -31,7 +31,7 @@ func Ranked(job *api.OptimizationJob) []api.Trial {
 		}
 		entries = append(entries, e)
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Or(a.group-b.group, cmp.Compare(a.loss, b.loss)) })
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Or(a.group-b.group, slices.Compare(a.losses, b.losses)) })
 	trials := make([]api.Trial, len(entries))
 	for i, e := range entries {
 		trials[i] = e.trial

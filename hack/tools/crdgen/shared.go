@@ -14,10 +14,11 @@ import (
 )
 
 const (
-	sharedPath = "api/shared.yaml"
-	kindsPath  = "controller/workload/kinds.yaml"
-	sizesPath  = "controller/plan/zz_generated.sizes.go"
-	rolesPath  = "kustomize/components/workloads/roles.yaml"
+	sharedPath       = "api/shared.yaml"
+	kindsPath        = "controller/workload/kinds.yaml"
+	sizesPath        = "controller/plan/zz_generated.sizes.go"
+	acceleratorsPath = "controller/workload/zz_generated.accelerators.go"
+	rolesPath        = "kustomize/components/workloads/roles.yaml"
 
 	// mapWidth is where a map in CEL goes on to the next line.
 	mapWidth = 140
@@ -93,7 +94,7 @@ func celMap(entries map[string]string) string {
 }
 
 func (f facts) write() error {
-	return errors.Join(f.writePolicies(), f.writeSizes(), f.writeRoles(), f.writeKindsTable())
+	return errors.Join(f.writePolicies(), f.writeSizes(), f.writeAccelerators(), f.writeRoles(), f.writeKindsTable())
 }
 
 // generatedExpression matches an expression of a policy that names its source.
@@ -125,6 +126,12 @@ func (f facts) writeSizes() error {
 		table += fmt.Sprintf("| %s | %d |\n", part.Manual, part.Bytes)
 	}
 	return errors.Join(os.WriteFile(sizesPath, []byte(strings.TrimSuffix(code, "\n")+")\n"), 0o644), writeTable("docs/architecture.md", table))
+}
+
+func (f facts) writeAccelerators() error {
+	pattern := strings.TrimSuffix(strings.TrimPrefix(f.Expressions["accelerator"], "r'"), "'")
+	code := fmt.Sprintf("// %s\n\npackage workload\n\n// acceleratorPattern is from %s.\nconst acceleratorPattern = `%s`\n", generatedNotice, sharedPath, pattern)
+	return os.WriteFile(acceleratorsPath, []byte(code), 0o644)
 }
 
 func (f facts) writeRoles() error {

@@ -39,6 +39,10 @@ data:
         local value = metric and (metric.name .. "=" .. metric.value .. " in ") or ""
         table.insert(parts, "best " .. value .. status.result.trainJobName)
       end
+      local trouble = find("TrialsHealthy", "False")
+      if trouble then
+        table.insert(parts, explain(trouble))
+      end
       return {status = health, message = table.concat(parts, "; ")}
     end
 

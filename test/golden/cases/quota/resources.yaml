@@ -610,3 +610,51 @@ base: trainjob
 parameters:
   - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {nvidia.com/gpu: 0}}}
 expect: {verdict: admit}
+---
+name: nvidia.com/gpu.shared counts as a GPU
+base: job
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {nvidia.com/gpu: 3}}}
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/resources, value: {limits: {nvidia.com/gpu.shared: 2}}}
+expect: {verdict: deny, field: "spec.parallelTrials", message: "enough for 1 of"}
+---
+name: nvidia.com/mig-1g.10gb counts as a GPU
+base: job
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {nvidia.com/gpu: 3}}}
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/resources, value: {limits: {nvidia.com/mig-1g.10gb: 2}}}
+expect: {verdict: deny, field: "spec.parallelTrials", message: "enough for 1 of"}
+---
+name: google.com/tpu counts as a GPU
+base: job
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {nvidia.com/gpu: 3}}}
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/resources, value: {limits: {google.com/tpu: 2}}}
+expect: {verdict: deny, field: "spec.parallelTrials", message: "enough for 1 of"}
+---
+name: habana.ai/gaudi counts as a GPU
+base: job
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {nvidia.com/gpu: 3}}}
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/resources, value: {limits: {habana.ai/gaudi: 2}}}
+expect: {verdict: deny, field: "spec.parallelTrials", message: "enough for 1 of"}
+---
+name: aws.amazon.com/neuron counts as a GPU
+base: job
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {nvidia.com/gpu: 3}}}
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/resources, value: {limits: {aws.amazon.com/neuron: 2}}}
+expect: {verdict: deny, field: "spec.parallelTrials", message: "enough for 1 of"}
+---
+name: an accelerator with a limit of its own counts only there
+base: job
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxResources: {nvidia.com/gpu: 1, google.com/tpu: 4}}}
+patch:
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/resources, value: {limits: {google.com/tpu: 2}}}
+expect: {verdict: admit}

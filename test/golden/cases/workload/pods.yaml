@@ -471,3 +471,13 @@ patch:
   - {op: add, path: /spec/workloadTemplate/spec/volumeClaimPolicies, value: [{templates: [{metadata: {name: data}}]}]}
   - {op: add, path: /spec/workloadTemplate/spec/replicatedJobs/0/template/spec/template/spec/containers/0/volumeMounts, value: [{name: data, mountPath: /data}]}
 expect: {verdict: admit}
+---
+name: a plain choice in an entrypoint
+base: rayjob
+patch: {spec: {parameters: [{name: opt, searchSpace: {categorical: {choices: [adam, org/model-1.5]}}}], numTrials: 2, workloadTemplate: {spec: {entrypoint: "python t.py $(KUBEFLOW_TRAINER_OPT_opt)"}}}}
+expect: {verdict: admit}
+---
+name: a choice with shell syntax in an entrypoint
+base: rayjob
+patch: {spec: {parameters: [{name: opt, searchSpace: {categorical: {choices: [adam, "a; b"]}}}], numTrials: 2, workloadTemplate: {spec: {entrypoint: "python t.py $(KUBEFLOW_TRAINER_OPT_opt)"}}}}
+expect: {verdict: deny, field: "spec.workloadTemplate.spec.entrypoint", message: "shells read this"}

@@ -15,8 +15,8 @@ import (
 // and on an unchanged value the server only warns about a rule that does not.
 // OptimizationJobStatus is the history of a search, and what follows from it.
 type OptimizationJobStatusApplyConfiguration struct {
-	// conditions are Created, Suspended, Complete, Failed and TrialsHealthy. While
-	// TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
+	// conditions are Created, Suspended, Complete, Failed and TrialsHealthy, and for kstatus
+	// Reconciling and Stalled. While TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
 	Conditions []v1.ConditionApplyConfiguration `json:"conditions,omitempty"`
 	// observedGeneration is the generation of the spec that this status answers.
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
@@ -25,7 +25,8 @@ type OptimizationJobStatusApplyConfiguration struct {
 	State *apiv1alpha1.JobState `json:"state,omitempty"`
 	// progress is the number of finished trials over the budget, as in "12/60".
 	Progress *string `json:"progress,omitempty"`
-	// result is the best succeeded trial so far, by the first objective. Ties go to the earlier trial.
+	// result is the best succeeded trial so far, by the first objective. Ties go to the one
+	// that is better in the next objective, and then to the earlier trial.
 	Result *ResultApplyConfiguration `json:"result,omitempty"`
 	// paretoFront names, when there are several objectives, the succeeded trials
 	// that no other matches in all of them and beats in one.

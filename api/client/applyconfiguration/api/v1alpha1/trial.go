@@ -32,16 +32,23 @@ type TrialApplyConfiguration struct {
 	State *apiv1alpha1.TrialState `json:"state,omitempty"`
 	// reason says in one word why the trial failed or was stopped.
 	Reason *string `json:"reason,omitempty"`
+	// message is the cause of a failure, such as the last line of a traceback, in at most
+	// 200 bytes. One that starts with "Disrupted: " says nothing about the parameters.
+	// It and exitCode are left out if the history has no room to spare.
+	Message *string `json:"message,omitempty"`
+	// exitCode is that of the container whose failure ended the trial.
+	ExitCode *int32 `json:"exitCode,omitempty"`
 	// creationTime is when the record was added.
 	CreationTime *v1.Time `json:"creationTime,omitempty"`
-	// startTime is when the child last started. It is unset while the child waits in a queue.
+	// startTime is when the child last started or, once it has one, when its first pod
+	// got a node. It is unset while the child waits in a queue.
 	StartTime *v1.Time `json:"startTime,omitempty"`
 	// completionTime is when the trial finished.
 	CompletionTime *v1.Time `json:"completionTime,omitempty"`
 	// completionIndex is the trial's position in the order of finishing, from 0.
 	CompletionIndex *int32 `json:"completionIndex,omitempty"`
-	// gpuSeconds is the GPUs that the template asks for times the seconds that
-	// the child ran. A run is added when it ends or is interrupted.
+	// gpuSeconds is the GPUs and other accelerators that the template asks for, times the
+	// seconds that the child had pods on nodes. A run is added when it ends or is interrupted.
 	GPUSeconds *int64 `json:"gpuSeconds,omitempty"`
 }
 
@@ -137,6 +144,22 @@ func (b *TrialApplyConfiguration) WithState(value apiv1alpha1.TrialState) *Trial
 // If called multiple times, the Reason field is set to the value of the last call.
 func (b *TrialApplyConfiguration) WithReason(value string) *TrialApplyConfiguration {
 	b.Reason = &value
+	return b
+}
+
+// WithMessage sets the Message field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Message field is set to the value of the last call.
+func (b *TrialApplyConfiguration) WithMessage(value string) *TrialApplyConfiguration {
+	b.Message = &value
+	return b
+}
+
+// WithExitCode sets the ExitCode field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the ExitCode field is set to the value of the last call.
+func (b *TrialApplyConfiguration) WithExitCode(value int32) *TrialApplyConfiguration {
+	b.ExitCode = &value
 	return b
 }
 

@@ -32,18 +32,18 @@ func (h Hyperband) resourceAxis(space Space) (int, error) {
 	return axis, nil
 }
 
-// hyperbandRungs holds the resource at each rung, in rising order. Its arithmetic is exact: in floating point the
+// hyperbandSchedule holds the resource at each rung, in rising order. Its arithmetic is exact: in floating point the
 // logarithm of 243 to base 3 is below 5, which would lose a bracket.
-type hyperbandRungs struct {
+type hyperbandSchedule struct {
 	resources []string
 	factor    int
 	// whole says that every rung is a whole number. A program may then read it as an int, as in a stepped range.
 	whole bool
 }
 
-// newHyperbandRungs divides the domain's top value by the factor for as long as that stays in range. Rungs that
+// newHyperbandSchedule divides the domain's top value by the factor for as long as that stays in range. Rungs that
 // round to the same value, as on a coarse step, become one.
-func newHyperbandRungs(domain Domain, factor int) hyperbandRungs {
+func newHyperbandSchedule(domain Domain, factor int) hyperbandSchedule {
 	top := domain.size() - 1
 	resources := []string{domain.value(top)}
 	least, most := exactValue(domain, 0), exactValue(domain, top)
@@ -60,11 +60,11 @@ func newHyperbandRungs(domain Domain, factor int) hyperbandRungs {
 	}
 	slices.Reverse(resources)
 	fractional := slices.ContainsFunc(resources, func(amount string) bool { return !strings.HasSuffix(amount, ".0") })
-	return hyperbandRungs{slices.Compact(resources), factor, !fractional}
+	return hyperbandSchedule{slices.Compact(resources), factor, !fractional}
 }
 
 // entrants is the size of the first rung of the bracket that starts at a rung, such that all brackets cost about the same.
-func (l hyperbandRungs) entrants(lowest int) int {
+func (l hyperbandSchedule) entrants(lowest int) int {
 	total, rungs := len(l.resources), len(l.resources)-lowest
 	for range rungs - 1 {
 		total *= l.factor

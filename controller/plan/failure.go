@@ -1,0 +1,50 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/observed"
+)
+
+const (
+	maxCauseBytes = 200
+	// causeOverhead is what a record's message and exitCode take beside the text.
+	causeOverhead = len(`"message":,"exitCode":-2147483648,`)
+)
+
+// fail makes a record final, with its cause if there is room. The detail goes only into the Event.
+func (p *pass) fail(trial *api.Trial, reason, cause, detail string) {
+	p.end(trial, api.TrialFailed, reason)
+	what := cause
+	if reason == api.ReasonTrainJobFailed {
+		what = "failed: " + cause
+	}
+	p.Events = append(p.Events, Event{Warning: true, Reason: reason, Trial: trial.TrainJobName, Message: fmt.Sprintf("Trial %s %s%s", trial.TrainJobName, what, detail)})
+
+	message := Shorten(cause)
+	if len(message) > maxCauseBytes {
+		message = strings.ToValidUTF8(message[:maxCauseBytes-len(cutMark)], "") + cutMark
+	}
+	if p.spare == nil {
+		p.spare = new(p.spareBytes())
+	}
+	if need := causeOverhead + encodedSize(message); need <= *p.spare {
+		*p.spare -= need
+		trial.Message = message
+	}
+}
+
+// failWithChild prefers what the pods showed to the child's own account, unless that is a deadline which killed them.
+func (p *pass) failWithChild(trial *api.Trial, child observed.Child) {
+	failure := child.Failure
+	if strings.Contains(child.Message, "DeadlineExceeded") && (failure.ExitCode == 0 || failure.ExitCode > 128) {
+		failure = observed.Failure{}
+	}
+	p.fail(trial, api.ReasonTrainJobFailed, cmp.Or(failure.Message, child.Message, "see its pods"), "")
+	if failure.ExitCode != 0 && trial.Message != "" {
+		trial.ExitCode = &failure.ExitCode
+	}
+}
