@@ -11888,14 +11888,6 @@ spec:
                   - trainJobName
                   type: object
                   x-kubernetes-map-type: atomic
-                  x-kubernetes-validations:
-                  - message: a trial's parent, index and parameters never change;
-                      add a new record instead
-                    rule: '!(oldSelf.state in [''Pending'', ''Running'']) || self.index
-                      == oldSelf.index && [self.?parameters] == [oldSelf.?parameters]
-                      && [self.?parentTrial] == [oldSelf.?parentTrial]'
-                  - message: a finished record never changes; add a new record instead
-                    rule: oldSelf.state in ['Pending', 'Running'] || self == oldSelf
                 maxItems: 1000
                 type: array
                 x-kubernetes-list-map-keys:

@@ -3,6 +3,7 @@ kind: Kustomization
 resources:
   - advice.yaml
   - crd-guard.yaml
+  - history.yaml
   - requester.yaml
   - metric-patterns.yaml
   - search-space.yaml

@@ -160,8 +160,6 @@ type Result struct {
 // Trial is the record of one run of the template.
 //
 // +structType=atomic
-// +kubebuilder:validation:XValidation:rule=`!(oldSelf.state in ['Pending', 'Running']) || self.index == oldSelf.index && [self.?parameters] == [oldSelf.?parameters] && [self.?parentTrial] == [oldSelf.?parentTrial]`,message="a trial's parent, index and parameters never change; add a new record instead"
-// +kubebuilder:validation:XValidation:rule=`oldSelf.state in ['Pending', 'Running'] || self == oldSelf`,message="a finished record never changes; add a new record instead"
 type Trial struct {
 	// trainJobName is the name of the trial's child, whatever its kind.
 	// +kubebuilder:validation:MinLength=1

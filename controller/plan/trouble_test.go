@@ -25,7 +25,7 @@ func (w *world) crash(index int, child string, failure observed.Failure) api.Tri
 	return w.job.Status.Trials[index]
 }
 
-func (w *world) reach(index int, losses ...string) {
+func (w *world) showRungs(index int, losses ...string) {
 	w.update(index, func(c *observed.Child) {
 		c.Rungs = nil
 		for _, loss := range losses {
@@ -82,7 +82,7 @@ func TestAFailureHasItsCause(t *testing.T) {
 func TestAStoppedChildKeepsItsSlot(t *testing.T) {
 	w := newWorld(t, 9, 2, halving)
 	w.settle()
-	w.reach(0, "1")
+	w.showRungs(0, "1")
 	w.update(1, func(c *observed.Child) { c.Rungs = []observed.Series{{Last: observed.ParseValue("2")}} })
 	same(t, len(w.decide().Create), 0)
 	w.update(1, func(c *observed.Child) { c.Terminating = true })
@@ -97,9 +97,9 @@ func TestRungsWaitForOtherNewsAndAreJudgedOnce(t *testing.T) {
 	w := newWorld(t, 2, 2, halving)
 	w.settle()
 	before := w.writes
-	w.reach(0, "5")
-	w.reach(1, "1")
-	w.reach(0, "5")
+	w.showRungs(0, "5")
+	w.showRungs(1, "1")
+	w.showRungs(0, "5")
 	same(t, w.writes, before)
 	w.expect("Running", "Running", "Running")
 	w.succeed(1, "loss=1")
@@ -121,13 +121,13 @@ func TestATrialStartsAfreshAfterAPreemption(t *testing.T) {
 			w := newWorld(t, 2, 2, halving)
 			w.gpus = 1
 			w.settle()
-			w.reach(0, "1", "1")
-			w.reach(1, "1")
+			w.showRungs(0, "1", "1")
+			w.showRungs(1, "1")
 			w.wait(100)
 			preempt(w)
 			w.settle()
 			w.wait(10)
-			w.reach(0, "7")
+			w.showRungs(0, "7")
 			w.expect("Running", "EarlyStopped/Pruned", "Running")
 			same(t, []any{w.job.Status.Trials[0].Rungs, w.job.Status.Trials[0].GPUSeconds}, []any{[]string{"7"}, int64(110)})
 		})

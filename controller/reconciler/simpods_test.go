@@ -73,7 +73,7 @@ func (s *simulation) disturbPod(name string) {
 	pod := s.pods[name].DeepCopy()
 	switch fate := s.random.IntN(20); {
 	case pod != nil && len(pod.Status.ContainerStatuses) > 0 && pod.Status.ContainerStatuses[0].State.Terminated != nil:
-	case fate < 2 || pod == nil && fate < 10:
+	case fate < 2 && s.seed%5 != 0 || pod == nil && fate < 10:
 		s.podBirths++
 		pod = &corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{
@@ -86,7 +86,8 @@ func (s *simulation) disturbPod(name string) {
 			}},
 			Status: corev1.PodStatus{Conditions: []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse}}},
 		}
-	case pod == nil:
+	case pod == nil, s.seed%5 == 0:
+		// Every fifth cluster has no room.
 	case pod.Spec.NodeName == "" && fate < 10:
 		pod.Spec.NodeName, s.placed[name] = "node", true
 		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionTrue, LastTransitionTime: now}}

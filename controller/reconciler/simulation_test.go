@@ -234,7 +234,7 @@ func (s *simulation) disturb() {
 	for _, name := range s.names() {
 		switch child, fate := s.children[name], s.random.IntN(80); {
 		case child == nil:
-		case fate == 0, fate < 30 && child.GetDeletionTimestamp() != nil:
+		case fate == 0, fate < 30 && child.GetDeletionTimestamp() != nil && s.seed%9 != 0:
 			s.userDeleted[name] = true
 			s.store(name, nil)
 		case fate == 1:

@@ -29,8 +29,9 @@ var installPeers = sync.OnceFunc(func() {
 	Expect(err).NotTo(HaveOccurred())
 	runtimes := trainer + "/manifests/base/crds/trainer.kubeflow.org_clustertrainingruntimes.yaml"
 	kubectl("apply", "--server-side", "--filename", runtimes)
-	kubectl("wait", "--for=condition=Established", "--filename", runtimes)
-	kubectl("apply", "--server-side", "--filename", "testdata/runtime.yaml")
+	Eventually(func() error {
+		return controlPlane.Kubectl(ctx, "apply", "--server-side", "--filename", "testdata/runtime.yaml").Run()
+	}).Should(Succeed())
 	Expect(controlPlane.Install(ctx, "testdata/peers")).To(Succeed())
 })
 

@@ -298,7 +298,7 @@ func troubled(reason string, cause func(*job)) func() client.Object {
 	return func() client.Object {
 		j := portableJob(`
 parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]
-numTrials: 3`, `[ $i != 0 ] || { echo "no data" >&2; exit 3; }; [ $i != 1 ] || hold; echo "loss=$x"`).create().reaches("Failed Running")
+numTrials: 3`, `[ $i != 0 ] || { echo "no data" >&2; exit 3; }; [ $i != 1 ] || hold; echo "loss=$x"`).create().reaches("Failed/TrainJobFailed Running")
 		cause(j)
 		return j.hasHealth("False/" + reason)
 	}

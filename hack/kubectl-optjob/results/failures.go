@@ -17,8 +17,8 @@ type Failure struct {
 	Trials []string
 }
 
-// number matches what differs between two crashes of one kind, such as a size or an address.
-var number = regexp.MustCompile(`0x[0-9a-f]+|\d[\d.e+-]*`)
+// figure matches what differs between two crashes of one kind, such as a size or an address.
+var figure = regexp.MustCompile(`0x[0-9a-f]+|\d[\d.e+-]*`)
 
 // Failures groups the failed trials by cause, the commonest first.
 func Failures(trials []api.Trial) []Failure {
@@ -30,7 +30,7 @@ func Failures(trials []api.Trial) []Failure {
 		}
 		cause := cmp.Or(trial.Message, trial.Reason)
 		words := slices.DeleteFunc(strings.Fields(cause), func(word string) bool { return strings.Contains(word, trial.TrainJobName) })
-		key := number.ReplaceAllString(strings.Join(words, " "), "")
+		key := figure.ReplaceAllString(strings.Join(words, " "), "")
 		if code := trial.ExitCode; code != nil {
 			if key += fmt.Sprint("/", *code); !strings.HasSuffix(cause, fmt.Sprint("code ", *code)) {
 				cause += fmt.Sprintf(" (exit code %d)", *code)

@@ -403,7 +403,7 @@ patch:
       a43: *text
       a44: *text
   spec:
-    numTrials: 205
+    numTrials: 204
     parameters:
       - {name: p00_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx, searchSpace: &space {uniform: {min: "0", max: "1"}}}
       - {name: p01_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx, searchSpace: *space}

@@ -106,7 +106,7 @@ subresource: status
 patch: [{op: replace, path: /status/trials/1/parentTrial, value: tune-1}]
 expect:
   verdict: deny
-  field: status.trials[1]
+  field: status.trials
   message: "a trial's parent, index and parameters never change"
 ---
 name: a trial cannot gain a parent
@@ -116,5 +116,5 @@ subresource: status
 patch: [{op: add, path: /status/trials/1/parentTrial, value: tune-0}]
 expect:
   verdict: deny
-  field: status.trials[1]
+  field: status.trials
   message: "a trial's parent, index and parameters never change"

@@ -92,7 +92,7 @@ subresource: status
 patch: [{op: replace, path: /status/trials/1/parameters/0/value, value: "0.03"}]
 expect:
   verdict: deny
-  field: status.trials[1]
+  field: status.trials
   message: "index and parameters never change"
 ---
 name: a running trial's index cannot change
@@ -102,7 +102,7 @@ subresource: status
 patch: [{op: replace, path: /status/trials/1/index, value: 2}]
 expect:
   verdict: deny
-  field: status.trials[1]
+  field: status.trials
   message: "index and parameters never change"
 ---
 name: a result cannot change
@@ -112,7 +112,7 @@ subresource: status
 patch: [{op: replace, path: /status/trials/0/metrics/0/value, value: "0.1"}]
 expect:
   verdict: deny
-  field: status.trials[0]
+  field: status.trials
   message: "a finished record never changes"
 ---
 name: a finished trial cannot run again
@@ -122,7 +122,7 @@ subresource: status
 patch: [{op: replace, path: /status/trials/0/state, value: Pending}]
 expect:
   verdict: deny
-  field: status.trials[0]
+  field: status.trials
   message: "a finished record never changes"
 ---
 name: the seed cannot change
