@@ -44,6 +44,10 @@ test: ## Run the unit, golden and integration tests.
 e2e: ## Run the end-to-end tests on a real node, beside the real Trainer.
 	hack/e2e.sh
 
+.PHONY: e2e-peers
+e2e-peers: ## Run searches on a real node beside the real Kueue, training-operator, mpi-operator and KubeRay.
+	E2E_SUITE=operators hack/e2e.sh
+
 .PHONY: recipes
 recipes: build ## Tune real frameworks on a local cluster, or only what matches RECIPE; see docs/recipes.md.
 	python=$$(hack/conda.sh recipes) && go test -v -count 1 -timeout 1h ./test/recipes -run 'TestRecipes/($(RECIPE))' -python "$$python"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the images and runs test/e2e, on a throwaway real node or, with E2E_CLUSTER=current and IMG, on the
-# cluster of the current kubeconfig. Arguments go to the suite. See docs/local-cluster.md.
+# cluster of the current kubeconfig. E2E_SUITE=operators runs the suite with Kueue and the other operators in place
+# of that with Trainer. Arguments go to the suite. See docs/local-cluster.md.
 set -euo pipefail
 unset CDPATH
 cd "$(dirname "$0")/.."
@@ -42,21 +43,43 @@ pack() {
   local destination=(--output "$out/$1.tar")
   [ "${E2E_CLUSTER:-}" != current ] || destination=(--push)
   GOOS=linux GOARCH=$arch go build -C "$2" -ldflags='-s -w' -o "$out/$1" "$3"
+  images+=(--image "$out/$1.tar")
   "$out/image" --tag "$image-$1" --platform "linux/$arch" --entrypoint "$4" "${destination[@]}" "$out/$1"
 }
 
 module() {
-  go list -C test/e2e/peers -m -f '{{.Dir}}' "$1"
+  go list -C "$1" -m -f '{{.Dir}}' "$2"
 }
 
 export CGO_ENABLED=0
 go build -o "$out/image" ./hack/image
+images=()
+peers=test/e2e/peers
 pack trial . ./test/e2e/trial /trial
-pack trainer test/e2e/peers github.com/kubeflow/trainer/v2/cmd/trainer-controller-manager /manager
-pack jobset test/e2e/peers sigs.k8s.io/jobset /manager
+pack jobset $peers sigs.k8s.io/jobset /manager
 go test -c -o "$out/suite" ./test/e2e
-suite=("$out/suite" -ginkgo.v -image "$image"
-  -trainer "$(module github.com/kubeflow/trainer/v2)" -jobset "$(module sigs.k8s.io/jobset)" "$@")
+suite=("$out/suite" -ginkgo.v -ginkgo.label-filter "${E2E_SUITE:-trainer}" -image "$image" -jobset "$(module $peers sigs.k8s.io/jobset)")
+case ${E2E_SUITE:-trainer} in
+  trainer)
+    pack trainer $peers github.com/kubeflow/trainer/v2/cmd/trainer-controller-manager /manager
+    suite+=(-trainer "$(module $peers github.com/kubeflow/trainer/v2)")
+    ;;
+  operators)
+    [ "${E2E_CLUSTER:-}" != current ] || die "this suite leaves its operators installed, so it runs only on the throwaway node"
+    # operator NAME FOLDER MODULE PACKAGE ENTRYPOINT. No one version of Kubernetes' libraries builds them all.
+    operator() {
+      pack "$1" "test/e2e/operators/$2" "$3$4" "$5"
+      suite+=("-$1" "$(module "test/e2e/operators/$2" "$3")")
+    }
+    operator kueue kueue sigs.k8s.io/kueue /cmd/kueue /manager
+    operator mpi kueue github.com/kubeflow/mpi-operator /cmd/mpi-operator /opt/mpi-operator
+    operator training training github.com/kubeflow/training-operator /cmd/training-operator.v1 /manager
+    operator ray ray github.com/ray-project/kuberay/ray-operator '' /manager
+    pack bash . ./test/e2e/trial /bin/bash
+    ;;
+  *) die "E2E_SUITE is trainer (the default) or operators, not $E2E_SUITE" ;;
+esac
+suite+=("$@")
 
 if [ "${E2E_CLUSTER:-}" = current ]; then
   PLATFORMS=linux/$arch hack/dist-image.sh
@@ -64,5 +87,4 @@ if [ "${E2E_CLUSTER:-}" = current ]; then
 fi
 IMG='' PLATFORMS=linux/$arch hack/dist-image.sh
 rm -rf "$out/logs"
-REALNODE_LOGS=$out/logs exec hack/realnode/run.sh --image dist/optjob-controller.tar \
-  --image "$out/trial.tar" --image "$out/trainer.tar" --image "$out/jobset.tar" "${suite[@]}"
+REALNODE_LOGS=$out/logs exec hack/realnode/run.sh --image dist/optjob-controller.tar "${images[@]}" "${suite[@]}"

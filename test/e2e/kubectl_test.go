@@ -74,5 +74,9 @@ func manifest(path string) string {
 	GinkgoHelper()
 	text, err := os.ReadFile(filepath.Join(testdata, path))
 	Expect(err).NotTo(HaveOccurred())
-	return strings.NewReplacer("IMAGE-", *image+"-", "CONTROLLER-IMAGE", *image).Replace(string(text))
+	return withImages(string(text))
+}
+
+func withImages(text string) string {
+	return strings.NewReplacer("IMAGE-", *image+"-", "CONTROLLER-IMAGE", *image).Replace(text)
 }

@@ -39,7 +39,7 @@ const (
 )
 
 // One cluster's life, in order. A search starts as early as it can, and a later spec looks at it.
-var _ = Describe("optjob on a real cluster", Ordered, func() {
+var _ = Describe("optjob on a real cluster", Label("trainer"), Ordered, func() {
 	var (
 		before     []string
 		firstPod   corev1.Pod
@@ -225,6 +225,8 @@ var _ = Describe("optjob on a real cluster", Ordered, func() {
 	It("recovers, with its whole budget, once the runtime is there", func() {
 		Expect(noRuntime.complete().Trials).To(ConsistOf(HaveField("Metrics", ConsistOf(api.Metric{Name: "loss", Value: "4"}))))
 	})
+
+	troubleSpecs()
 
 	It("is the only one to make trials, although the overlay asked for Trainer's OptimizationJob", func() {
 		var recorded []string

@@ -15,7 +15,15 @@ var (
 	image      = flag.String("image", "", "The controller's image. The others add -trial, -trainer and -jobset to its tag.")
 	trainerDir = flag.String("trainer", "", "The directory of Trainer's Go module.")
 	jobSetDir  = flag.String("jobset", "", "The directory of JobSet's Go module.")
+	// modules holds the directories of the other operators' Go modules, by name.
+	modules = map[string]*string{}
 )
+
+func init() {
+	for _, name := range []string{"kueue", "training", "mpi", "ray"} {
+		modules[name] = flag.String(name, "", "The directory of this operator's Go module.")
+	}
+}
 
 const (
 	namespace        = "optjob-e2e"

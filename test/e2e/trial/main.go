@@ -22,6 +22,9 @@ import (
 )
 
 func main() {
+	if os.Args[0] == "/bin/bash" {
+		standInForRay(os.Args[len(os.Args)-1])
+	}
 	x := flag.Float64("x", 0, "The parameter.")
 	push := flag.Bool("push", false, "Send the loss to Trainer's status server, and print a wrong one.")
 	hold := flag.Bool("hold", false, "Wait for -release.")

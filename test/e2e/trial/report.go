@@ -11,6 +11,11 @@ const wrong = -1.5
 
 var reports = map[string]func(loss float64){
 	"": printLoss,
+	"crash": func(float64) {
+		fmt.Fprint(os.Stderr, "Traceback (most recent call last):\n  File \"train.py\", line 1\nValueError: no data\n")
+		os.Exit(3)
+	},
+	"oom": func(loss float64) { printLoss(float64(len(strings.Repeat("x", 1<<29))) + loss) },
 	"message": func(loss float64) {
 		write("/dev/termination-log", fmt.Sprintf("loss=%g", loss))
 		printLoss(wrong)
