@@ -40,11 +40,15 @@ func (p *pass) fail(trial *api.Trial, reason, cause, detail string) {
 // failWithChild prefers what the pods showed to the child's own account, unless that is a deadline which killed them.
 func (p *pass) failWithChild(trial *api.Trial, child observed.Child) {
 	failure := child.Failure
-	if strings.Contains(child.Message, "DeadlineExceeded") && (failure.ExitCode == 0 || failure.ExitCode > 128) {
+	if pastDeadline(child) && (failure.ExitCode == 0 || failure.ExitCode > 128) {
 		failure = observed.Failure{}
 	}
 	p.fail(trial, api.ReasonTrainJobFailed, cmp.Or(failure.Message, child.Message, "see its pods"), "")
 	if failure.ExitCode != 0 && trial.Message != "" {
 		trial.ExitCode = &failure.ExitCode
 	}
+}
+
+func pastDeadline(child observed.Child) bool {
+	return strings.Contains(child.Message, "DeadlineExceeded")
 }

@@ -141,10 +141,10 @@ func (p *pass) seal() Plan {
 	return p.Plan
 }
 
-// onlyProgressed reports whether a running record has changed, but only by new rungs or by the start of its first pod.
+// onlyProgressed reports whether a running record has changed, but only by rungs after its first or by the start of its first pod.
 func onlyProgressed(stored, trial api.Trial) bool {
 	return stored.State == api.TrialRunning && trial.State == api.TrialRunning && stored.StartTime != nil && trial.StartTime != nil &&
-		stored.GPUSeconds == trial.GPUSeconds && len(stored.Rungs) <= len(trial.Rungs) &&
+		stored.GPUSeconds == trial.GPUSeconds && len(stored.Rungs) <= len(trial.Rungs) && (len(stored.Rungs) > 0 || len(trial.Rungs) == 0) &&
 		(len(stored.Rungs) < len(trial.Rungs) || !stored.StartTime.Equal(trial.StartTime))
 }
 

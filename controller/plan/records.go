@@ -87,9 +87,9 @@ func (p *pass) finishTime(trial *api.Trial) *metav1.Time {
 }
 
 func (p *pass) chargeGPUs(trial *api.Trial, until *metav1.Time) {
-	// A pod that succeeded at once may not have been seen, nor one in another cluster.
+	// A pod that ended at once may not have been seen, nor one in another cluster. Only a deadline ends a child that had none.
 	child := p.Children[trial.TrainJobName]
-	ran := !p.Unplaced[trial.TrainJobName] || child.Phase == observed.Succeeded || len(child.Metrics.Names())+len(trial.Metrics) > 0
+	ran := !p.Unplaced[trial.TrainJobName] || child.Phase != observed.Active && !pastDeadline(child) || len(child.Metrics.Names())+len(trial.Metrics) > 0
 	if trial.StartTime != nil && ran {
 		trial.GPUSeconds += p.GPUs * max(0, int64(until.Sub(trial.StartTime.Time)/time.Second))
 	}

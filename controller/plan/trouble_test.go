@@ -96,14 +96,16 @@ func TestAStoppedChildKeepsItsSlot(t *testing.T) {
 func TestRungsWaitForOtherNewsAndAreJudgedOnce(t *testing.T) {
 	w := newWorld(t, 2, 2, halving)
 	w.settle()
-	before := w.writes
-	w.showRungs(0, "5")
+	w.showRungs(0, "1")
 	w.showRungs(1, "1")
-	w.showRungs(0, "5")
+	before := w.writes
+	w.showRungs(0, "1", "5")
+	w.showRungs(1, "1", "1")
+	w.showRungs(0, "1", "5")
 	same(t, w.writes, before)
 	w.expect("Running", "Running", "Running")
 	w.succeed(1, "loss=1")
-	same(t, w.job.Status.Trials[0].Rungs, []string{"5"})
+	same(t, w.job.Status.Trials[0].Rungs, []string{"1", "5"})
 }
 
 func TestATrialStartsAfreshAfterAPreemption(t *testing.T) {

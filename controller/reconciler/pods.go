@@ -56,11 +56,15 @@ func (r *Reconciler) inspect(ctx context.Context, job *api.OptimizationJob, kind
 		return nil
 	}
 
-	views := r.pods.Look(ctx, client.ObjectKeyFromObject(job), kind.PodLabel(), children)
+	views := r.pods.Look(ctx, client.ObjectKeyFromObject(job), kind.PodLabel(), children, now)
+	// The condition tells what a controller saw before this one started.
+	health := meta.FindStatusCondition(job.Status.Conditions, api.ConditionTrialsHealthy)
+	held := health != nil && (health.Reason == api.ReasonPodsRefused || health.Reason == api.ReasonUnschedulable)
 	for _, trial := range records {
 		name := trial.TrainJobName
 		pods, known := views[name]
-		if known && pods.Placed.IsZero() && pods.Failure.Message == "" {
+		watched := trial.StartTime == nil || pods.Since.Sub(trial.StartTime.Time) <= podwatch.Grace
+		if known && pods.Placed.IsZero() && pods.Failure.Message == "" && (watched || held) {
 			seen.unplaced[name] = true
 		}
 		state, exists := seen.states[name]

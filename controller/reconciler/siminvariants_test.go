@@ -67,7 +67,7 @@ func (s *simulation) checkStatus(status api.OptimizationJobStatus) {
 		}
 		s.require(trial.Reason != api.ReasonTrainJobDeleted || s.userDeleted[name], "%s is called deleted, but no user deleted it", name)
 		s.require(trial.Reason != api.ReasonMetricsUnavailable, "the result of %s is lost", name)
-		s.require(trial.GPUSeconds == 0 || s.placed[name], "%s is charged, and never had a pod", name)
+		s.require(trial.GPUSeconds == 0 || s.placed[name] || s.restarted, "%s is charged, and never had a pod", name)
 		s.require(trial.State != api.TrialFailed || trial.Message != "", "%s has failed without a cause", name)
 		if trial.State == api.TrialSucceeded {
 			s.require(trial.Metrics[0].Value == lossOf(name), "%s has a loss that it did not report", name)

@@ -94,6 +94,8 @@ type simulation struct {
 	podChanged func(*corev1.Pod, bool)
 	podBirths  int
 	placed     map[string]bool
+	// restarted says that the controller may have missed a pod.
+	restarted bool
 	// reasons collects those of TrialsHealthy.
 	reasons map[string]bool
 
@@ -182,7 +184,7 @@ func (s *simulation) restart(telemetry *Telemetry) {
 		Follows: &LogFollows{Source: flakyLogs{}}, Pushes: &Pushes{}, Events: &events.FakeRecorder{}, Clock: s.clock, Telemetry: telemetry,
 		pods: &podwatch.Watches{Source: podSource{s}, Wake: func(client.ObjectKey) { s.queued = true }}, answers: cache.NewExpiringWithClock(s.clock),
 	}
-	s.podChanged = nil
+	s.podChanged, s.restarted = nil, s.passes > 0
 	s.cached, s.unseen = maps.Clone(s.children), map[string][]client.Object{}
 	s.queued, s.wakeAt, s.crashing = true, time.Time{}, false
 }
@@ -303,7 +305,7 @@ func (s *simulation) finish(name string, succeeded bool) {
 	if child := s.children[name]; child == nil || s.kind.Observe(child).Phase != observed.Active {
 		return
 	}
-	s.placed[name] = s.placed[name] || succeeded
+	s.placed[name] = true
 	condition, now := map[bool]string{true: "Complete", false: "Failed"}[succeeded], metav1.NewTime(s.clock.Now())
 	switch child := s.children[name].DeepCopyObject().(type) {
 	case *batchv1.Job:

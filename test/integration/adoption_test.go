@@ -69,6 +69,6 @@ var _ = Describe("A job that Trainer's controller", func() {
 		Expect(j.points()).To(ConsistOf("x=1", "x=2", "x=3", "x=4"))
 		Expect(j.Status.Result.TrainJobName).To(Equal("search-aaaaa"))
 		Expect(j.best()).To(Equal("x=3 loss=0.1"))
-		Expect(accumulator(k8s.controller.writesIn(namespace))).To(HaveKeyWithValue("POST trainjobs", 2))
+		Expect(countOf(k8s.controller.writesIn(namespace))).To(HaveKeyWithValue("POST trainjobs", 2))
 	})
 })

@@ -108,7 +108,7 @@ var _ = Describe("A pruner", func() {
 		driveByHand()
 		j := newJob().trials(2, 2).with(pruneWith(pruner)).as(trainJobs).create()
 		Eventually(j.history).Should(Equal([]string{"x=1 Running", "x=2 Running"}))
-		statusWrites := func() int { return accumulator(k8s.controller.writesIn(namespace))["PATCH optimizationjobs/status"] }
+		statusWrites := func() int { return countOf(k8s.controller.writesIn(namespace))["PATCH optimizationjobs/status"] }
 		before := statusWrites()
 		Expect(before).To(BeNumerically(">", 0))
 		for _, epoch := range []string{"0.1", "0.5", "1", "1.5"} {

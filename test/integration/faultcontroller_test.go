@@ -135,6 +135,6 @@ var _ = Describe("Under faults of the controller", func() {
 		// This spares waiting out the dead leader's 15 seconds.
 		k8s.kubectl("patch", "lease", lease.Name, "--namespace", lease.Namespace, "--patch", `{"spec": {"leaseDurationSeconds": 1}}`)
 		audit.expectWhole(j)
-		Expect(accumulator(standby.writesIn(namespace))).To(HaveKeyWithValue("POST jobs", 2))
+		Expect(countOf(standby.writesIn(namespace))).To(HaveKeyWithValue("POST jobs", 2))
 	})
 })

@@ -92,7 +92,7 @@ var _ = Describe("A new cluster", Ordered, ContinueOnFailure, func() {
 
 			useCRD(ours)
 			Eventually(j.children).Should(ConsistOf(0))
-			Eventually(j.conditions).Should(ConsistOf("Created=True/TrialsCreated"))
+			Eventually(j.conditions).Should(ConsistOf("Created=True/TrialsCreated", "TrialsHealthy=True/Healthy"))
 		})
 
 		It("leaves a hidden history unwritten, and goes on from it when our CRD is back", func() {
@@ -116,7 +116,7 @@ var _ = Describe("A new cluster", Ordered, ContinueOnFailure, func() {
 			Expect(j.Spec).To(Equal(before.Spec))
 			Expect(j.Status.Trials[0]).To(Equal(before.Status.Trials[0]))
 			Expect(j.history()).To(HaveExactElements(HaveSuffix(" Succeeded loss=0.5"), HaveSuffix(" Succeeded loss=0.25")))
-			Expect(accumulator(k8s.controller.writesIn(namespace))).To(HaveKeyWithValue("POST trainjobs", 2))
+			Expect(countOf(k8s.controller.writesIn(namespace))).To(HaveKeyWithValue("POST trainjobs", 2))
 		})
 	})
 })

@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-func accumulator(writes []string) map[string]int {
+func countOf(writes []string) map[string]int {
 	counts := map[string]int{}
 	for _, write := range writes {
 		counts[write]++
@@ -34,7 +34,7 @@ var _ = Describe("Under load", func() {
 		}
 
 		writes := k8s.controller.writesIn(namespace)
-		counts := accumulator(writes)
+		counts := countOf(writes)
 		perTrial := float64(len(writes)-counts["DELETE jobs"]) / (jobCount * budget)
 		AddReportEntry("Writes", fmt.Sprintf("%.2f a trial: %v", perTrial, counts))
 		Expect(counts["POST jobs"]).To(BeNumerically(">=", jobCount*budget))

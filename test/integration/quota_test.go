@@ -40,7 +40,7 @@ var _ = Describe("A quota that refuses the child", func() {
 		Eventually(j.events).Should(ContainElement(And(HavePrefix("Warning/TrialCreationFailed: "), ContainSubstring("exceeded quota: few-jobs"))))
 
 		By("trying again without adding or failing a record")
-		Eventually(func() int { return accumulator(k8s.controller.writesIn(namespace))["POST jobs"] }).Should(BeNumerically(">=", 3))
+		Eventually(func() int { return countOf(k8s.controller.writesIn(namespace))["POST jobs"] }).Should(BeNumerically(">=", 3))
 		Expect(j.history()).To(Equal([]string{"x=1 Pending", "x=2 Pending"}))
 
 		allow("3")

@@ -20,7 +20,7 @@ var _ = Describe("A search", func() {
 		Eventually(j.history).Should(Equal([]string{"x=1 y=a Running", "x=1 y=b Running", "x=2 y=a Running"}))
 		j.settle()
 		Expect(j.children()).To(ConsistOf(0, 1, 2))
-		Expect(j.conditions()).To(ConsistOf("Created=True/TrialsCreated"))
+		Expect(j.conditions()).To(ConsistOf("Created=True/TrialsCreated", "TrialsHealthy=True/Healthy"))
 
 		By("filling the one place that becomes free")
 		j.release(1)

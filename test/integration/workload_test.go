@@ -102,6 +102,10 @@ spec:
 
 	It("runs a bare Pod, which is its own reporter", func() {
 		own.allowWorkloads(workloadRoles)
+		DeferCleanup(func() {
+			own.kubectl("delete", "--filename", workloadRoles)
+			own.aggregate()
+		})
 		j := newJob().with(func(s *jobSpec) {
 			s.JobTemplate, s.WorkloadTemplate = nil, &v1alpha1.WorkloadTemplateSpec{APIVersion: "v1", Kind: "Pod", Resource: "pods"}
 			s.WorkloadTemplate.Spec.Raw = []byte(`{"containers": [{"name": "train", "image": "a", "resources": {"requests": {"cpu": 0.5}}}]}`)

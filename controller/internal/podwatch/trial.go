@@ -17,6 +17,8 @@ import (
 type Pods struct {
 	// All leaves out those that have succeeded or are gone. The caller must not change them.
 	All []*corev1.Pod
+	// Since is when the trial was first looked at.
+	Since time.Time
 	// Placed is when the first pod of the latest run got a node, and Restarted says that there was a run before it.
 	Placed    time.Time
 	Restarted bool

@@ -60,7 +60,7 @@ type Child struct {
 }
 
 // Look returns what is known of the given trials, and forgets the job's others. It returns nil if their pods cannot be seen.
-func (w *Watches) Look(ctx context.Context, job types.NamespacedName, label string, children map[string]Child) map[string]Pods {
+func (w *Watches) Look(ctx context.Context, job types.NamespacedName, label string, children map[string]Child, now time.Time) map[string]Pods {
 	w.mutex.Lock()
 	key := watchKey{job.Namespace, label}
 	found := w.watches[key]
@@ -76,7 +76,7 @@ func (w *Watches) Look(ctx context.Context, job types.NamespacedName, label stri
 	trials := map[string]*trial{}
 	for name, child := range children {
 		if trials[name] = found.trials[job.Name][name]; trials[name] == nil || child.Idle || child.UID != "" && child.UID != trials[name].UID {
-			trials[name] = &trial{Child: child, job: job}
+			trials[name] = &trial{Child: child, Pods: Pods{Since: now}, job: job}
 		}
 	}
 	found.trials[job.Name] = trials
