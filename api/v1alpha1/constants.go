@@ -74,6 +74,9 @@ const (
 	ReasonInvalidSpec = "InvalidSpec"
 )
 
+// ReasonRunning is the reason of the Reconciling condition.
+const ReasonRunning = "Running"
+
 // Reasons of the Suspended condition.
 const (
 	// ReasonSuspended means that spec.suspend is true.

@@ -74,7 +74,7 @@ func (p *pass) markSuspended(suspended bool) {
 
 func (p *pass) markForKstatus(state api.JobState, end *end) {
 	if state == api.JobRunning || state == api.JobBlocked {
-		p.setCondition(api.ConditionReconciling, metav1.ConditionTrue, string(api.JobRunning), "The search is under way")
+		p.setCondition(api.ConditionReconciling, metav1.ConditionTrue, api.ReasonRunning, "The search is under way")
 	} else {
 		meta.RemoveStatusCondition(&p.Status.Conditions, api.ConditionReconciling)
 	}

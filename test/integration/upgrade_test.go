@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -39,6 +40,8 @@ var _ = Describe("After an upgrade", Ordered, ContinueOnFailure, func() {
 				j.revisit()
 				Expect(lostFrom(statusAtRest(f.object), statusAtRest(readRaw(&j.OptimizationJob)))).To(BeEmpty())
 				Expect(childrenCreated()).To(BeZero())
+				Expect(meta.IsStatusConditionTrue(j.Status.Conditions, v1alpha1.ConditionStalled)).To(Equal(state == v1alpha1.JobFailed))
+				Expect(meta.IsStatusConditionTrue(j.Status.Conditions, v1alpha1.ConditionReconciling)).To(Equal(state == v1alpha1.JobRunning))
 				if state.Finished() && slices.Contains([]string{"Complete/GoalReached", "Complete/SearchSpaceExhausted"}, j.ending()) {
 					ending = j.ending()
 				}
@@ -171,6 +174,11 @@ func readRaw(object client.Object) *unstructured.Unstructured {
 func statusAtRest(object *unstructured.Unstructured) map[string]any {
 	status := object.DeepCopy().Object["status"].(map[string]any)
 	delete(status, "observedGeneration")
+	// A job that was stored without the conditions for kstatus gains them.
+	status["conditions"] = slices.DeleteFunc(status["conditions"].([]any), func(condition any) bool {
+		name := condition.(map[string]any)["type"]
+		return name == v1alpha1.ConditionReconciling || name == v1alpha1.ConditionStalled
+	})
 	for _, condition := range status["conditions"].([]any) {
 		delete(condition.(map[string]any), "observedGeneration")
 		delete(condition.(map[string]any), "message")
