@@ -86,6 +86,29 @@ spec:
                 maximum: 2147483647
                 minimum: 1
                 type: integer
+              constraints:
+                description: |-
+                  constraints exclude points, or results. No trial starts at a point that breaks a rule
+                  over the parameters, and one that breaks a rule over its metrics is never the result.
+                  Admission cannot compile a rule. kubectl optjob check does, and the controller says InvalidSpec.
+                items:
+                  description: Constraint is a rule that a trial must keep.
+                  properties:
+                    rule:
+                      description: |-
+                        rule is a CEL expression over the parameters, as in "hidden % heads == 0". Each is an
+                        int, a double or a string, and ints and doubles may be mixed. A rule that names a
+                        parameter which a point lacks holds there. One that reads a metric, as in
+                        "metrics['latency'] <= 20", is judged when the trial ends.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                  required:
+                  - rule
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
               jobTemplate:
                 description: jobTemplate runs each trial as a batch/v1 Job, which
                   needs no Trainer.
@@ -3420,6 +3443,28 @@ spec:
                 maximum: 1000
                 minimum: 0
                 type: integer
+              maxGPUHours:
+                description: |-
+                  maxGPUHours ends the search once status.gpuHours and the running trials together have
+                  reached it. Mutable; raising it reopens a job that it ended.
+                maxLength: 64
+                minLength: 1
+                type: string
+                x-kubernetes-validations:
+                - message: maxGPUHours must be above 0; leave it out for no limit
+                  rule: (!self.matches(r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$')
+                    || double(self) > 0.0)
+                - messageExpression: '''"%s" is not a finite number; write it like
+                    "0.001" or "1e-3", with an exponent between -307 and 307''.format([self])'
+                  rule: self.matches(r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$')
+              maxTrialsWithoutImprovement:
+                description: |-
+                  maxTrialsWithoutImprovement ends the search once this many trials in a row have finished
+                  without a new best or a gain for the Pareto front. Mutable; raising it reopens a job that it ended.
+                format: int32
+                maximum: 1000
+                minimum: 1
+                type: integer
               metrics:
                 description: metrics says what to record besides the objectives, and
                   where to read it.
@@ -3608,8 +3653,9 @@ spec:
                           properties:
                             choices:
                               description: choices reach the trial exactly as written.
+                                Each has at most 1,024 bytes.
                               items:
-                                maxLength: 64
+                                maxLength: 1024
                                 type: string
                               maxItems: 100
                               minItems: 1
@@ -3834,16 +3880,16 @@ spec:
                               it from otherwise
                             rule: '!self.contains(''\x00'')'
                         parameter:
-                          description: parameter names a categorical parameter earlier
-                            in the list.
+                          description: parameter names an earlier parameter that is
+                            categorical, discrete, stepped or of type Int.
                           maxLength: 64
                           minLength: 1
                           type: string
                         values:
-                          description: values are the choices of that parameter with
-                            which this one exists.
+                          description: values are those of that parameter with which
+                            this one exists. Numbers compare as numbers.
                           items:
-                            maxLength: 64
+                            maxLength: 1024
                             type: string
                           maxItems: 64
                           minItems: 1
@@ -4019,6 +4065,11 @@ spec:
                       trial''.format([self.name])'
                     rule: '!has(self.searchSpace.categorical) || self.searchSpace.categorical.choices.all(c,
                       size(c) > 0 && !c.contains(''\x00''))'
+                  - fieldPath: .searchSpace.categorical.choices
+                    messageExpression: '''parameter %s: a choice has at most 1024
+                      bytes; keep longer text in a file, and choose among its names''.format([self.name])'
+                    rule: '!has(self.searchSpace.categorical) || self.searchSpace.categorical.choices.all(c,
+                      size(bytes(c)) <= 1024)'
                 maxItems: 100
                 minItems: 1
                 type: array
@@ -4028,16 +4079,92 @@ spec:
                 x-kubernetes-validations:
                 - messageExpression: 'self.filter(p, !(!has(p.when) || [self.filter(q,
                     q.name == p.name || q.name == p.when.parameter)[0]].all(first,
-                    first.name != p.name && has(first.searchSpace.categorical)))).map(p,
-                    ''parameter %s: when.parameter is %s, which is not an earlier
-                    categorical parameter; correct the name, or move that parameter
-                    up''.format([p.name, p.when.parameter]))[0]'
+                    first.name != p.name && [first].all(p, (has(p.searchSpace.categorical)
+                    || has(p.searchSpace.discrete) || p.searchSpace.?uniform.step.hasValue()
+                    || p.searchSpace.?uniform.type.orValue('''') == ''Int'' || p.searchSpace.?logUniform.type.orValue('''')
+                    == ''Int''))))).map(p, ''parameter %s: when.parameter is %s, which
+                    is not an earlier categorical parameter, nor an earlier Int, stepped
+                    or discrete one; correct the name, or move that parameter up''.format([p.name,
+                    p.when.parameter]))[0]'
                   rule: self.all(p, (!has(p.when) || [self.filter(q, q.name == p.name
                     || q.name == p.when.parameter)[0]].all(first, first.name != p.name
-                    && has(first.searchSpace.categorical))))
+                    && [first].all(p, (has(p.searchSpace.categorical) || has(p.searchSpace.discrete)
+                    || p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.orValue('')
+                    == 'Int' || p.searchSpace.?logUniform.type.orValue('') == 'Int')))))
                 - message: the order of parameters and of their values is immutable;
                     restore it
                   rule: (self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])
+              priorTrials:
+                description: |-
+                  priorTrials are results from elsewhere. Samplers learn from them and do not repeat them.
+                  They are not run, not counted and never the result. One outside the search space is ignored.
+                items:
+                  description: PriorTrial is a result from elsewhere.
+                  properties:
+                    metrics:
+                      description: metrics has a value for every objective, and for
+                        any metric that a constraint reads.
+                      items:
+                        description: Metric is one reported value.
+                        properties:
+                          name:
+                            description: name is the metric's name.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                          value:
+                            description: value is a finite decimal number.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        - value
+                        type: object
+                        x-kubernetes-validations:
+                        - messageExpression: '''"%s" is not a finite number; write
+                            it like "0.31", or leave this trial out''.format([self.value])'
+                          rule: self.value.matches(r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$')
+                      maxItems: 8
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    parameters:
+                      description: parameters has a value for every parameter that
+                        exists at this point, and no other.
+                      items:
+                        description: ParameterAssignment is the value of one parameter.
+                        properties:
+                          name:
+                            description: name is the parameter's name.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                          value:
+                            description: value is the text that the parameter's variable
+                              holds.
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        - value
+                        type: object
+                      maxItems: 100
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                  required:
+                  - metrics
+                  - parameters
+                  type: object
+                maxItems: 200
+                type: array
+                x-kubernetes-list-type: atomic
               pruneAlgorithm:
                 description: |-
                   pruneAlgorithm stops running trials that do worse than others. Unset, none is stopped.
@@ -4300,11 +4427,12 @@ spec:
                     has(self.reinforce)].exists_one(set, set)'
               startingPoints:
                 description: |-
-                  startingPoints are tried first, in order, and count towards numTrials.
-                  Each must lie in the search space. hyperband takes none.
+                  startingPoints are tried first, in order, and count towards numTrials. Each must lie in
+                  the search space. Points may be appended, and are then tried next. An appended point may
+                  repeat one whose trials all failed or were stopped. hyperband takes none.
                 items:
                   description: StartingPoint is a point to try before the algorithm
-                    chooses any.
+                    chooses any more.
                   properties:
                     parameters:
                       description: parameters has a value for every parameter that
@@ -4320,7 +4448,7 @@ spec:
                           value:
                             description: value is the text that the parameter's variable
                               holds.
-                            maxLength: 64
+                            maxLength: 1024
                             minLength: 1
                             type: string
                         required:
@@ -4336,13 +4464,9 @@ spec:
                   required:
                   - parameters
                   type: object
-                maxItems: 20
+                maxItems: 100
                 type: array
                 x-kubernetes-list-type: atomic
-                x-kubernetes-validations:
-                - message: the order of the parameters in startingPoints is immutable;
-                    restore it
-                  rule: (self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])
               suspend:
                 default: false
                 description: |-
@@ -11358,6 +11482,12 @@ spec:
               rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
                 p.name != self.searchAlgorithm.hyperband.resourceParameter || !has(p.when))'
             - fieldPath: .searchAlgorithm.hyperband.resourceParameter
+              messageExpression: '''parameter %s: hyperband reruns a point with more
+                of its resource, so no other parameter can depend on that; remove
+                their when''.format([self.searchAlgorithm.hyperband.resourceParameter])'
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
+                !has(p.when) || p.when.parameter != self.searchAlgorithm.hyperband.resourceParameter)'
+            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
               messageExpression: '''parameter %s: hyperband needs a range for its
                 resource; use uniform, from the least to the most that a trial gets''.format([self.searchAlgorithm.hyperband.resourceParameter])'
               rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
@@ -11398,29 +11528,16 @@ spec:
                 !has(p.searchSpace.categorical))[0].name])'
               rule: '!self.?searchAlgorithm.reinforce.hasValue() || self.parameters.all(p,
                 has(p.searchSpace.categorical))'
-            - fieldPath: .numTrials
-              messageExpression: '''the history of %d trials might not fit in one
-                object; lower numTrials to %d, or use fewer or shorter parameters
-                and metrics''.format([self.numTrials, 1450000 / (370 + self.parameters.map(p,
-                23 + size(p.name) + ( has(p.searchSpace.categorical) ? p.searchSpace.categorical.choices.map(c,
-                size(bytes(c)) + 5 * size(c.findAll(''[^ !#-%(-;=?-Z_-~\\pL]''))).max()
-                : has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v,
-                size(v)).max() : 24)).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum()
-                + (size(self.objectives) > 1 ? 36 : 0) + (self.?metrics.additional.hasValue()
-                ? self.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0) +
-                (self.?metrics.outputs.hasValue() ? 13 + self.metrics.outputs.map(o,
-                23 + size(bytes(o.name)) + o.maxLength).sum() : 0) + (has(self.pruneAlgorithm)
-                ? 227 : 0) + (self.?searchAlgorithm.pbt.hasValue() ? 50 : 0))])'
-              rule: 'self.numTrials * (370 + self.parameters.map(p, 23 + size(p.name)
-                + ( has(p.searchSpace.categorical) ? p.searchSpace.categorical.choices.map(c,
-                size(bytes(c)) + 5 * size(c.findAll(''[^ !#-%(-;=?-Z_-~\\pL]''))).max()
-                : has(p.searchSpace.discrete) ? p.searchSpace.discrete.values.map(v,
-                size(v)).max() : 24)).sum() + self.objectives.map(o, 47 + size(bytes(o.metric))).sum()
-                + (size(self.objectives) > 1 ? 36 : 0) + (self.?metrics.additional.hasValue()
-                ? self.metrics.additional.map(m, 47 + size(bytes(m))).sum() : 0) +
-                (self.?metrics.outputs.hasValue() ? 13 + self.metrics.outputs.map(o,
-                23 + size(bytes(o.name)) + o.maxLength).sum() : 0) + (has(self.pruneAlgorithm)
-                ? 227 : 0) + (self.?searchAlgorithm.pbt.hasValue() ? 50 : 0)) <= 1450000'
+            - fieldPath: .priorTrials
+              message: pbt goes on from the checkpoints of its own trials; remove
+                priorTrials, or give their points as startingPoints
+              rule: '!has(self.priorTrials) || size(self.priorTrials) == 0 || !self.?searchAlgorithm.pbt.hasValue()'
+            - fieldPath: .priorTrials
+              messageExpression: '''a prior trial has no value for the objective %s;
+                add it to its metrics, or leave that trial out''.format([self.objectives.filter(o,
+                !self.priorTrials.all(t, t.metrics.exists(m, m.name == o.metric)))[0].metric])'
+              rule: '!has(self.priorTrials) || self.objectives.all(o, self.priorTrials.all(t,
+                t.metrics.exists(m, m.name == o.metric)))'
             - fieldPath: .metrics.container
               messageExpression: '''jobTemplate has no container %s; name one of its
                 containers, or leave metrics.container out to read the first''.format([self.metrics.container])'
@@ -11467,8 +11584,18 @@ spec:
               message: pruneAlgorithm is immutable; create a new job to change it
               rule: '[self.?pruneAlgorithm] == [oldSelf.?pruneAlgorithm]'
             - fieldPath: .startingPoints
-              message: startingPoints is immutable; create a new job to change it
-              rule: '[self.?startingPoints.orValue([])] == [oldSelf.?startingPoints.orValue([])]'
+              message: startingPoints is immutable but for appending; keep the stored
+                points, in their order, and add new ones at the end
+              rule: '!has(oldSelf.startingPoints) || [0, 10, 20, 30, 40, 50, 60, 70,
+                80, 90].all(tens, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].all(ones, tens +
+                ones >= size(oldSelf.startingPoints) || [self.?startingPoints[?(tens
+                + ones)]] == [oldSelf.?startingPoints[?(tens + ones)]]))'
+            - fieldPath: .constraints
+              message: constraints is immutable; create a new job to change it
+              rule: '[self.?constraints.orValue([])] == [oldSelf.?constraints.orValue([])]'
+            - fieldPath: .priorTrials
+              message: priorTrials is immutable; create a new job to change it
+              rule: '[self.?priorTrials.orValue([])] == [oldSelf.?priorTrials.orValue([])]'
             - fieldPath: .parameters
               message: parameters is immutable; create a new job to change it
               rule: self.parameters == oldSelf.parameters
@@ -11608,8 +11735,8 @@ spec:
                 type: string
               result:
                 description: |-
-                  result is the best succeeded trial so far, by the first objective. Ties go to the one
-                  that is better in the next objective, and then to the earlier trial.
+                  result is the best succeeded trial so far that keeps the constraints, by the first objective.
+                  Ties go to the one that is better in the next objective, and then to the earlier trial.
                 properties:
                   metrics:
                     description: metrics are the trial's objectives, then its additional
@@ -11670,7 +11797,7 @@ spec:
                         value:
                           description: value is the text that the parameter's variable
                             holds.
-                          maxLength: 64
+                          maxLength: 1024
                           minLength: 1
                           type: string
                       required:
@@ -11707,6 +11834,12 @@ spec:
                 description: startTime is when the job first ran.
                 format: date-time
                 type: string
+              startingPointsTaken:
+                description: startingPointsTaken is how many of spec.startingPoints
+                  have had their turn.
+                format: int32
+                minimum: 0
+                type: integer
               state:
                 description: |-
                   state sums up the conditions: Running, Blocked (Created is false),
@@ -11830,7 +11963,7 @@ spec:
                           value:
                             description: value is the text that the parameter's variable
                               holds.
-                            maxLength: 64
+                            maxLength: 1024
                             minLength: 1
                             type: string
                         required:
@@ -11846,8 +11979,9 @@ spec:
                       maxLength: 63
                       type: string
                     reason:
-                      description: reason says in one word why the trial failed or
-                        was stopped.
+                      description: |-
+                        reason says in one word why the trial failed or was stopped. A succeeded trial has
+                        none, or ConstraintViolated.
                       maxLength: 64
                       type: string
                     rungs:

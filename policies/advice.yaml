@@ -51,6 +51,10 @@ spec:
         object.spec.parameters.filter(p, has(p.searchSpace.logNormal) && [p.searchSpace.logNormal].all(curve,
           [double('1e' + string(int(double(curve.mean) / 2.302585092994046 + 400.0) - 400))].all(decade,
             has(curve.max) && double(curve.max) < decade || has(curve.min) && double(curve.min) > 10.0 * decade)))
+    - name: strayPriors
+      expression: |-
+        !has(object.spec.priorTrials) ? [] : [dyn(object.spec.parameters.map(p, p.name))].map(names,
+          object.spec.priorTrials.map(t, t.parameters.filter(a, !(a.name in names))))[0].filter(stray, size(stray) > 0)
 
     # The number of points. CEL has no product, but eleven factors above 1 are more than any budget.
     # A conditional parameter multiplies only some of the points, so there is a most and a least. kubectl optjob preview counts exactly.
@@ -125,6 +129,9 @@ spec:
           .format([p.name, p.searchSpace.logNormal.mean]))[0]
     - expression: variables.edited || !object.spec.?metrics.patterns.orValue([]).exists(p, p.matches(r'(^|[^\\])\\\\[dDsSwW.]'))
       message: 'spec.metrics.patterns: \\d and its like match a backslash and a letter; outside double quotes, YAML needs only one backslash'
+    - expression: variables.edited || size(variables.strayPriors) == 0
+      messageExpression: >-
+        'spec.priorTrials: %s is not a parameter, so a trial that sets it is ignored; correct the name, or remove it'.format([strings.quote(variables.strayPriors[0][0].name)])
 
     - expression: variables.lowered || variables.room >= object.spec.numTrials
       messageExpression: >-
@@ -137,7 +144,7 @@ spec:
         !variables.finite ? '' : 'spec.numTrials: the search space runs out after %s%d of the %d trials; lower numTrials to %d, or give the parameters more values'
           .format([variables.points[0] < variables.points[1] ? 'at most ' : '', variables.points[1], object.spec.numTrials, variables.points[1]])
     # Whoever lowers a budget that was short already has been told.
-    - expression: variables.sampler != 'grid' || variables.points[0] <= object.spec.numTrials || variables.lowered && variables.points[0] > oldObject.spec.numTrials
+    - expression: variables.sampler != 'grid' || has(object.spec.constraints) || variables.points[0] <= object.spec.numTrials || variables.lowered && variables.points[0] > oldObject.spec.numTrials
       messageExpression: >-
         variables.sampler != 'grid' ? '' : 'spec.numTrials: the grid has %s%d points and the search stops after the first %d; raise numTrials to cover it, or use random to spread the trials'
           .format([variables.points[0] < variables.points[1] || variables.points[0] == 2048 ? 'at least ' : '', variables.points[0], object.spec.numTrials])

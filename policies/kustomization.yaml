@@ -2,6 +2,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - advice.yaml
+  - constraints.yaml
   - crd-guard.yaml
   - history.yaml
   - requester.yaml

@@ -18,7 +18,10 @@ spec:
       expression: |- # Generated from $grantsBudget in api/shared.yaml.
         request.operation == 'CREATE' || object.spec.numTrials > oldObject.spec.numTrials ||
         (has(object.spec.maxFailedTrials) ? object.spec.maxFailedTrials > oldObject.spec.?maxFailedTrials.orValue(9) : has(oldObject.spec.maxFailedTrials)) ||
-        object.spec.?activeDeadlineSeconds.orValue(4294967296) > oldObject.spec.?activeDeadlineSeconds.orValue(4294967296)
+        object.spec.?activeDeadlineSeconds.orValue(4294967296) > oldObject.spec.?activeDeadlineSeconds.orValue(4294967296) ||
+        object.spec.?maxTrialsWithoutImprovement.orValue(1001) > oldObject.spec.?maxTrialsWithoutImprovement.orValue(1001) ||
+        double(object.spec.?maxGPUHours.orValue('Infinity')) > double(oldObject.spec.?maxGPUHours.orValue('Infinity')) ||
+        size(object.spec.?startingPoints.orValue([])) > size(oldObject.spec.?startingPoints.orValue([]))
   variables:
     - name: trial
       expression: >-

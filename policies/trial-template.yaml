@@ -89,7 +89,8 @@ spec:
     - name: alwaysSet
       expression: |-
         dyn(object.spec.parameters.map(p, !has(p.when) || has(p.when.otherwise), '$(KUBEFLOW_TRAINER_OPT_' + p.name + ')') +
-          ['$(OPTJOB_TRIAL_NAME)', '$(OPTJOB_TRIAL_INDEX)'] + (object.spec.?searchAlgorithm.pbt.hasValue() ? ['$(OPTJOB_PARENT_TRIAL_NAME)'] : []))
+          ['$(OPTJOB_TRIAL_NAME)', '$(OPTJOB_TRIAL_INDEX)'] + (object.spec.?searchAlgorithm.pbt.hasValue() ? ['$(OPTJOB_PARENT_TRIAL_NAME)'] : []) +
+          (size(object.spec.parameters) + size(object.spec.?trainJobTemplate.spec.trainer.env.orValue([])) + (object.spec.?searchAlgorithm.pbt.hasValue() ? 3 : 2) < 128 ? ['$(OPTJOB_PARAMETERS)'] : []))
     - name: bareNames
       expression: dyn(object.spec.parameters.map(p, '$(' + p.name + ')'))
     - name: references

@@ -45,6 +45,11 @@ func (s *OptimizationJobStatus) Explanation() *metav1.Condition {
 	return meta.FindStatusCondition(s.Conditions, string(s.State))
 }
 
+// Feasible reports whether a trial has succeeded and kept the constraints, and so may be the result.
+func (t *Trial) Feasible() bool {
+	return t.State == TrialSucceeded && t.Reason != ReasonConstraintViolated
+}
+
 // Metric returns the recorded value of a metric.
 func (t *Trial) Metric(name string) (value string, found bool) {
 	for _, metric := range t.Metrics {

@@ -171,14 +171,3 @@ type ReinforceAlgorithm struct {
 	// +optional
 	Seed *int64 `json:"seed,omitempty"`
 }
-
-// StartingPoint is a point to try before the algorithm chooses any.
-type StartingPoint struct {
-	// parameters has a value for every parameter that exists at this point.
-	// +listType=map
-	// +listMapKey=name
-	// +kubebuilder:validation:MinItems=1
-	// +kubebuilder:validation:MaxItems=100
-	// +required
-	Parameters []ParameterAssignment `json:"parameters,omitempty"`
-}

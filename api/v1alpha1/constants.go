@@ -6,12 +6,17 @@ const (
 
 	// LabelOptimizationJob holds the job's name on each of its children.
 	LabelOptimizationJob = "trainer.kubeflow.org/optimization-job"
+
+	// AnnotationStop, set to "true" on a child, stops its trial.
+	AnnotationStop = "trainer.kubeflow.org/stop"
 )
 
 // Environment variables of a trial.
 const (
 	// EnvParameterPrefix, followed by a parameter's name as written, holds its value.
 	EnvParameterPrefix = "KUBEFLOW_TRAINER_OPT_"
+	// EnvParameters holds the point as one JSON object, with numbers as numbers.
+	EnvParameters = "OPTJOB_PARAMETERS"
 	// EnvTrialName holds the name of the trial's child.
 	EnvTrialName = "OPTJOB_TRIAL_NAME"
 	// EnvTrialIndex holds the trial's position in the history, from 0.
@@ -70,7 +75,7 @@ const (
 	ReasonTrialCreationFailed = "TrialCreationFailed"
 	// ReasonIncompatibleCRD means that the installed CRD would drop status.trials.
 	ReasonIncompatibleCRD = "IncompatibleCRD"
-	// ReasonInvalidSpec means that the job was stored without passing this API's admission rules.
+	// ReasonInvalidSpec means that the job has a mistake which admission did not see, such as a rule that does not compile.
 	ReasonInvalidSpec = "InvalidSpec"
 )
 
@@ -96,6 +101,10 @@ const (
 	ReasonSearchSpaceExhausted = "SearchSpaceExhausted"
 	// ReasonDeadlineExceeded means that activeDeadlineSeconds have passed.
 	ReasonDeadlineExceeded = "DeadlineExceeded"
+	// ReasonNoImprovement means that maxTrialsWithoutImprovement trials in a row have brought nothing better.
+	ReasonNoImprovement = "NoImprovement"
+	// ReasonGPUHoursExceeded means that maxGPUHours have been spent.
+	ReasonGPUHoursExceeded = "GPUHoursExceeded"
 )
 
 // Reasons of the Failed condition.
@@ -125,6 +134,12 @@ const MessageDisrupted = "Disrupted: "
 
 // ReasonPruned is the reason of a trial that spec.pruneAlgorithm stopped.
 const ReasonPruned = "Pruned"
+
+// ReasonStoppedByUser is the reason of a trial whose child was given AnnotationStop.
+const ReasonStoppedByUser = "StoppedByUser"
+
+// ReasonConstraintViolated is the reason of a succeeded trial whose metrics break a rule of spec.constraints.
+const ReasonConstraintViolated = "ConstraintViolated"
 
 // Reasons that only Events have. Events also use the reasons above.
 const (

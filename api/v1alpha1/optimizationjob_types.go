@@ -11,6 +11,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +optjob:cel:variable:name=isMetric,expression=`(self.objectives.exists(m, m.metric == o.name) || $hasAdditional && o.name in self.metrics.additional || has(self.pruneAlgorithm) && has(self.pruneAlgorithm.stepMetric) && self.pruneAlgorithm.stepMetric == o.name)`
 // +optjob:cel:variable:name=isFinite,expression=`(has(p.searchSpace.categorical) || has(p.searchSpace.discrete) || p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.orValue('') == 'Int' || p.searchSpace.?logUniform.type.orValue('') == 'Int')`
 // +optjob:cel:variable:name=hasStartingPoints,expression=`(has(self.startingPoints) && size(self.startingPoints) > 0)`
+// +optjob:cel:variable:name=priorsHaveIt,expression=`self.priorTrials.all(t, t.metrics.exists(m, m.name == o.metric))`
 // +optjob:cel:variable:name=rank,expression=`self.?metrics.rank.orValue(0)`
 // +optjob:cel:variable:name=completions,expression=`self.jobTemplate.spec.?completions.orValue(1)`
 // +optjob:cel:variable:name=records,expression=`(has(self.status) && has(self.status.trials) ? size(self.status.trials) : 0)`
@@ -100,12 +101,14 @@ type OptimizationJobList struct {
 // +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.exists(p, p.name == $resource)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'%s is not a parameter; correct the name, or add it with a range from the least to the most that a trial gets'.format([$resource])`
 // +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.exists(p, p.name != $resource)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband sets its resource and does not search it; add a parameter to search'.format([$resource])`
 // +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || !has(p.when))`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband gives its resource to every trial; remove when'.format([$resource])`
+// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, !has(p.when) || p.when.parameter != $resource)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband reruns a point with more of its resource, so no other parameter can depend on that; remove their when'.format([$resource])`
 // +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || has(p.searchSpace.uniform) || has(p.searchSpace.logUniform))`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband needs a range for its resource; use uniform, from the least to the most that a trial gets'.format([$resource])`
 // +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || !has(p.searchSpace.uniform) || !p.searchSpace.uniform.min.matches($number) || double(p.searchSpace.uniform.min) > 0.0)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband needs min > 0 for its resource; set min to the least that a trial gets, such as 1'.format([$resource])`
 // +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || !$isRange || $least <= 0.0 || $most <= $least || $most / $least * (1.0 + 1e-12) >= double($hyperband.reductionFactor))`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband reruns a trial with %d times the resource, so max must be at least that many times min; widen the range, or lower reductionFactor'.format([$resource, $hyperband.reductionFactor])`
 // +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.pbt.hasValue() || !has(self.pruneAlgorithm)`,fieldPath=".pruneAlgorithm",message="pbt replaces weak trials itself, and a pruned one would leave no checkpoint; remove pruneAlgorithm"
 // +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.reinforce.hasValue() || self.parameters.all(p, has(p.searchSpace.categorical))`,fieldPath=".parameters",messageExpression=`'parameter %s: reinforce learns odds for choices; make it categorical, or use tpe'.format([self.parameters.filter(p, !has(p.searchSpace.categorical))[0].name])`
-// +kubebuilder:validation:XValidation:rule=`self.numTrials * $recordBytes <= 1450000`,fieldPath=".numTrials",messageExpression=`'the history of %d trials might not fit in one object; lower numTrials to %d, or use fewer or shorter parameters and metrics'.format([self.numTrials, 1450000 / $recordBytes])`
+// +kubebuilder:validation:XValidation:rule=`!has(self.priorTrials) || size(self.priorTrials) == 0 || !self.?searchAlgorithm.pbt.hasValue()`,fieldPath=".priorTrials",message="pbt goes on from the checkpoints of its own trials; remove priorTrials, or give their points as startingPoints"
+// +kubebuilder:validation:XValidation:rule=`!has(self.priorTrials) || self.objectives.all(o, $priorsHaveIt)`,fieldPath=".priorTrials",messageExpression=`'a prior trial has no value for the objective %s; add it to its metrics, or leave that trial out'.format([self.objectives.filter(o, !$priorsHaveIt)[0].metric])`
 // +kubebuilder:validation:XValidation:rule=`!has(self.jobTemplate) || !self.?metrics.container.hasValue() || !has(self.jobTemplate.spec.template.spec) || self.jobTemplate.spec.template.spec.containers.exists(c, c.name == self.metrics.container) || has(self.jobTemplate.spec.template.spec.initContainers) && self.jobTemplate.spec.template.spec.initContainers.exists(c, c.name == self.metrics.container)`,fieldPath=".metrics.container",messageExpression=`'jobTemplate has no container %s; name one of its containers, or leave metrics.container out to read the first'.format([self.metrics.container])`
 // +kubebuilder:validation:XValidation:rule=`!self.?trainJobTemplate.spec.trainer.env.hasValue() || size(self.trainJobTemplate.spec.trainer.env) + size(self.parameters) + (self.?searchAlgorithm.pbt.hasValue() ? 3 : 2) <= 128`,fieldPath=".trainJobTemplate.spec.trainer.env",message="a TrainJob holds 128 variables, of which the trial takes two and one for each parameter, and one more under pbt; remove some, or set them in the runtime"
 // +kubebuilder:validation:XValidation:rule=`$rank == 0 || !has(self.workloadTemplate)`,fieldPath=".metrics.rank",message="rank is for a Job or a TrainJob; remove it, and pick the pod with workloadTemplate.reporter"
@@ -115,7 +118,9 @@ type OptimizationJobList struct {
 // +kubebuilder:validation:XValidation:rule=`self.objectives == oldSelf.objectives`,fieldPath=".objectives",message="objectives is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?searchAlgorithm] == [oldSelf.?searchAlgorithm]`,fieldPath=".searchAlgorithm",message="searchAlgorithm is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?pruneAlgorithm] == [oldSelf.?pruneAlgorithm]`,fieldPath=".pruneAlgorithm",message="pruneAlgorithm is immutable; create a new job to change it"
-// +kubebuilder:validation:XValidation:rule=`[self.?startingPoints.orValue([])] == [oldSelf.?startingPoints.orValue([])]`,fieldPath=".startingPoints",message="startingPoints is immutable; create a new job to change it"
+// +kubebuilder:validation:XValidation:rule=`!has(oldSelf.startingPoints) || [0, 10, 20, 30, 40, 50, 60, 70, 80, 90].all(tens, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].all(ones, tens + ones >= size(oldSelf.startingPoints) || [self.?startingPoints[?(tens + ones)]] == [oldSelf.?startingPoints[?(tens + ones)]]))`,fieldPath=".startingPoints",message="startingPoints is immutable but for appending; keep the stored points, in their order, and add new ones at the end"
+// +kubebuilder:validation:XValidation:rule=`[self.?constraints.orValue([])] == [oldSelf.?constraints.orValue([])]`,fieldPath=".constraints",message="constraints is immutable; create a new job to change it"
+// +kubebuilder:validation:XValidation:rule=`[self.?priorTrials.orValue([])] == [oldSelf.?priorTrials.orValue([])]`,fieldPath=".priorTrials",message="priorTrials is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`self.parameters == oldSelf.parameters`,fieldPath=".parameters",message="parameters is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?managedBy] == [oldSelf.?managedBy]`,fieldPath=".managedBy",message="managedBy is immutable; create a new job to change it"
 // +kubebuilder:validation:XValidation:rule=`[self.?metrics] == [oldSelf.?metrics]`,fieldPath=".metrics",message="metrics is immutable; create a new job to change it"
@@ -149,18 +154,33 @@ type OptimizationJobSpec struct {
 	// +listMapKey=name
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=100
-	// +kubebuilder:validation:XValidation:rule=`self.all(p, $followsItsParent)`,messageExpression=`self.filter(p, !$followsItsParent).map(p, 'parameter %s: when.parameter is %s, which is not an earlier categorical parameter; correct the name, or move that parameter up'.format([p.name, p.when.parameter]))[0]`
+	// +kubebuilder:validation:XValidation:rule=`self.all(p, $followsItsParent)`,messageExpression=`self.filter(p, !$followsItsParent).map(p, 'parameter %s: when.parameter is %s, which is not an earlier categorical parameter, nor an earlier Int, stepped or discrete one; correct the name, or move that parameter up'.format([p.name, p.when.parameter]))[0]`
 	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of parameters and of their values is immutable; restore it"
 	// +required
 	Parameters []Parameter `json:"parameters,omitempty"`
 
-	// startingPoints are tried first, in order, and count towards numTrials.
-	// Each must lie in the search space. hyperband takes none.
+	// constraints exclude points, or results. No trial starts at a point that breaks a rule
+	// over the parameters, and one that breaks a rule over its metrics is never the result.
+	// Admission cannot compile a rule. kubectl optjob check does, and the controller says InvalidSpec.
 	// +listType=atomic
-	// +kubebuilder:validation:MaxItems=20
-	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of the parameters in startingPoints is immutable; restore it"
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Constraints []Constraint `json:"constraints,omitempty"`
+
+	// startingPoints are tried first, in order, and count towards numTrials. Each must lie in
+	// the search space. Points may be appended, and are then tried next. An appended point may
+	// repeat one whose trials all failed or were stopped. hyperband takes none.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=100
 	// +optional
 	StartingPoints []StartingPoint `json:"startingPoints,omitempty"`
+
+	// priorTrials are results from elsewhere. Samplers learn from them and do not repeat them.
+	// They are not run, not counted and never the result. One outside the search space is ignored.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=200
+	// +optional
+	PriorTrials []PriorTrial `json:"priorTrials,omitempty"`
 
 	// numTrials is the budget: every record in status.trials counts, failed ones
 	// too. Mutable. Raising it reopens a job that has used it up; at or below the
@@ -187,6 +207,19 @@ type OptimizationJobSpec struct {
 	// +kubebuilder:validation:Maximum=1000
 	// +optional
 	MaxFailedTrials *int32 `json:"maxFailedTrials,omitempty"`
+
+	// maxTrialsWithoutImprovement ends the search once this many trials in a row have finished
+	// without a new best or a gain for the Pareto front. Mutable; raising it reopens a job that it ended.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	MaxTrialsWithoutImprovement *int32 `json:"maxTrialsWithoutImprovement,omitempty"`
+
+	// maxGPUHours ends the search once status.gpuHours and the running trials together have
+	// reached it. Mutable; raising it reopens a job that it ended.
+	// +kubebuilder:validation:XValidation:rule=`$isPositive`,message="maxGPUHours must be above 0; leave it out for no limit"
+	// +optional
+	MaxGPUHours Double `json:"maxGPUHours,omitempty"`
 
 	// suspend frees the job's resources now. Running children are deleted, and
 	// their trials start again on resume at no cost to the budget. Mutable.

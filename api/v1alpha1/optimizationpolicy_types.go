@@ -64,6 +64,11 @@ type OptimizationPolicySpec struct {
 	// +optional
 	MaxParallelTrials int32 `json:"maxParallelTrials,omitempty"`
 
+	// maxGPUHours is the highest maxGPUHours. While it is set, each job must have one.
+	// +kubebuilder:validation:XValidation:rule=`$isPositive`,message="maxGPUHours must be above 0; to allow no GPUs, set them to 0 in maxResources"
+	// +optional
+	MaxGPUHours Double `json:"maxGPUHours,omitempty"`
+
 	// maxResources is the most that one job may use at once: a pod's amount, times
 	// the pods of a trial, times parallelTrials. The larger of request and limit
 	// counts. What only a runtime sets is not seen. While this is set, kubectl scale

@@ -6,6 +6,8 @@ package v1alpha1
 // 2^53 + 1 rounds to 2^53, so the two limits are told from their neighbours by their text.
 // +optjob:cel:variable:name=isWhole,expression=`([double(n), -double(n)].max() < 9007199254740992.0 ? double(n) == double(int(double(n))) : n in ['9007199254740992', '-9007199254740992'])`
 
+// +optjob:cel:variable:name=isPositive,expression=`(!self.matches($number) || double(self) > 0.0)`
+
 // +optjob:cel:variable:name=uniform,expression=`self.searchSpace.uniform`
 // +optjob:cel:variable:name=isUniform,expression=`(has($uniform) && $uniform.min.matches($number) && $uniform.max.matches($number))`
 // +optjob:cel:variable:name=isStepped,expression=`($isUniform && has($uniform.step) && $uniform.step.matches($number))`
@@ -17,7 +19,7 @@ package v1alpha1
 // +optjob:cel:variable:name=logNormal,expression=`self.searchSpace.logNormal`
 // +optjob:cel:variable:name=isLogNormal,expression=`(has($logNormal) && $logNormal.mean.matches($number) && $logNormal.stdDev.matches($number) && (!has($logNormal.min) || $logNormal.min.matches($number)) && (!has($logNormal.max) || $logNormal.max.matches($number)))`
 // +optjob:cel:variable:name=discrete,expression=`self.searchSpace.discrete.values`
-// +optjob:cel:variable:name=followsItsParent,expression=`(!has(p.when) || [self.filter(q, q.name == p.name || q.name == p.when.parameter)[0]].all(first, first.name != p.name && has(first.searchSpace.categorical)))`
+// +optjob:cel:variable:name=followsItsParent,expression=`(!has(p.when) || [self.filter(q, q.name == p.name || q.name == p.when.parameter)[0]].all(first, first.name != p.name && [first].all(p, $isFinite)))`
 
 // Parameter is one hyperparameter and the values that it may take.
 //
@@ -40,6 +42,7 @@ package v1alpha1
 // +kubebuilder:validation:XValidation:rule=`!$isLogNormal || [double($logNormal.mean), -double($logNormal.mean)].max() + 6.0 * double($logNormal.stdDev) <= 700.0`,fieldPath=".searchSpace.logNormal",messageExpression=`'parameter %s: logNormal values would overflow; mean and stdDev describe the natural logarithm, so use mean -6.9 for values around 0.001'.format([self.name])`
 // +kubebuilder:validation:XValidation:rule=`!has(self.searchSpace.discrete) || !$discrete.all(v, v.matches($number)) || $discrete.map(v, double(v)).all(x, $discrete.exists_one(v, double(v) == x))`,fieldPath=".searchSpace.discrete.values",messageExpression=`'parameter %s: two of its values spell the same number; remove one'.format([self.name])`
 // +kubebuilder:validation:XValidation:rule=`!has(self.searchSpace.categorical) || self.searchSpace.categorical.choices.all(c, size(c) > 0 && !c.contains('\x00'))`,fieldPath=".searchSpace.categorical.choices",messageExpression=`'parameter %s: choices cannot be empty or hold a NUL; use a word such as none, and test for it in the trial'.format([self.name])`
+// +kubebuilder:validation:XValidation:rule=`!has(self.searchSpace.categorical) || self.searchSpace.categorical.choices.all(c, size(bytes(c)) <= 1024)`,fieldPath=".searchSpace.categorical.choices",messageExpression=`'parameter %s: a choice has at most 1024 bytes; keep longer text in a file, and choose among its names'.format([self.name])`
 type Parameter struct {
 	// name holds letters, digits and underscores, and does not start with a digit.
 	// +kubebuilder:validation:MinLength=1
@@ -56,19 +59,19 @@ type Parameter struct {
 	When *ParameterCondition `json:"when,omitempty"`
 }
 
-// ParameterCondition ties a parameter to some choices of another.
+// ParameterCondition ties a parameter to some values of another.
 type ParameterCondition struct {
-	// parameter names a categorical parameter earlier in the list.
+	// parameter names an earlier parameter that is categorical, discrete, stepped or of type Int.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
 	// +required
 	Parameter string `json:"parameter,omitempty"`
 
-	// values are the choices of that parameter with which this one exists.
+	// values are those of that parameter with which this one exists. Numbers compare as numbers.
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
-	// +kubebuilder:validation:items:MaxLength=64
+	// +kubebuilder:validation:items:MaxLength=1024
 	// +required
 	Values []string `json:"values,omitempty"`
 
@@ -162,11 +165,11 @@ type LogUniformSpace struct {
 
 // CategoricalSpace is a set of strings.
 type CategoricalSpace struct {
-	// choices reach the trial exactly as written.
+	// choices reach the trial exactly as written. Each has at most 1,024 bytes.
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=100
-	// +kubebuilder:validation:items:MaxLength=64
+	// +kubebuilder:validation:items:MaxLength=1024
 	// +required
 	Choices []string `json:"choices,omitempty"`
 }

@@ -32,8 +32,8 @@ type OptimizationJobStatus struct {
 	// +optional
 	Progress string `json:"progress,omitempty"`
 
-	// result is the best succeeded trial so far, by the first objective. Ties go to the one
-	// that is better in the next objective, and then to the earlier trial.
+	// result is the best succeeded trial so far that keeps the constraints, by the first objective.
+	// Ties go to the one that is better in the next objective, and then to the earlier trial.
 	// +optional
 	Result *Result `json:"result,omitempty"`
 
@@ -54,6 +54,11 @@ type OptimizationJobStatus struct {
 	// +kubebuilder:validation:XValidation:rule=`size(oldSelf) == 0 || self.map(t, t.index).isSorted()`,message="records must stay in the order of their index; append new ones at the end"
 	// +optional
 	Trials []Trial `json:"trials,omitempty"`
+
+	// startingPointsTaken is how many of spec.startingPoints have had their turn.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	StartingPointsTaken *int32 `json:"startingPointsTaken,omitempty"`
 
 	// seed is the seed in use, so that a restored or repeated search draws the same points.
 	// +kubebuilder:validation:Minimum=0
@@ -208,7 +213,8 @@ type Trial struct {
 	// +required
 	State TrialState `json:"state,omitempty"`
 
-	// reason says in one word why the trial failed or was stopped.
+	// reason says in one word why the trial failed or was stopped. A succeeded trial has
+	// none, or ConstraintViolated.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Reason string `json:"reason,omitempty"`
@@ -281,7 +287,7 @@ type ParameterAssignment struct {
 
 	// value is the text that the parameter's variable holds.
 	// +kubebuilder:validation:MinLength=1
-	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:MaxLength=1024
 	// +required
 	Value string `json:"value,omitempty"`
 }

@@ -22,6 +22,8 @@ type Child struct {
 	Phase Phase
 	// Terminating is true once the child has been asked to go away.
 	Terminating bool
+	// StopRequested is true once a user has asked for the trial to end.
+	StopRequested bool
 	// Message is the child's own account of a failure.
 	Message string
 	// StartTime is zero while the child waits in a queue.

@@ -39,40 +39,62 @@ func (p *pass) ending() *end {
 func (p *pass) limitsReached() []end {
 	var ends []end
 	fail := func(reason, message string) { ends = append(ends, end{api.ConditionFailed, reason, message, reason}) }
-	complete := func(reason, message string) {
-		e := end{api.ConditionComplete, reason, message, reason}
-		if p.count(api.TrialSucceeded) == 0 {
-			e = end{api.ConditionFailed, api.ReasonNoSuccessfulTrial, message + ", and no trial succeeded", reason}
+	complete := func(reason, message string) end {
+		switch {
+		case p.count(api.TrialSucceeded) == 0:
+			return end{api.ConditionFailed, api.ReasonNoSuccessfulTrial, message + ", and no trial succeeded", reason}
+		case !slices.ContainsFunc(p.Status.Trials, func(t api.Trial) bool { return t.Feasible() }):
+			return end{api.ConditionFailed, api.ReasonNoSuccessfulTrial, message + ", and no trial kept the constraints on its metrics", reason}
 		}
-		ends = append(ends, e)
+		return end{api.ConditionComplete, reason, message, reason}
+	}
+	var spent []end
+	if p.spec.ActiveDeadlineSeconds != nil && p.timeLeft() <= 0 {
+		spent = append(spent, complete(api.ReasonDeadlineExceeded, fmt.Sprintf("The deadline of %d seconds has passed", *p.spec.ActiveDeadlineSeconds)))
+	}
+	if p.spec.MaxGPUHours != "" && p.gpuSecondsLeft() <= 0 {
+		spent = append(spent, complete(api.ReasonGPUHoursExceeded, fmt.Sprintf("The %s GPU hours of maxGPUHours are spent", p.spec.MaxGPUHours)))
+	}
+	if limit := p.spec.MaxTrialsWithoutImprovement; limit != nil && p.sinceImprovement() >= *limit {
+		spent = append(spent, complete(api.ReasonNoImprovement, fmt.Sprintf("The last %d trials, as many as maxTrialsWithoutImprovement allows, found nothing better", *limit)))
 	}
 	drained := int(p.finished) == len(p.Status.Trials)
-	overdue := p.spec.ActiveDeadlineSeconds != nil && p.timeLeft() <= 0
-	cutShort := slices.ContainsFunc(p.Status.Trials, func(t api.Trial) bool { return t.Reason == api.ReasonDeadlineExceeded })
+	cutShort := slices.ContainsFunc(spent, func(e end) bool {
+		return slices.ContainsFunc(p.Status.Trials, func(t api.Trial) bool { return t.Reason == e.stopReason })
+	})
 
 	if winner := p.goalWinner(); winner != nil {
-		complete(api.ReasonGoalReached, fmt.Sprintf("Trial %s met the goal", winner.TrainJobName))
+		ends = append(ends, complete(api.ReasonGoalReached, fmt.Sprintf("Trial %s met the goal", winner.TrainJobName)))
 	}
 	if message := p.tooManyFailures(); message != "" {
 		fail(api.ReasonTooManyFailedTrials, message)
 	}
-	// Trials that the deadline stopped do not make the budget the reason.
-	if drained && (!overdue || !cutShort) {
-		if p.finished == 1 && p.spec.NumTrials == 1 {
-			complete(api.ReasonMaxTrialsReached, "The only trial has finished")
-		} else if p.finished >= p.spec.NumTrials {
-			complete(api.ReasonMaxTrialsReached, fmt.Sprintf("All %d trials have finished", p.finished))
-		} else if study, err := p.study(); p.exhausted || err == nil && AlgorithmOf(p.Job).exhausts(study) {
-			complete(api.ReasonSearchSpaceExhausted, fmt.Sprintf("The search space has no point left after %d trials", p.finished))
-		}
+	// Trials that another limit stopped do not make numTrials the reason.
+	switch {
+	case !drained || cutShort:
+	case p.finished == 1 && p.spec.NumTrials == 1:
+		ends = append(ends, complete(api.ReasonMaxTrialsReached, "The only trial has finished"))
+	case p.finished >= p.spec.NumTrials:
+		ends = append(ends, complete(api.ReasonMaxTrialsReached, fmt.Sprintf("All %d trials have finished", p.finished)))
+	case !p.spaceExhausted():
+	case p.finished == 0:
+		fail(api.ReasonNoSuccessfulTrial, "No point was found that keeps spec.constraints and is not among spec.priorTrials")
+	default:
+		ends = append(ends, complete(api.ReasonSearchSpaceExhausted, fmt.Sprintf("The search space has no point left after %d trials", p.finished)))
 	}
-	if overdue {
-		complete(api.ReasonDeadlineExceeded, fmt.Sprintf("The deadline of %d seconds has passed", *p.spec.ActiveDeadlineSeconds))
-	}
+	ends = append(ends, spent...)
 	if drained && p.full {
 		fail(api.ReasonTrialHistoryExhausted, fmt.Sprintf("The object has no room for more than %d records", p.finished))
 	}
 	return ends
+}
+
+func (p *pass) spaceExhausted() bool {
+	if int(p.startingPointsTaken()) < len(p.spec.StartingPoints) {
+		return false
+	}
+	study, err := p.study()
+	return p.exhausted || err == nil && AlgorithmOf(p.Job).exhausts(study)
 }
 
 // goalWinner returns the first succeeded trial that meets every goal, if any goal is set.

@@ -60,6 +60,7 @@ func (p *pass) conclude() {
 		if p.spec.ActiveDeadlineSeconds != nil {
 			p.WakeAfter = max(0, p.timeLeft())
 		}
+		p.wakeForGPUs()
 	}
 }
 

@@ -45,6 +45,9 @@ func (p *pass) judge(trial *api.Trial) {
 		}
 	}
 	p.end(trial, api.TrialSucceeded, "")
+	if slices.ContainsFunc(p.excess(trial), func(excess float64) bool { return excess > 0 }) {
+		trial.Reason = api.ReasonConstraintViolated
+	}
 }
 
 func (p *pass) reportedObjectives(trial *api.Trial) bool {

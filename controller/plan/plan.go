@@ -4,6 +4,7 @@
 package plan
 
 import (
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -62,6 +63,8 @@ type pass struct {
 	Plan
 	spec *api.OptimizationJobSpec
 	now  *metav1.Time
+	// space compiles the parameters and constraints when they are first needed.
+	space func() (compiledSpace, error)
 	// finished is the number of finished records, and so the next completion index.
 	finished int32
 	// full and exhausted say that a record was due, but found no room or no point.
@@ -77,6 +80,7 @@ type pass struct {
 // Next decides the job's next status and actions. It does not change its input.
 func Next(in Input) Plan {
 	p := newPass(in)
+	p.Status.StartingPointsTaken = new(p.startingPointsTaken())
 	p.followChildren()
 	switch end := p.ending(); {
 	case end != nil:
@@ -104,6 +108,7 @@ func Block(job *api.OptimizationJob, reason, message string, now time.Time) Plan
 func newPass(in Input) *pass {
 	// Stored times have no fraction, and decisions must not differ before and after a round trip.
 	p := &pass{Input: in, spec: &in.Job.Spec, now: new(metav1.NewTime(in.Now.Truncate(time.Second)))}
+	p.space = sync.OnceValues(func() (compiledSpace, error) { return compileSpace(p.spec) })
 	in.Job.Status.DeepCopyInto(&p.Status)
 	for i, trial := range p.Status.Trials {
 		if trial.State.Finished() {

@@ -46,14 +46,13 @@ func (p *pass) prune(trial *api.Trial) {
 	if !p.recordRungs(trial) || isDone(p.spec, p.Children[trial.TrainJobName].Step) {
 		return
 	}
-	rung := len(trial.Rungs) - 1
-	var others []float64
-	for i := range p.Status.Trials {
-		if other := &p.Status.Trials[i]; other != trial && rung < len(other.Rungs) {
-			others = append(others, p.rungLoss(other.Rungs[rung]))
+	history, index := make([]search.Trial, len(p.Status.Trials)), 0
+	for i := range history {
+		if history[i] = p.forSampler(&p.Status.Trials[i]); &p.Status.Trials[i] == trial {
+			index = i
 		}
 	}
-	if prunerOf(p.spec).Prune(p.rungLoss(trial.Rungs[rung]), others) {
+	if search.Stops(prunerOf(p.spec), history, index) {
 		p.end(trial, api.TrialEarlyStopped, api.ReasonPruned)
 	}
 }

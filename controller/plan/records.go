@@ -28,6 +28,8 @@ func (p *pass) follow(trial *api.Trial) {
 		p.run(trial, child)
 	case exists && child.Phase == observed.Succeeded && (!child.Terminating || p.reportedObjectives(trial)):
 		p.judge(trial)
+	case exists && child.StopRequested && child.Phase == observed.Active:
+		p.end(trial, api.TrialEarlyStopped, api.ReasonStoppedByUser)
 	case !exists || child.Terminating:
 		// For a Pending record this is a child not yet created, or one that suspending removed.
 		if trial.State == api.TrialRunning {
@@ -87,12 +89,18 @@ func (p *pass) finishTime(trial *api.Trial) *metav1.Time {
 }
 
 func (p *pass) chargeGPUs(trial *api.Trial, until *metav1.Time) {
+	trial.GPUSeconds += p.uncharged(trial, until)
+}
+
+// uncharged is the GPU seconds of a trial's present run.
+func (p *pass) uncharged(trial *api.Trial, until *metav1.Time) int64 {
 	// A pod that ended at once may not have been seen, nor one in another cluster. Only a deadline ends a child that had none.
 	child := p.Children[trial.TrainJobName]
 	ran := !p.Unplaced[trial.TrainJobName] || child.Phase != observed.Active && !pastDeadline(child) || len(child.Metrics.Names())+len(trial.Metrics) > 0
-	if trial.StartTime != nil && ran {
-		trial.GPUSeconds += p.GPUs * max(0, int64(until.Sub(trial.StartTime.Time)/time.Second))
+	if trial.StartTime == nil || !ran {
+		return 0
 	}
+	return p.GPUs * max(0, int64(until.Sub(trial.StartTime.Time)/time.Second))
 }
 
 // stopUnfinished ends every trial but those that have a result waiting to be read, and have not waited too long.

@@ -9,7 +9,7 @@ import (
 )
 
 // maxObjectBytes stays below etcd's default limit of 1.5 MiB for a request by
-// enough for the conditions, the counters and the result.
+// enough for the conditions, the counters and a new result.
 const maxObjectBytes = 1_530_000
 
 // room is what is left of the object's size limit once every record has grown
@@ -52,7 +52,7 @@ func (p *pass) spareBytes() int {
 func (p *pass) measureRoom() room {
 	r := room{growth: p.growth()}
 	job := *p.Job
-	job.Status = api.OptimizationJobStatus{Trials: p.Status.Trials, ParetoFront: p.paretoFront()}
+	job.Status = api.OptimizationJobStatus{Trials: p.Status.Trials, ParetoFront: p.paretoFront(), Result: p.Status.Result}
 	r.left = maxObjectBytes - encodedSize(&job) - r.growth*len(p.unfinished())
 	return r
 }

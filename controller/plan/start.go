@@ -98,14 +98,21 @@ func (p *pass) addRecords(count int) error {
 	}
 	algorithm := AlgorithmOf(p.Job)
 	study, err := p.study()
-	if err = cmp.Or(err, Invalid(p.Job)); err != nil {
+	if err = cmp.Or(err, Invalid(p.Job), p.checkStartingPoints()); err != nil {
 		return err
 	}
 	study.Seed = uint64(ptr.Deref(algorithm.Seed, 0))
 	room := p.measureRoom()
+	if len(study.Constraints) > 0 {
+		algorithm.batch = modelBatch
+	}
 
 	for range min(count, algorithm.batch) {
-		point, parent, err := p.nextPoint(algorithm.sampler, study)
+		point, parent, given := p.nextStartingPoint(study.Space), "", true
+		if point == nil {
+			point, parent, err = p.suggest(algorithm.sampler, study)
+			given = false
+		}
 		if p.exhausted = errors.Is(err, search.ErrExhausted); p.exhausted || errors.Is(err, search.ErrWait) {
 			return nil
 		} else if err != nil {
@@ -119,7 +126,9 @@ func (p *pass) addRecords(count int) error {
 		if p.full = !room.take(trial); p.full {
 			return nil
 		}
-		p.Status.Seed = algorithm.Seed
+		if p.Status.Seed = algorithm.Seed; given {
+			*p.Status.StartingPointsTaken++
+		}
 		p.Status.Trials = append(p.Status.Trials, trial)
 		p.Create = append(p.Create, trial)
 		study.History = append(study.History, search.Trial{Point: point, State: search.Running})
@@ -127,11 +136,8 @@ func (p *pass) addRecords(count int) error {
 	return nil
 }
 
-// nextPoint returns the next trial's point, and the name of its parent if it has one.
-func (p *pass) nextPoint(sampler search.Sampler, study search.Study) (point search.Point, parent string, err error) {
-	if index := len(study.History); index < len(p.spec.StartingPoints) {
-		return study.Space.Respell(pointOf(p.spec.StartingPoints[index].Parameters)), "", nil
-	}
+// suggest returns the sampler's next point, and the name of its parent if it has one.
+func (p *pass) suggest(sampler search.Sampler, study search.Study) (point search.Point, parent string, err error) {
 	if point, err = sampler.Suggest(study); err != nil {
 		return nil, "", err
 	}

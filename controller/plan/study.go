@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -11,32 +9,46 @@ import (
 	"github.com/optjob/optjob/controller/search"
 )
 
-// study puts the job and its history in the terms of package search.
+// StudyOf returns the space, the constraints on points and the history of a job, as its sampler gets them.
+func StudyOf(job *api.OptimizationJob) (search.Study, error) { return newPass(Input{Job: job}).study() }
+
+// study puts the job and its history in the terms of package search. The prior trials come first.
 func (p *pass) study() (search.Study, error) {
-	study := search.Study{Budget: int(p.spec.NumTrials)}
-	for _, parameter := range p.spec.Parameters {
-		domain, err := domainOf(parameter.SearchSpace)
-		if err != nil {
-			return study, fmt.Errorf("parameter %s: %w", parameter.Name, err)
+	space, err := p.space()
+	study := search.Study{Space: space.Space, Budget: int(p.spec.NumTrials)}
+	if err != nil {
+		return study, err
+	}
+	for _, rule := range space.rules {
+		if !rule.OnMetrics {
+			study.Constraints = append(study.Constraints, rule.Constraint)
 		}
-		next := search.Parameter{Name: parameter.Name, Domain: domain}
-		if when := parameter.When; when != nil {
-			next.When = &search.Condition{Parameter: when.Parameter, Values: when.Values}
+	}
+	for i, prior := range p.spec.PriorTrials {
+		trial := p.forSampler(&api.Trial{State: api.TrialSucceeded, Parameters: prior.Parameters, Metrics: prior.Metrics})
+		trial.Point, trial.Prior, trial.CompletionIndex = study.Space.Respell(trial.Point), true, i-len(p.spec.PriorTrials)
+		if study.Space.Contains(trial.Point) && study.Legal(trial.Point) && trial.Values != nil {
+			study.History, study.Budget = append(study.History, trial), study.Budget+1
 		}
-		study.Space = append(study.Space, next)
 	}
 	for i := range p.Status.Trials {
-		trial := &p.Status.Trials[i]
-		var rungs []float64
-		for _, text := range trial.Rungs {
-			rungs = append(rungs, p.rungLoss(text))
-		}
-		study.History = append(study.History, search.Trial{
-			Point: pointOf(trial.Parameters), State: searchState(trial), Values: Losses(p.spec.Objectives, trial), Rungs: rungs,
-			CompletionIndex: int(ptr.Deref(trial.CompletionIndex, 0)),
-		})
+		study.History = append(study.History, p.forSampler(&p.Status.Trials[i]))
 	}
 	return study, nil
+}
+
+func (p *pass) forSampler(trial *api.Trial) search.Trial {
+	converted := search.Trial{
+		Point: pointOf(trial.Parameters), State: searchState(trial), Values: Losses(p.spec.Objectives, trial),
+		CompletionIndex: int(ptr.Deref(trial.CompletionIndex, 0)),
+	}
+	for _, text := range trial.Rungs {
+		converted.Rungs = append(converted.Rungs, p.rungLoss(text))
+	}
+	if trial.State == api.TrialSucceeded {
+		converted.Excess = p.excess(trial)
+	}
+	return converted
 }
 
 func pointOf(assignments []api.ParameterAssignment) search.Point {
@@ -45,29 +57,6 @@ func pointOf(assignments []api.ParameterAssignment) search.Point {
 		point[assignment.Name] = assignment.Value
 	}
 	return point
-}
-
-func domainOf(space api.SearchSpace) (search.Domain, error) {
-	switch {
-	case space.Uniform != nil:
-		s := space.Uniform
-		return search.Uniform(string(s.Min), string(s.Max), string(s.Step), s.Type == api.ParameterTypeInt)
-	case space.LogUniform != nil:
-		s := space.LogUniform
-		return search.LogUniform(string(s.Min), string(s.Max), s.Type == api.ParameterTypeInt)
-	case space.Normal != nil:
-		s := space.Normal
-		return search.Normal(string(s.Mean), string(s.StdDev), string(s.Min), string(s.Max))
-	case space.LogNormal != nil:
-		s := space.LogNormal
-		return search.LogNormal(string(s.Mean), string(s.StdDev), string(s.Min), string(s.Max))
-	case space.Discrete != nil:
-		return search.Discrete(space.Discrete.Values)
-	case space.Categorical != nil:
-		return search.Categorical(space.Categorical.Choices), nil
-	default:
-		return nil, errors.New("it has no search space that this controller knows")
-	}
 }
 
 func searchState(trial *api.Trial) search.State {

@@ -52,11 +52,11 @@ func (p *pass) count(state api.TrialState) int32 {
 	return n
 }
 
-// succeeded yields each succeeded record with its losses.
+// succeeded yields each succeeded record that keeps the constraints, with its losses.
 func (p *pass) succeeded() iter.Seq2[*api.Trial, []float64] {
 	return func(yield func(*api.Trial, []float64) bool) {
 		for i := range p.Status.Trials {
-			if trial := &p.Status.Trials[i]; trial.State == api.TrialSucceeded {
+			if trial := &p.Status.Trials[i]; trial.Feasible() {
 				if values := Losses(p.spec.Objectives, trial); values != nil && !yield(trial, values) {
 					return
 				}

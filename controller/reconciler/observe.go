@@ -44,8 +44,9 @@ func (r *Reconciler) observe(ctx context.Context, job *api.OptimizationJob, kind
 		return nil, err
 	}
 	for name, child := range seen.objects {
-		seen.states[name] = kind.Observe(child)
-		if seen.states[name].Phase == observed.Active {
+		state := kind.Observe(child)
+		state.StopRequested = workload.StopRequested(child)
+		if seen.states[name] = state; state.Phase == observed.Active {
 			seen.lookAgainAfter = soonest(seen.lookAgainAfter, recheckInterval)
 		}
 	}

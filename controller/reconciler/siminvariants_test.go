@@ -57,6 +57,7 @@ func (s *simulation) checkStatus(status api.OptimizationJobStatus) {
 		s.reasons[health.Reason] = true
 	}
 	var best api.Trial
+	constrained, tries := len(s.job.Spec.Constraints) > 0, map[string]int{}
 	for i, trial := range status.Trials {
 		name := trial.TrainJobName
 		s.require(int(trial.Index) == i, "record %d has index %d", i, trial.Index)
@@ -69,13 +70,20 @@ func (s *simulation) checkStatus(status api.OptimizationJobStatus) {
 		s.require(trial.Reason != api.ReasonMetricsUnavailable, "the result of %s is lost", name)
 		s.require(trial.GPUSeconds == 0 || s.placed[name] || s.restarted, "%s is charged, and never had a pod", name)
 		s.require(trial.State != api.TrialFailed || trial.Message != "", "%s has failed without a cause", name)
-		if trial.State == api.TrialSucceeded {
+		s.require(trial.Reason != api.ReasonStoppedByUser || s.userStopped[name], "%s is called stopped, but no user stopped it", name)
+		x := trial.Parameters[0].Value
+		s.require(!constrained || x != "b" && x != "c", "%s tries a point that is illegal or known", name)
+		s.reasons[trial.Reason], tries[x] = true, tries[x]+1
+		if constrained && trial.State == api.TrialSucceeded && lossOf(name) == "2" {
+			s.require(trial.Reason == api.ReasonConstraintViolated, "%s breaks a constraint unnoticed", name)
+		} else if trial.State == api.TrialSucceeded {
 			s.require(trial.Metrics[0].Value == lossOf(name), "%s has a loss that it did not report", name)
 			if best.TrainJobName == "" || lossOf(name) < lossOf(best.TrainJobName) {
 				best = trial
 			}
 		}
 	}
+	s.require(len(status.Trials) == len(tries)+int(ptr.Deref(status.StartingPointsTaken, 0)), "a point is repeated, or a retry is lost")
 	s.require(ptr.Deref(status.Result, api.Result{}).TrainJobName == best.TrainJobName, "the result is not the best record")
 }
 

@@ -93,6 +93,10 @@ func (s server) Get(_ context.Context, key client.ObjectKey, into client.Object,
 		if found == nil {
 			return apierrors.NewNotFound(resources, key.Name)
 		}
+		if partial, ok := into.(*metav1.PartialObjectMetadata); ok {
+			partial.ObjectMeta = meta.AsPartialObjectMetadata(found).ObjectMeta
+			return nil
+		}
 		reflect.ValueOf(into).Elem().Set(reflect.ValueOf(found.DeepCopyObject()).Elem())
 		return nil
 	})

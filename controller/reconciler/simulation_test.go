@@ -3,6 +3,7 @@ package reconciler
 import (
 	"context"
 	"flag"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -20,6 +21,7 @@ import (
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
 	clocktesting "k8s.io/utils/clock/testing"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -50,7 +52,8 @@ func TestSimulation(t *testing.T) {
 			t.Fatalf("%v; repeat with -simulation.seed=%d -simulation.schedules=1", err, seed)
 		}
 	}
-	for _, reason := range []string{api.ReasonUnschedulable, api.ReasonContainerNotStarting, api.ReasonChildNotEnding, api.ReasonQueued} {
+	for _, reason := range []string{api.ReasonUnschedulable, api.ReasonContainerNotStarting, api.ReasonChildNotEnding, api.ReasonQueued,
+		api.ReasonStoppedByUser, api.ReasonConstraintViolated, api.ReasonNoImprovement, api.ReasonGPUHoursExceeded} {
 		if !reasons[reason] && *schedules >= 1000 {
 			t.Errorf("no schedule reached %s", reason)
 		}
@@ -87,6 +90,7 @@ type simulation struct {
 	unseen           map[string][]client.Object
 	births           map[string]int
 	userDeleted      map[string]bool
+	userStopped      map[string]bool
 	// finalizers keep a deleted child for a while.
 	finalizers bool
 	// pods holds the pod of each child, and placed the trials that have had one on a node.
@@ -96,7 +100,7 @@ type simulation struct {
 	placed     map[string]bool
 	// restarted says that the controller may have missed a pod.
 	restarted bool
-	// reasons collects those of TrialsHealthy.
+	// reasons collects those of TrialsHealthy and of the records.
 	reasons map[string]bool
 
 	reconciler *Reconciler
@@ -112,7 +116,7 @@ func simulate(t *testing.T, seed uint64, without safeguard, reasons map[string]b
 	s := &simulation{
 		seed: seed, without: without, random: rand.New(rand.NewPCG(seed, 0)), clock: clocktesting.NewFakeClock(time.Unix(1_800_000_000, 0)),
 		job: simulatedJob(seed), children: map[string]client.Object{}, births: map[string]int{}, userDeleted: map[string]bool{}, faulty: true,
-		finalizers: seed%3 == 0, pods: map[string]*corev1.Pod{}, placed: map[string]bool{}, reasons: reasons,
+		userStopped: map[string]bool{}, finalizers: seed%3 == 0, pods: map[string]*corev1.Pod{}, placed: map[string]bool{}, reasons: reasons,
 	}
 	telemetry, err := NewTelemetry(prometheus.NewRegistry())
 	if err != nil {
@@ -167,6 +171,10 @@ func simulatedJob(seed uint64) *api.OptimizationJob {
 		job.Spec.JobTemplate.Spec.Template.Spec.Containers = []corev1.Container{
 			{Resources: corev1.ResourceRequirements{Limits: corev1.ResourceList{"google.com/tpu": resource.MustParse("1")}}},
 		}
+	}
+	if seed%5 == 0 {
+		job.Spec.Constraints = []api.Constraint{{Rule: "x != 'b'"}, {Rule: "metrics['loss'] != 2"}}
+		job.Spec.PriorTrials = []api.PriorTrial{{Parameters: []api.ParameterAssignment{{Name: "x", Value: "c"}}, Metrics: []api.Metric{{Name: "loss", Value: "-1"}}}}
 	}
 	if seed%7 == 0 {
 		job.Spec.Objectives[0].Goal = "1"
@@ -232,6 +240,14 @@ func (s *simulation) disturb() {
 		s.edit(func(spec *api.OptimizationJobSpec) {
 			spec.RetainTrials = []api.RetentionPolicy{api.RetainAll, api.RetainBest, api.RetainNone}[n%3]
 		})
+	case 10:
+		s.retry(int(n))
+	case 11:
+		if s.seed%4 == 1 {
+			s.edit(func(spec *api.OptimizationJobSpec) {
+				spec.MaxTrialsWithoutImprovement, spec.MaxGPUHours = new(1+n), api.Double(fmt.Sprint(0.004*float64(1+n)))
+			})
+		}
 	}
 	for _, name := range s.names() {
 		switch child, fate := s.children[name], s.random.IntN(80); {
@@ -248,12 +264,30 @@ func (s *simulation) disturb() {
 			s.finish(name, fate > 3)
 		case fate < 15:
 			s.queue(name)
+		case fate == 79:
+			s.userStopped[name] = true
+			child = child.DeepCopyObject().(client.Object)
+			child.SetAnnotations(map[string]string{api.AnnotationStop: "true"})
+			s.store(name, child)
 		}
 		s.disturbPod(name)
 		for len(s.unseen[name]) > 0 && s.random.IntN(5) < 2 {
 			s.deliver(name)
 		}
 	}
+}
+
+// retry appends a trial's point, where admission would allow it.
+func (s *simulation) retry(index int) {
+	trials, waiting := s.job.Status.Trials, s.job.Spec.StartingPoints[ptr.Deref(s.job.Status.StartingPointsTaken, 0):]
+	if index >= len(trials) || len(waiting) > 0 || slices.ContainsFunc(trials, func(t api.Trial) bool {
+		return t.Parameters[0] == trials[index].Parameters[0] && t.State != api.TrialFailed && t.State != api.TrialEarlyStopped
+	}) {
+		return
+	}
+	s.edit(func(spec *api.OptimizationJobSpec) {
+		spec.StartingPoints = append(spec.StartingPoints, api.StartingPoint{Parameters: trials[index].Parameters})
+	})
 }
 
 func (s *simulation) names() []string { return slices.Sorted(maps.Keys(s.children)) }

@@ -19,14 +19,17 @@ const (
 	bayesianRounds = 3
 	// bayesianMaxChoices bounds the choices that one move tries on an unordered axis.
 	bayesianMaxChoices = 16
+	// bayesianBisections is how closely a local search approaches the border of a constraint.
+	bayesianBisections = 8
 )
 
 // acquisitionOptimizer looks for the peaks of a score over a space.
 type acquisitionOptimizer struct {
-	space  Space
-	source stream
-	// score takes features, and adds to the gradient unless it is nil.
-	score func(x, gradient []float64) float64
+	space    Space
+	study    Study
+	source   stream
+	features func(u []float64) []float64
+	score    score
 }
 
 // bayesianCandidate is a point of the space, with NaN on its inactive axes.
@@ -38,15 +41,21 @@ type bayesianCandidate struct {
 // peaks returns points, the best first. The lesser ones serve where the peaks have been tried.
 func (c acquisitionOptimizer) peaks(results []bayesianResult) [][]float64 {
 	var far, near []bayesianCandidate
-	for i := range bayesianCandidates {
-		far = append(far, c.candidate(slices.Repeat([]float64{math.NaN()}, len(c.space))))
-		near = append(near, c.candidate(c.perturb(results[i%min(len(results), bayesianParents)].at)))
+	for _, u := range c.study.legalCandidates(bayesianCandidates, func() []float64 { return c.source.units(len(c.space)) }) {
+		far = append(far, c.candidate(u))
+	}
+	drawn := 0
+	for _, u := range c.study.legalCandidates(bayesianCandidates, func() []float64 {
+		drawn++
+		return c.fill(c.perturb(results[drawn%min(len(results), bayesianParents)].at))
+	}) {
+		near = append(near, c.candidate(u))
 	}
 	byScore := func(a, b bayesianCandidate) int { return cmp.Compare(b.score, a.score) }
 	all := []bayesianCandidate{c.localSearch(c.candidate(slices.Clone(results[0].at)))}
 	for _, candidates := range [][]bayesianCandidate{far, near} {
 		slices.SortStableFunc(candidates, byScore)
-		for _, start := range candidates[:bayesianClimbs] {
+		for _, start := range candidates[:min(bayesianClimbs, len(candidates))] {
 			all = append(all, c.localSearch(start))
 		}
 		all = append(all, candidates...)
@@ -61,13 +70,19 @@ func (c acquisitionOptimizer) peaks(results []bayesianResult) [][]float64 {
 
 // candidate takes over u, draws the coordinates that are NaN, and scores the nearest point of the space.
 func (c acquisitionOptimizer) candidate(u []float64) bayesianCandidate {
+	if c.space.snap(c.fill(u)); !c.study.legalAt(u) {
+		return bayesianCandidate{u, math.Inf(-1)}
+	}
+	return bayesianCandidate{u, c.score(c.features(u), nil)}
+}
+
+func (c acquisitionOptimizer) fill(u []float64) []float64 {
 	for axis := range u {
 		if math.IsNaN(u[axis]) {
 			u[axis] = c.source.unit()
 		}
 	}
-	c.space.snap(u)
-	return bayesianCandidate{u, c.score(c.space.bayesianFeatures(u), nil)}
+	return u
 }
 
 // perturb shifts a point by a distance of a random order of magnitude, and forgets a coordinate or two.
@@ -84,7 +99,7 @@ func (c acquisitionOptimizer) perturb(from []float64) []float64 {
 	return u
 }
 
-// localSearch is a local search. Stepped axes first slide like continuous ones, which crosses many steps at little cost.
+// localSearch improves a candidate. Stepped axes first slide like continuous ones, which crosses many steps at little cost.
 func (c acquisitionOptimizer) localSearch(best bayesianCandidate) bayesianCandidate {
 	best = c.slide(best, true)
 	for range bayesianRounds {
@@ -102,7 +117,7 @@ func (c acquisitionOptimizer) localSearch(best bayesianCandidate) bayesianCandid
 
 // slide follows the gradient along the active continuous axes, and the stepped ones if asked.
 func (c acquisitionOptimizer) slide(from bayesianCandidate, stepped bool) bayesianCandidate {
-	x := c.space.bayesianFeatures(from.at)
+	x := c.features(from.at)
 	ascent := gp.Ascent{Low: slices.Clone(x), High: slices.Clone(x), FirstStep: 0.05, Tolerance: 0.005, Evaluations: 20}
 	for axis, u := range from.at {
 		if !math.IsNaN(u) && c.space.choices(axis) == 0 && (stepped || c.space.cellWidth(axis, u) == 0) {
@@ -113,12 +128,28 @@ func (c acquisitionOptimizer) slide(from bayesianCandidate, stepped bool) bayesi
 		clear(gradient)
 		return c.score(x, gradient)
 	}, x)
+	x = x[:len(from.at)]
 	for axis, u := range from.at {
 		if math.IsNaN(u) {
 			x[axis] = u
 		}
 	}
-	return from.or(c.candidate(x))
+	if to := c.candidate(slices.Clone(x)); !math.IsInf(to.score, -1) {
+		return from.or(to)
+	}
+	// The peak lies beyond a constraint, so the best legal point on the way is near its border.
+	for range bayesianBisections {
+		middle := make([]float64, len(x))
+		for axis := range x {
+			middle[axis] = (from.at[axis] + x[axis]) / 2
+		}
+		if to := c.candidate(slices.Clone(middle)); to.score > from.score {
+			from = to
+		} else {
+			x = middle
+		}
+	}
+	return from
 }
 
 // hop tries the other choices of an unordered axis, or the two neighbouring values of a stepped one.

@@ -24,14 +24,8 @@ func (c CMAES) Suggest(study Study) (Point, error) {
 	// Sobol points spread a small generation around the mean far more evenly than independent draws do.
 	candidates := [][]float64{run.sample(sequence.at(len(study.History)))}
 	source := newStream(study.Seed, len(study.History))
-	for range cmaesRedraws {
-		u := make([]float64, len(study.Space))
-		for axis := range u {
-			u[axis] = source.unit()
-		}
-		candidates = append(candidates, run.sample(u))
-	}
-	return study.firstUntried(candidates...)
+	redraws := study.legalCandidates(cmaesRedraws, func() []float64 { return run.sample(source.units(len(study.Space))) })
+	return study.firstUntried(append(candidates, redraws...)...)
 }
 
 const (

@@ -82,11 +82,14 @@ func (s Space) decode(u []float64) position {
 	return at
 }
 
-// firstUntried returns the first of one or more candidates that is new, else a new point near the first, else ErrExhausted.
+// firstUntried returns the first candidate that is new and legal, else such a point near the first, else ErrExhausted.
 func (s Study) firstUntried(candidates ...[]float64) (Point, error) {
+	if len(candidates) == 0 {
+		return Random{}.Suggest(s)
+	}
 	history := newTried(s.History)
 	for _, u := range candidates {
-		if point, ok := s.Space.untriedAt(s.Space.decode(u), history); ok {
+		if point, ok := s.openAt(s.Space.decode(u), history); ok {
 			return point, nil
 		}
 	}
@@ -97,12 +100,20 @@ func (s Study) firstUntried(candidates ...[]float64) (Point, error) {
 		for axis, from := range candidates[0] {
 			u[axis] = clampUnit(from) + radius*source.normal()
 		}
-		if point, ok := s.Space.untriedAt(s.Space.decode(u), history); ok {
+		if point, ok := s.openAt(s.Space.decode(u), history); ok {
 			return point, nil
 		}
 		radius *= 1.1
 	}
-	return s.Space.untriedNear(s.Space.decode(candidates[0]), history)
+	return s.lastResort(s.Space.decode(candidates[0]), history)
+}
+
+// lastResort returns any new and legal point. Under constraints the next may be far away, where draws find it sooner than a walk.
+func (s Study) lastResort(near position, history *tried) (Point, error) {
+	if len(s.Constraints) > 0 {
+		return Random{}.Suggest(s)
+	}
+	return s.openNear(near, history)
 }
 
 // clampUnit brings a coordinate into [0, 1]. NaN goes to the middle.

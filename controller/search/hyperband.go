@@ -39,6 +39,9 @@ type hyperbandReplay struct {
 	hyperbandSchedule
 	resource Parameter
 	others   Space
+	study    Study
+	// scarce says that draws have once found no legal point, and are not worth the time again.
+	scarce   bool
 	results  map[hyperbandKey]*Trial
 	sequence sobolSequence
 	drawn    int
@@ -63,6 +66,7 @@ func (h Hyperband) newReplay(study Study) (*hyperbandReplay, error) {
 	r := &hyperbandReplay{
 		hyperbandSchedule: newHyperbandSchedule(study.Space[axis].Domain, h.ReductionFactor),
 		resource:          study.Space[axis],
+		study:             study,
 		others:            slices.Delete(slices.Clone(study.Space), axis, axis+1),
 		results:           make(map[hyperbandKey]*Trial, len(study.History)),
 	}
@@ -118,7 +122,9 @@ func (r *hyperbandReplay) bracket(lowest int) (Point, error) {
 		if slices.ContainsFunc(entries, func(e hyperbandEntry) bool { return e.trial.State == Running }) {
 			return nil, ErrWait
 		}
-		entries = slices.DeleteFunc(entries, func(e hyperbandEntry) bool { return e.trial.State != Succeeded })
+		entries = slices.DeleteFunc(entries, func(e hyperbandEntry) bool {
+			return e.trial.State != Succeeded || !r.study.Legal(r.pointAt(e.configuration, rung))
+		})
 		slices.SortStableFunc(entries, func(a, b hyperbandEntry) int { return compareTrials(a.trial, b.trial) })
 		places = max(1, places/r.factor)
 		entries = entries[:min(places, len(entries))]
@@ -137,15 +143,26 @@ func (r *hyperbandReplay) draw(rung int) (hyperbandEntry, bool) {
 	// A few draws will do, because every later suggestion replays them.
 	const draws = 4
 	var at position
-	for range draws {
+	for legal, n := 0, 0; legal < draws && (n < draws || !r.scarce); n++ {
 		at = r.others.decode(r.sequence.at(r.drawn))
-		r.drawn++
+		r.drawn, r.scarce = r.drawn+1, r.scarce || n == legalDraws
 		configuration, _ := r.others.untriedAt(at, nil)
-		if key, _ := r.key(configuration); r.taken[rung][key] == nil {
+		if !r.study.Legal(r.pointAt(configuration, rung)) {
+			continue
+		} else if key, _ := r.key(configuration); r.taken[rung][key] == nil {
 			return hyperbandEntry{configuration: configuration, key: key}, true
 		}
+		legal++
 	}
-	configuration, err := r.others.untriedNear(at, &tried{points: slices.Collect(maps.Values(r.taken[rung]))})
+	// With the resource fixed, the constraints are rules over the other parameters.
+	atRung := Study{Space: r.others}
+	for _, c := range r.study.Constraints {
+		atRung.Constraints = append(atRung.Constraints, Constraint{
+			slices.DeleteFunc(slices.Clone(c.Parameters), func(name string) bool { return name == r.resource.Name }),
+			func(configuration Point) bool { return c.Holds(r.pointAt(configuration, rung)) },
+		})
+	}
+	configuration, err := atRung.openNear(at, &tried{points: slices.Collect(maps.Values(r.taken[rung]))})
 	key, _ := r.key(configuration)
 	return hyperbandEntry{configuration: configuration, key: key}, err == nil
 }
@@ -158,7 +175,11 @@ func (r *hyperbandReplay) place(entry *hyperbandEntry, rung int) Point {
 	if entry.trial = r.results[hyperbandKey{entry.key, r.resources[rung]}]; entry.trial != nil {
 		return nil
 	}
-	point := maps.Clone(entry.configuration)
+	return r.pointAt(entry.configuration, rung)
+}
+
+func (r *hyperbandReplay) pointAt(configuration Point, rung int) Point {
+	point := maps.Clone(configuration)
 	if point[r.resource.Name] = r.resources[rung]; r.whole {
 		point[r.resource.Name] = strings.TrimSuffix(r.resources[rung], ".0")
 	}

@@ -34,14 +34,21 @@ func (p PBT) Suggest(study Study) (Point, error) {
 	}
 	source := newStream(study.Seed, len(study.History))
 	parent, survives := p.descent(study, source)
+	var from Point
 	if parent >= 0 {
-		return p.inherit(study.Space, study.History[parent].Point, !survives, source), nil
+		from = study.History[parent].Point
+	} else if point, err := (Random{}).Suggest(study); !errors.Is(err, ErrExhausted) {
+		return point, err
 	}
-	point, err := Random{}.Suggest(study)
-	if errors.Is(err, ErrExhausted) {
-		return p.inherit(study.Space, nil, true, source), nil
+	for range study.draws(1) {
+		if point := p.inherit(study.Space, from, !survives, source); study.Legal(point) {
+			return point, nil
+		}
 	}
-	return point, err
+	if parent >= 0 {
+		return from, nil
+	}
+	return study.openNear(make(position, len(study.Space)), nil)
 }
 
 // Parent returns the succeeded trial that the next one goes on from.

@@ -3,6 +3,8 @@ package search
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // MaxRungs is the number of steps at which trials are compared.
@@ -15,6 +17,50 @@ type Pruner interface {
 	Rungs() []float64
 	// Prune judges a value against those that other trials had at the same rung. Lower is better, and NaN is worst.
 	Prune(value float64, others []float64) bool
+}
+
+// Stops judges a trial of a history at the last rung that it has reached.
+func Stops(pruner Pruner, history []Trial, index int) bool {
+	rung := len(history[index].Rungs) - 1
+	if rung < firstTellingRung(history) && !math.IsNaN(history[index].Rungs[rung]) {
+		return false
+	}
+	var others []float64
+	for i, other := range history {
+		if i != index && rung < len(other.Rungs) {
+			others = append(others, other.Rungs[rung])
+		}
+	}
+	return pruner.Prune(history[index].Rungs[rung], others)
+}
+
+// firstTellingRung passes over the first rungs for as long as the order of trials there has proved to say little about
+// their order at the next, as during a warm-up. All trials then go on, which adds to the evidence.
+func firstTellingRung(history []Trial) int {
+	for rung := range MaxRungs {
+		var here, next []float64
+		for _, trial := range history {
+			if rung+1 < len(trial.Rungs) {
+				here, next = append(here, trial.Rungs[rung]), append(next, trial.Rungs[rung+1])
+			} else if rung+1 == len(trial.Rungs) && trial.State == Succeeded && len(trial.Values) > 0 {
+				here, next = append(here, trial.Rungs[rung]), append(next, trial.Values[0])
+			}
+		}
+		if len(here) < 3 || !(stat.Correlation(ranks(here), ranks(next), nil) < 0.5) {
+			return rung
+		}
+	}
+	return MaxRungs
+}
+
+// ranks gives equal values the same rank, and NaN the worst.
+func ranks(values []float64) []float64 {
+	sorted, ranks := sortedValues(values), make([]float64, len(values))
+	for i, value := range values {
+		rank, _ := slices.BinarySearch(sorted, nanAsWorst(value))
+		ranks[i] = float64(rank)
+	}
+	return ranks
 }
 
 // ASHA is asynchronous successive halving: a trial goes on only if it is in the best 1/ReductionFactor so far.

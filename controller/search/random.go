@@ -9,7 +9,7 @@ import (
 // maxDraws bounds the luck that Random waits for: the last free point of a skewed domain may almost never be drawn.
 const maxDraws = 64
 
-// Random draws each parameter from its own distribution, and draws again when the point has been tried.
+// Random draws each parameter from its own distribution, and draws again when the point has been tried or is illegal.
 // Results and the budget play no part, so a seed gives one sequence however many trials run at once.
 type Random struct{}
 
@@ -21,15 +21,15 @@ func (Random) Suggest(study Study) (Point, error) {
 	source := newStream(study.Seed, len(study.History))
 	history := newTried(study.History)
 	at := make(position, len(study.Space))
-	for range maxDraws {
+	for range study.draws(maxDraws) {
 		for d, p := range study.Space {
 			at[d] = p.Domain.quantile(source.unit())
 		}
-		if point, ok := study.Space.untriedAt(at, history); ok {
+		if point, ok := study.openAt(at, history); ok {
 			return point, nil
 		}
 	}
-	return study.Space.untriedNear(at, history)
+	return study.openNear(at, history)
 }
 
 // stream holds one trial's random numbers. It uses only PCG's raw output, which no Go release will change.
@@ -42,6 +42,15 @@ func newStream(seed uint64, trial int) stream {
 // unit returns a uniform number in [0, 1).
 func (s stream) unit() float64 {
 	return float64(s.pcg.Uint64()>>11) / (1 << 53)
+}
+
+// units returns a uniform point of the unit cube.
+func (s stream) units(axes int) []float64 {
+	u := make([]float64, axes)
+	for axis := range u {
+		u[axis] = s.unit()
+	}
+	return u
 }
 
 // normal returns a standard normal number.

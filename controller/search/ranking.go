@@ -22,7 +22,7 @@ func (s Study) ranked() []int {
 }
 
 // compareTrials orders finished trials by the first objective: those that succeeded, then those that were pruned, by
-// how far they got and their value there, then those that failed.
+// how far they got and their value there, then those that broke a rule on their metrics, by how much, then those that failed.
 func compareTrials(a, b *Trial) int {
 	progressA, valueA := a.standing()
 	progressB, valueB := b.standing()
@@ -32,6 +32,8 @@ func compareTrials(a, b *Trial) int {
 // standing says how far a trial got, and with what value.
 func (t *Trial) standing() (progress int, value float64) {
 	switch {
+	case t.violation() > 0:
+		return -1, t.violation()
 	case t.State == Succeeded && len(t.Values) > 0:
 		return math.MaxInt, nanAsWorst(t.Values[0])
 	case t.State == Pruned && len(t.Rungs) > 0:
@@ -39,6 +41,6 @@ func (t *Trial) standing() (progress int, value float64) {
 	case t.State == Pruned && len(t.Values) > 0:
 		return 0, nanAsWorst(t.Values[0])
 	default:
-		return -1, 0
+		return -2, 0
 	}
 }

@@ -37,11 +37,11 @@ func (Reinforce) Suggest(study Study) (Point, error) {
 
 	source, history := newStream(study.Seed, len(study.History)), newTried(study.History)
 	at := make(position, len(policies))
-	for range maxDraws {
+	for range study.draws(maxDraws) {
 		for axis, p := range policies {
 			at[axis] = p.draw(source.unit())
 		}
-		if point, ok := study.Space.untriedAt(at, history); ok {
+		if point, ok := study.openAt(at, history); ok {
 			return point, nil
 		}
 	}

@@ -6,7 +6,7 @@ package search
 
 import "errors"
 
-// ErrExhausted says that every point of the space has been tried.
+// ErrExhausted says that every point of the space has been tried. Under constraints, it says that no legal one could be found.
 var ErrExhausted = errors.New("every point of the search space has been tried")
 
 // ErrWait says that nothing can be suggested until a running trial finishes.
@@ -39,6 +39,10 @@ type Trial struct {
 	Rungs []float64
 	// CompletionIndex orders the finished trials.
 	CompletionIndex int
+	// Excess holds, for each rule on a succeeded trial's metrics, how far it is from keeping it. Above 0 it breaks the rule.
+	Excess []float64
+	// Prior marks a result from elsewhere. It may be on another scale than the study's own.
+	Prior bool
 }
 
 // Study is all that a sampler may know. The index of the next trial is len(History).
@@ -47,6 +51,8 @@ type Study struct {
 	Seed    uint64
 	Budget  int
 	History []Trial
+	// Constraints make some points of the space illegal. No sampler suggests those.
+	Constraints []Constraint
 }
 
 // Sampler chooses points.
@@ -65,9 +71,9 @@ type Breeder interface {
 	Parent(Study) (int, bool)
 }
 
-// Exhausted reports whether every point of the space is in the history, in whatever state.
+// Exhausted reports whether every legal point of the space is known to be in the history, in whatever state.
 // Its cost follows the size of the history, not that of the space.
 func (s Study) Exhausted() bool {
-	_, err := s.Space.untriedNear(make(position, len(s.Space)), newTried(s.History))
-	return err != nil
+	w := walk{Study: s, steps: briefWalk}
+	return w.from(make(position, len(s.Space)), newTried(s.History)) == nil && w.steps > 0
 }

@@ -20,13 +20,13 @@ func (Sobol) Suggest(study Study) (Point, error) {
 	}
 	history := newTried(study.History)
 	var at position
-	for n := range len(study.History) + maxDraws {
+	for n := range study.draws(len(study.History) + maxDraws) {
 		at = study.Space.decode(sequence.at(n))
-		if point, ok := study.Space.untriedAt(at, history); ok {
+		if point, ok := study.openAt(at, history); ok {
 			return point, nil
 		}
 	}
-	return study.Space.untriedNear(at, history)
+	return study.lastResort(at, history)
 }
 
 // sobolSequence holds the key that scrambles each axis.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 )
 
 // Domain is the set of values that one parameter can take, numbered from 0, with numbers in rising order.
@@ -20,7 +21,7 @@ type Domain interface {
 	cell(i uint64) (middle, width float64)
 }
 
-// Condition holds when an earlier categorical parameter is active and has one of the values.
+// Condition holds when an earlier parameter is active and has one of the values, which are spelled as Respell would.
 type Condition struct {
 	Parameter string
 	Values    []string
@@ -55,11 +56,46 @@ func (p Parameter) activeIn(point Point) bool {
 func (s Space) Respell(point Point) Point {
 	spelled := maps.Clone(point)
 	for _, p := range s {
-		if i, ok := p.Domain.index(point[p.Name]); ok {
+		if value, has := point[p.Name]; !has {
+			continue
+		} else if i, ok := p.Domain.index(value); ok {
 			spelled[p.Name] = p.Domain.value(i)
 		}
 	}
 	return spelled
+}
+
+// Contains reports whether a point has a value of each active parameter's domain, and no other.
+func (s Space) Contains(point Point) bool {
+	_, ok := s.locate(s.Respell(point))
+	return ok
+}
+
+// locate returns the position of a point that is spelled as a sampler would, if it is in the space.
+func (s Space) locate(point Point) (position, bool) {
+	at, active := make(position, len(s)), 0
+	for axis, p := range s {
+		value, present := point[p.Name]
+		i, known := p.Domain.index(value)
+		if present != p.activeIn(point) || present && !known {
+			return nil, false
+		} else if present {
+			at[axis], active = i, active+1
+		}
+	}
+	return at, active == len(point)
+}
+
+// IsWhole reports whether every value of a domain is spelled as an integer of 64 bits.
+func IsWhole(domain Domain) bool {
+	var values []string
+	switch d := domain.(type) {
+	case discrete:
+		values = d.values
+	case stepped, logIntegers:
+		values = []string{d.value(0), d.value(d.size() - 1)}
+	}
+	return len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool { _, err := strconv.ParseInt(value, 10, 64); return err != nil })
 }
 
 func (s Space) validate() error {

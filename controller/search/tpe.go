@@ -29,11 +29,10 @@ func (t TPE) Suggest(study Study) (Point, error) {
 	}
 	kernel := newTPEKernel(study.Space, good, tpeLeastWidth(study))
 	source := newStream(study.Seed, len(study.History))
-	candidates := make([]tpePoint, tpeCandidates)
-	for i := range candidates {
-		u := kernel.draw(good, source)
+	var candidates []tpePoint
+	for _, u := range study.legalCandidates(tpeCandidates, func() []float64 { return kernel.draw(good, source) }) {
 		study.Space.snap(u)
-		candidates[i] = tpePoint{u, kernel.logDensity(good, u) - kernel.logDensity(bad, u)}
+		candidates = append(candidates, tpePoint{u, kernel.logDensity(good, u) - kernel.logDensity(bad, u)})
 	}
 	slices.SortStableFunc(candidates, func(a, b tpePoint) int { return cmp.Compare(b.logWeight, a.logWeight) })
 	ordered := make([][]float64, len(candidates))

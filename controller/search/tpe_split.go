@@ -59,7 +59,7 @@ func tpeSplit(study Study) (good, bad tpeMixture) {
 }
 
 func (a *tpeTrial) beats(b *tpeTrial) bool {
-	if a.State == Succeeded && b.State == Succeeded && len(a.Values) > 1 && len(a.Values) == len(b.Values) {
+	if a.State == Succeeded && b.State == Succeeded && len(a.Values) > 1 && len(a.Values) == len(b.Values) && a.violation()+b.violation() == 0 {
 		return Dominates(a.Values, b.Values)
 	}
 	return compareTrials(a.Trial, b.Trial) < 0

@@ -65,37 +65,3 @@ func (s Space) untriedAt(at position, t *tried) (Point, bool) {
 	}
 	return point, t == nil
 }
-
-// untriedNear returns the first new point from a position on. The last parameter moves fastest, and each runs up to its
-// last value and then down to its first. Only tried points are passed over, so the size of the space costs nothing.
-func (s Space) untriedNear(from position, t *tried) (Point, error) {
-	point := make(Point, len(s))
-	if !s.complete(point, from, t) {
-		return nil, ErrExhausted
-	}
-	return point, nil
-}
-
-// complete adds the parameters of s to point so that it is not in t, or leaves it as it was and returns false.
-func (s Space) complete(point Point, from position, t *tried) bool {
-	if len(s) == 0 {
-		return t == nil
-	}
-	p := s[0]
-	if !p.activeIn(point) {
-		return s[1:].complete(point, from[1:], t)
-	}
-	size := p.Domain.size()
-	for n := range size {
-		i := from[0] + n
-		if n >= size-from[0] {
-			i = size - 1 - n
-		}
-		point[p.Name] = p.Domain.value(i)
-		if s[1:].complete(point, from[1:], t.with(p, i)) {
-			return true
-		}
-	}
-	delete(point, p.Name)
-	return false
-}

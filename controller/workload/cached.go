@@ -8,6 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
 )
 
 // Trim drops what Observe does not read, so that a cache need not hold a copy
@@ -15,7 +17,10 @@ import (
 func Trim(object any) (any, error) {
 	if accessor, ok := object.(metav1.Object); ok {
 		accessor.SetManagedFields(nil)
-		accessor.SetAnnotations(nil)
+		stop := StopRequested(accessor)
+		if accessor.SetAnnotations(nil); stop {
+			accessor.SetAnnotations(map[string]string{api.AnnotationStop: "true"})
+		}
 	}
 	switch child := object.(type) {
 	case *batchv1.Job:
@@ -28,9 +33,16 @@ func Trim(object any) (any, error) {
 	return object, nil
 }
 
+// StopRequested reports whether a user has asked for a child's trial to end.
+func StopRequested(child metav1.Object) bool {
+	return child.GetAnnotations()[api.AnnotationStop] == "true"
+}
+
 // Changed reports whether an update of a child may matter to its job. The kind may be another job's.
 func Changed(kind Kind, old, child client.Object) bool {
-	if untyped, ok := child.(*unstructured.Unstructured); ok {
+	if StopRequested(old) != StopRequested(child) {
+		return true
+	} else if untyped, ok := child.(*unstructured.Unstructured); ok {
 		return untypedChanged(old.(*unstructured.Unstructured), untyped)
 	}
 	before, after := kind.Observe(old), kind.Observe(child)

@@ -1,13 +1,19 @@
 package workload
 
 import (
+	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/metriclog"
 )
+
+// Linux starts no program with a variable of 128 KiB, and a TrainJob holds 128 variables.
+const maxValueBytes, maxTrainJobEnv = 127 << 10, 128
 
 // withTrialEnv puts the trial's variables before the template's own, which may refer to them.
 func withTrialEnv(job *api.OptimizationJob, trial api.Trial, own []corev1.EnvVar) []corev1.EnvVar {
@@ -25,7 +31,38 @@ func withTrialEnv(job *api.OptimizationJob, trial api.Trial, own []corev1.EnvVar
 	if algorithm := job.Spec.SearchAlgorithm; algorithm != nil && algorithm.PBT != nil {
 		env = append(env, corev1.EnvVar{Name: api.EnvParentTrialName, Value: trial.ParentTrial})
 	}
+	// The values are numbers and strings, which always encode.
+	point, _ := json.Marshal(TypedPoint(&job.Spec, trial))
+	overridden := slices.ContainsFunc(own, func(variable corev1.EnvVar) bool { return variable.Name == api.EnvParameters })
+	if !overridden && len(point) <= maxValueBytes && (job.Spec.TrainJobTemplate == nil || len(env)+len(own) < maxTrainJobEnv) {
+		env = append(env, corev1.EnvVar{Name: api.EnvParameters, Value: strings.ReplaceAll(string(point), "$", "$$")})
+	}
 	return append(env, own...)
+}
+
+// TypedPoint returns a trial's parameters for JSON: choices as strings, and all else as numbers.
+func TypedPoint(spec *api.OptimizationJobSpec, trial api.Trial) map[string]any {
+	point := map[string]any{}
+	for _, parameter := range spec.Parameters {
+		if value, set := trial.Parameter(parameter.Name); set && parameter.SearchSpace.Categorical != nil {
+			point[parameter.Name] = value
+		} else if set {
+			point[parameter.Name] = JSONNumber(value)
+		}
+	}
+	return point
+}
+
+// JSONNumber keeps the digits as they are where JSON allows, which it does not for .5 or +1. Other text stays text.
+func JSONNumber(text string) any {
+	switch value, ok := metriclog.Parse(text); {
+	case !ok:
+		return text
+	case json.Valid([]byte(text)):
+		return json.RawMessage(text)
+	default:
+		return value
+	}
 }
 
 // ValueOf returns what a trial's program finds in a parameter's variable.

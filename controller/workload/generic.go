@@ -97,7 +97,9 @@ func (k generic) Build(trial api.Trial) client.Object {
 			}
 			var env []any
 			for _, variable := range withTrialEnv(k.job, trial, nil) {
-				env = append(env, map[string]any{"name": variable.Name, "value": variable.Value})
+				if !slices.ContainsFunc(own, func(item any) bool { entry, _ := item.(map[string]any); return entry["name"] == variable.Name }) {
+					env = append(env, map[string]any{"name": variable.Name, "value": variable.Value})
+				}
 			}
 			container["env"] = append(env, own...)
 		}

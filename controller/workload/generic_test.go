@@ -41,7 +41,7 @@ func podNamed(container string) string {
 
 func TestGenericBuild(t *testing.T) {
 	const (
-		env   = `{name: OPTJOB_TRIAL_NAME, value: t}, {name: OPTJOB_TRIAL_INDEX, value: "7"}`
+		env   = `{name: OPTJOB_TRIAL_NAME, value: t}, {name: OPTJOB_TRIAL_INDEX, value: "7"}, {name: OPTJOB_PARAMETERS, value: "{}"}`
 		label = api.LabelOptimizationJob + `: ""`
 	)
 	for spec, want := range map[string]string{

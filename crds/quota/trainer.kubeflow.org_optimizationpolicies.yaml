@@ -111,6 +111,20 @@ spec:
                 - kind
                 - name
                 x-kubernetes-list-type: map
+              maxGPUHours:
+                description: maxGPUHours is the highest maxGPUHours. While it is set,
+                  each job must have one.
+                maxLength: 64
+                minLength: 1
+                type: string
+                x-kubernetes-validations:
+                - message: maxGPUHours must be above 0; to allow no GPUs, set them
+                    to 0 in maxResources
+                  rule: (!self.matches(r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$')
+                    || double(self) > 0.0)
+                - messageExpression: '''"%s" is not a finite number; write it like
+                    "0.001" or "1e-3", with an exponent between -307 and 307''.format([self])'
+                  rule: self.matches(r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$')
               maxParallelTrials:
                 description: maxParallelTrials is the highest parallelTrials.
                 format: int32

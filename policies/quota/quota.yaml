@@ -21,6 +21,9 @@ spec:
         request.operation == 'CREATE' || object.spec.numTrials > oldObject.spec.numTrials ||
         (has(object.spec.maxFailedTrials) ? object.spec.maxFailedTrials > oldObject.spec.?maxFailedTrials.orValue(9) : has(oldObject.spec.maxFailedTrials)) ||
         object.spec.?activeDeadlineSeconds.orValue(4294967296) > oldObject.spec.?activeDeadlineSeconds.orValue(4294967296) ||
+        object.spec.?maxTrialsWithoutImprovement.orValue(1001) > oldObject.spec.?maxTrialsWithoutImprovement.orValue(1001) ||
+        double(object.spec.?maxGPUHours.orValue('Infinity')) > double(oldObject.spec.?maxGPUHours.orValue('Infinity')) ||
+        size(object.spec.?startingPoints.orValue([])) > size(oldObject.spec.?startingPoints.orValue([])) ||
         object.spec.parallelTrials > oldObject.spec.parallelTrials || oldObject.spec.suspend && !object.spec.suspend
   variables:
     # On /scale the object is a Scale, which has no budget and no template.
@@ -155,6 +158,10 @@ spec:
       reason: Forbidden
       messageExpression: >-
         'spec.parallelTrials: %s limits parallelTrials to %d, not %d; lower it'.format([variables.policy, params.spec.maxParallelTrials, variables.parallelTrials])
+    - expression: variables.scaling || !has(params.spec.maxGPUHours) || double(object.spec.?maxGPUHours.orValue('Infinity')) <= double(params.spec.maxGPUHours)
+      reason: Forbidden
+      messageExpression: >-
+        'spec.maxGPUHours: %s allows a job %s GPU hours; set maxGPUHours to that or less'.format([variables.policy, params.spec.maxGPUHours])
     - expression: "!variables.scaling || size(variables.maxResources) == 0"
       reason: Forbidden
       messageExpression: >-

@@ -62,6 +62,17 @@ var _ = DescribeTable("The largest legal job", func(trials int, parameters []v1a
 		return v1alpha1.Parameter{SearchSpace: v1alpha1.SearchSpace{Uniform: &v1alpha1.UniformSpace{
 			Min: "-1.000000000000000000000", Max: "1e9", Step: "1.0000000000000000000000"}}}
 	}), startingAt(texts(20, 24, "0"))),
+	Entry("with 100 starting points of 20 parameters is within budget", 100, repeat(20, 64, func(int) v1alpha1.Parameter {
+		return v1alpha1.Parameter{SearchSpace: v1alpha1.SearchSpace{Discrete: &v1alpha1.DiscreteSpace{Values: texts(100, 24, "0")}}}
+	}), startingAt(texts(100, 24, "0"))),
+	Entry("with 1,000 of the longest choices is within budget", 20, repeat(10, 64, func(int) v1alpha1.Parameter {
+		return v1alpha1.Parameter{SearchSpace: v1alpha1.SearchSpace{Categorical: &v1alpha1.CategoricalSpace{Choices: texts(100, 1024, "c")}}}
+	})),
+	Entry("with all prior trials and constraints is within budget", 1, repeat(100, 8, continuous), feature(func(spec *v1alpha1.OptimizationJobSpec) {
+		prior := v1alpha1.PriorTrial{Parameters: allAt(spec.Parameters, "0.5"), Metrics: []v1alpha1.Metric{{Name: "val_loss", Value: "1"}}}
+		spec.PriorTrials = slices.Repeat([]v1alpha1.PriorTrial{prior}, 200)
+		spec.Constraints = slices.Repeat([]v1alpha1.Constraint{{Rule: "[1].all(v," + strings.Repeat("v+", 248) + "v>0)"}}, 16)
+	})),
 	Entry("with a chain of 100 conditions over 100 choices is within budget", 1, chained(56)),
 	Entry("with such a chain and starting points is within budget", 20, chained(16), startingAt(texts(100, 16, "c")[80:])),
 )

@@ -26,6 +26,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.CategoricalSpaceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("CMAESAlgorithm"):
 		return &apiv1alpha1.CMAESAlgorithmApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Constraint"):
+		return &apiv1alpha1.ConstraintApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("DiscreteSpace"):
 		return &apiv1alpha1.DiscreteSpaceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("HyperbandAlgorithm"):
@@ -68,6 +70,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.ParameterConditionApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("PBTAlgorithm"):
 		return &apiv1alpha1.PBTAlgorithmApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("PriorTrial"):
+		return &apiv1alpha1.PriorTrialApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("PruneAlgorithm"):
 		return &apiv1alpha1.PruneAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("RandomAlgorithm"):

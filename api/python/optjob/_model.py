@@ -6,10 +6,14 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 
+def _field_name(attribute: str) -> str:
+    return to_camel(attribute).replace("Gpu", "GPU")
+
+
 class Model(BaseModel):
     """Has snake_case attributes, is camelCase on the wire, and keeps fields that it does not know."""
 
-    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True, extra="allow")
+    model_config = ConfigDict(alias_generator=_field_name, populate_by_name=True, extra="allow")
 
     # An unknown field in data may come from a later version, but an unknown keyword is a slip.
     # pydantic passes nested data through an __init__ of ours, and none through __new__.

@@ -53,6 +53,17 @@ class ObjectMeta(Model):
     uid: str | None = None
 
 
+class Constraint(Model):
+    """Constraint is a rule that a trial must keep."""
+
+    rule: str
+    """rule is a CEL expression over the parameters, as in "hidden % heads == 0". Each is an
+    int, a double or a string, and ints and doubles may be mixed. A rule that names a
+    parameter which a point lacks holds there. One that reads a metric, as in
+    "metrics['latency'] <= 20", is judged when the trial ends.
+    """
+
+
 class JobTemplateSpec(Model):
     """JobTemplateSpec describes the Job of each trial."""
 
@@ -129,7 +140,7 @@ class CategoricalSpace(Model):
     """CategoricalSpace is a set of strings."""
 
     choices: list[str]
-    """choices reach the trial exactly as written."""
+    """choices reach the trial exactly as written. Each has at most 1,024 bytes."""
 
 
 class DiscreteSpace(Model):
@@ -213,16 +224,16 @@ class SearchSpace(Model):
 
 
 class ParameterCondition(Model):
-    """ParameterCondition ties a parameter to some choices of another."""
+    """ParameterCondition ties a parameter to some values of another."""
 
     otherwise: str | None = None
     """otherwise is what the parameter's variable holds in all other trials; it may
     be empty. Without it the variable is unset there, and $(...) may not name it.
     """
     parameter: str
-    """parameter names a categorical parameter earlier in the list."""
+    """parameter names an earlier parameter that is categorical, discrete, stepped or of type Int."""
     values: list[str]
-    """values are the choices of that parameter with which this one exists."""
+    """values are those of that parameter with which this one exists. Numbers compare as numbers."""
 
 
 class Parameter(Model):
@@ -234,6 +245,33 @@ class Parameter(Model):
     """searchSpace is the set of values, and how likely each is."""
     when: ParameterCondition | None = None
     """when makes the parameter exist only in some trials."""
+
+
+class Metric(Model):
+    """Metric is one reported value."""
+
+    name: str
+    """name is the metric's name."""
+    value: str
+    """value is a finite decimal number."""
+
+
+class ParameterAssignment(Model):
+    """ParameterAssignment is the value of one parameter."""
+
+    name: str
+    """name is the parameter's name."""
+    value: str
+    """value is the text that the parameter's variable holds."""
+
+
+class PriorTrial(Model):
+    """PriorTrial is a result from elsewhere."""
+
+    metrics: list[Metric]
+    """metrics has a value for every objective, and for any metric that a constraint reads."""
+    parameters: list[ParameterAssignment]
+    """parameters has a value for every parameter that exists at this point, and no other."""
 
 
 class ASHAPruner(Model):
@@ -383,17 +421,8 @@ class SearchAlgorithm(Model):
     """tpe, the tree-structured Parzen estimator, tries points that resemble the best so far."""
 
 
-class ParameterAssignment(Model):
-    """ParameterAssignment is the value of one parameter."""
-
-    name: str
-    """name is the parameter's name."""
-    value: str
-    """value is the text that the parameter's variable holds."""
-
-
 class StartingPoint(Model):
-    """StartingPoint is a point to try before the algorithm chooses any."""
+    """StartingPoint is a point to try before the algorithm chooses any more."""
 
     parameters: list[ParameterAssignment]
     """parameters has a value for every parameter that exists at this point."""
@@ -464,6 +493,11 @@ class OptimizationJobSpec(Model):
     """activeDeadlineSeconds ends the search after this long, not counting time
     spent suspended or finished. Mutable; raising it reopens a job that it ended.
     """
+    constraints: list[Constraint] | None = None
+    """constraints exclude points, or results. No trial starts at a point that breaks a rule
+    over the parameters, and one that breaks a rule over its metrics is never the result.
+    Admission cannot compile a rule. kubectl optjob check does, and the controller says InvalidSpec.
+    """
     job_template: JobTemplateSpec | None = None
     """jobTemplate runs each trial as a batch/v1 Job, which needs no Trainer."""
     managed_by: str | None = None
@@ -475,6 +509,14 @@ class OptimizationJobSpec(Model):
     """maxFailedTrials is how many failed trials are tolerated; one more fails the
     job. Unset means no limit, except that the job fails once its first 10
     trials have all failed. Mutable; raising it reopens a job that it ended.
+    """
+    max_gpu_hours: str | None = None
+    """maxGPUHours ends the search once status.gpuHours and the running trials together have
+    reached it. Mutable; raising it reopens a job that it ended.
+    """
+    max_trials_without_improvement: int | None = None
+    """maxTrialsWithoutImprovement ends the search once this many trials in a row have finished
+    without a new best or a gain for the Pareto front. Mutable; raising it reopens a job that it ended.
     """
     metrics: MetricsSpec | None = None
     """metrics says what to record besides the objectives, and where to read it."""
@@ -497,6 +539,10 @@ class OptimizationJobSpec(Model):
     """parameters are the hyperparameters to search over. A trial finds each in
     the variable KUBEFLOW_TRAINER_OPT_<name>.
     """
+    prior_trials: list[PriorTrial] | None = None
+    """priorTrials are results from elsewhere. Samplers learn from them and do not repeat them.
+    They are not run, not counted and never the result. One outside the search space is ignored.
+    """
     prune_algorithm: PruneAlgorithm | None = None
     """pruneAlgorithm stops running trials that do worse than others. Unset, none is stopped.
     It needs a single objective, and a searchAlgorithm other than hyperband.
@@ -510,8 +556,9 @@ class OptimizationJobSpec(Model):
     search_algorithm: SearchAlgorithm | None = None
     """searchAlgorithm chooses the point that each trial tries. Unset means random."""
     starting_points: list[StartingPoint] | None = None
-    """startingPoints are tried first, in order, and count towards numTrials.
-    Each must lie in the search space. hyperband takes none.
+    """startingPoints are tried first, in order, and count towards numTrials. Each must lie in
+    the search space. Points may be appended, and are then tried next. An appended point may
+    repeat one whose trials all failed or were stopped. hyperband takes none.
     """
     suspend: bool = False
     """suspend frees the job's resources now. Running children are deleted, and
@@ -534,15 +581,6 @@ class Condition(Model):
     reason: str
     status: str
     type: str
-
-
-class Metric(Model):
-    """Metric is one reported value."""
-
-    name: str
-    """name is the metric's name."""
-    value: str
-    """value is a finite decimal number."""
 
 
 class Output(Model):
@@ -600,7 +638,9 @@ class Trial(Model):
     parent_trial: str | None = None
     """parentTrial names, under pbt, the trial whose checkpoint this one goes on from."""
     reason: str | None = None
-    """reason says in one word why the trial failed or was stopped."""
+    """reason says in one word why the trial failed or was stopped. A succeeded trial has
+    none, or ConstraintViolated.
+    """
     rungs: list[str] | None = None
     """rungs holds the objective at each of the pruner's rungs that the trial has
     reached, or NaN where it was not a finite number.
@@ -648,8 +688,8 @@ class OptimizationJobStatus(Model):
     progress: str | None = None
     """progress is the number of finished trials over the budget, as in "12/60"."""
     result: Result | None = None
-    """result is the best succeeded trial so far, by the first objective. Ties go to the one
-    that is better in the next objective, and then to the earlier trial.
+    """result is the best succeeded trial so far that keeps the constraints, by the first objective.
+    Ties go to the one that is better in the next objective, and then to the earlier trial.
     """
     seed: int | None = None
     """seed is the seed in use, so that a restored or repeated search draws the same points."""
@@ -657,6 +697,8 @@ class OptimizationJobStatus(Model):
     """selector is the label selector of the job's children."""
     start_time: datetime | None = None
     """startTime is when the job first ran."""
+    starting_points_taken: int | None = None
+    """startingPointsTaken is how many of spec.startingPoints have had their turn."""
     state: str | None = None
     """state sums up the conditions: Running, Blocked (Created is false),
     Suspended, Complete or Failed.
@@ -712,6 +754,8 @@ class OptimizationPolicySpec(Model):
     """allowedRuntimes are the runtimes that a trainJobTemplate may refer to. Other
     templates have no runtime, and are not affected.
     """
+    max_gpu_hours: str | None = None
+    """maxGPUHours is the highest maxGPUHours. While it is set, each job must have one."""
     max_parallel_trials: int | None = None
     """maxParallelTrials is the highest parallelTrials."""
     max_resources: dict[str, int | str] | None = None

@@ -97,6 +97,15 @@ func (m *Model) add(x []float64, noise float64) {
 	m.solved, m.slopes, m.alone = append(m.solved, 0), append(m.slopes, 0), append(m.alone, make([]float64, len(x)))
 }
 
+// Beat makes the best of some points the one to improve on. Without any, every value is an improvement.
+func (m *Model) Beat(points [][]float64) {
+	m.lowest = floats.Max(m.y)
+	for _, x := range points[:min(len(points), maxModelled)] {
+		mean, _ := m.predict(x)
+		m.lowest = min(m.lowest, mean)
+	}
+}
+
 // Believe takes the posterior mean at x for its true value. No mean changes, but little is left to gain near x.
 func (m *Model) Believe(x []float64) {
 	mean, _ := m.predict(x)

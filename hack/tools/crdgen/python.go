@@ -76,11 +76,13 @@ func (m *pythonModule) class(ident crd.TypeIdent, base string, body ...string) {
 	m.written[ident] = true
 	schema := m.schema(ident)
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
-		if !plainCamelCase.MatchString(name) {
+		// The models' alias generator knows this one run of capitals.
+		words := strings.ReplaceAll(name, "GPU", "Gpu")
+		if !plainCamelCase.MatchString(words) {
 			m.errs = append(m.errs, fmt.Errorf("%s.%s: Python models need a name like gpuHours, with no run of capitals", ident.Name, name))
 		}
 		field := schema.Properties[name]
-		line := strings.ToLower(capital.ReplaceAllString(name, "_$0")) + ": " + m.annotation(ident.Package, field)
+		line := strings.ToLower(capital.ReplaceAllString(words, "_$0")) + ": " + m.annotation(ident.Package, field)
 		switch {
 		case field.Default != nil:
 			line += " = " + pythonValue(field.Default)

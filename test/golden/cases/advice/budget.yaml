@@ -466,3 +466,8 @@ patch:
       - {name: p58_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx, searchSpace: *space}
       - {name: p59_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx, searchSpace: *space}
 expect: {verdict: warn, field: metadata.annotations, message: "may leave room for only 19"}
+---
+name: constraints may make a large grid fit
+base: job
+patch: {spec: {searchAlgorithm: {grid: {}}, constraints: [{rule: "n <= 4"}], parameters: [{name: "n", searchSpace: {uniform: {min: "1", max: "9", type: Int}}}]}}
+expect: {verdict: admit}

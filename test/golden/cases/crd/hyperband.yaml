@@ -156,3 +156,16 @@ patch:
       - {name: epochs, searchSpace: {uniform: {min: "1", max: "3", type: Int}}}
     startingPoints: []
 expect: {verdict: admit}
+---
+name: no parameter depends on the resource
+base: job
+patch:
+  spec:
+    searchAlgorithm: {hyperband: {resourceParameter: epochs}}
+    parameters:
+      - {name: epochs, searchSpace: {uniform: {min: "1", max: "3", type: Int}}}
+      - {name: lr, searchSpace: {logUniform: {min: "1e-4", max: "0.1"}}, when: {parameter: epochs, values: ["3"]}}
+expect:
+  verdict: deny
+  field: spec.searchAlgorithm.hyperband.resourceParameter
+  message: "no other parameter can depend on that"

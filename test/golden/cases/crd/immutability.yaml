@@ -189,14 +189,11 @@ expect:
   field: spec.pruneAlgorithm
   message: "pruneAlgorithm is immutable"
 ---
-name: starting points cannot be added
+name: starting points may be added
 base: job
 old: {}
 patch: {spec: {startingPoints: [{parameters: [{name: lr, value: "0.01"}]}]}}
-expect:
-  verdict: deny
-  field: spec.startingPoints
-  message: "startingPoints is immutable"
+expect: {verdict: admit}
 ---
 name: starting points cannot be removed
 base: job
@@ -227,7 +224,7 @@ expect:
   field: spec.startingPoints
   message: "startingPoints is immutable"
 ---
-name: the parameters of a starting point cannot be reordered
+name: the order of the parameters of a starting point means nothing
 base: job
 old:
   spec:
@@ -236,10 +233,7 @@ old:
       - {name: x, searchSpace: {discrete: {values: ["1"]}}}
     startingPoints: [{parameters: [{name: lr, value: "0.01"}, {name: x, value: "1"}]}]
 patch: [{op: move, from: /spec/startingPoints/0/parameters/1, path: /spec/startingPoints/0/parameters/0}]
-expect:
-  verdict: deny
-  field: spec.startingPoints
-  message: "the order of the parameters in startingPoints is immutable"
+expect: {verdict: admit}
 ---
 name: a client may drop an empty list of starting points
 base: job
@@ -255,3 +249,21 @@ old:
     startingPoints: [{parameters: [{name: lr, value: "0.01"}]}, {parameters: [{name: lr, value: "0.02"}]}]
 patch: {spec: {numTrials: 9}}
 expect: {verdict: admit}
+---
+name: constraints cannot change
+base: job
+old: {spec: {constraints: [{rule: "lr < 0.01"}]}}
+patch: {spec: {constraints: [{rule: "lr < 0.02"}]}}
+expect:
+  verdict: deny
+  field: spec.constraints
+  message: "constraints is immutable"
+---
+name: prior trials cannot be added
+base: job
+old: {}
+patch: {spec: {priorTrials: [{parameters: [{name: lr, value: "0.01"}], metrics: [{name: loss, value: "0.3"}]}]}}
+expect:
+  verdict: deny
+  field: spec.priorTrials
+  message: "priorTrials is immutable"

@@ -210,3 +210,24 @@ expect:
   verdict: deny
   field: spec.numTrials
   message: "lower numTrials to 782"
+---
+name: budgets in GPU hours and in trials without improvement
+base: job
+patch: {spec: {maxGPUHours: "0.5", maxTrialsWithoutImprovement: 2}}
+expect: {verdict: admit}
+---
+name: no GPU hours
+base: job
+patch: {spec: {maxGPUHours: "0"}}
+expect:
+  verdict: deny
+  field: spec.maxGPUHours
+  message: "must be above 0"
+---
+name: GPU hours with a unit
+base: job
+patch: {spec: {maxGPUHours: 5h}}
+expect:
+  verdict: deny
+  field: spec.maxGPUHours
+  message: "\"5h\" is not a finite number"

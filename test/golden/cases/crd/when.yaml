@@ -42,12 +42,12 @@ expect:
   field: spec.parameters
   message: "parameter momentum: when.parameter is momentum, which is not an earlier categorical parameter"
 ---
-name: a condition cannot name a number
+name: a condition cannot name a continuous number
 base: job
 patch:
   spec:
     parameters:
-      - {name: layers, searchSpace: {discrete: {values: ["1", "2"]}}}
+      - {name: layers, searchSpace: {uniform: {min: "1", max: "2"}}}
       - {name: momentum, searchSpace: {uniform: {min: "0", max: "1"}}, when: {parameter: layers, values: ["2"]}}
 expect:
   verdict: deny

@@ -247,3 +247,51 @@ parameters:
 old: {}
 operation: Delete
 expect: {verdict: admit}
+---
+name: a policy with maxGPUHours requires it
+base: job
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxGPUHours: "100"}}
+expect:
+  verdict: deny
+  field: spec.maxGPUHours
+  message: "OptimizationPolicy team allows a job 100 GPU hours"
+---
+name: and caps it
+base: job
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxGPUHours: "100"}}
+patch: {spec: {maxGPUHours: "100.5"}}
+expect:
+  verdict: deny
+  field: spec.maxGPUHours
+  message: "OptimizationPolicy team allows a job 100 GPU hours"
+---
+name: maxGPUHours at the cap
+base: job
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxGPUHours: "100"}}
+patch: {spec: {maxGPUHours: "1e2"}}
+expect: {verdict: admit}
+---
+name: maxGPUHours cannot be removed under a cap
+base: job
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxGPUHours: "100"}}
+old: {spec: {maxGPUHours: "5"}}
+patch: {spec: {maxGPUHours: null}}
+expect:
+  verdict: deny
+  field: spec.maxGPUHours
+  message: "OptimizationPolicy team allows a job 100 GPU hours"
+---
+name: an appended point is held to a policy that came later
+base: job
+parameters:
+  - {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxTrials: 3}}
+old: {}
+patch: {spec: {startingPoints: [{parameters: [{name: lr, value: "0.01"}]}]}}
+expect:
+  verdict: deny
+  field: spec.numTrials
+  message: "allows 3 trials"

@@ -111,3 +111,17 @@ expect:
   verdict: deny
   field: spec.allowedRuntimes[0].name
   message: "no runtime can be called"
+---
+name: a policy of no GPU hours
+object: {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxGPUHours: "0"}}
+expect:
+  verdict: deny
+  field: spec.maxGPUHours
+  message: "must be above 0"
+---
+name: a policy of GPU hours that are no number
+object: {apiVersion: trainer.kubeflow.org/v1alpha1, kind: OptimizationPolicy, metadata: {name: team}, spec: {maxGPUHours: "many"}}
+expect:
+  verdict: deny
+  field: spec.maxGPUHours
+  message: "is not a finite number"

@@ -182,3 +182,40 @@ user: {name: dana, may: []}
 old: {}
 patch: {spec: {parallelTrials: 4}}
 expect: {verdict: admit}
+---
+name: appending a point needs the right to create trials
+base: job
+user: {name: dana, may: [get pods/log]}
+old: {spec: {}}
+patch: {spec: {startingPoints: [{parameters: [{name: lr, value: "0.01"}]}]}}
+expect:
+  verdict: deny
+  field: spec.jobTemplate
+  message: "ask for create on jobs.batch"
+---
+name: raising maxGPUHours needs the right to create trials
+base: job
+user: {name: dana, may: [get pods/log]}
+old: {spec: {maxGPUHours: "9"}}
+patch: {spec: {maxGPUHours: "10"}}
+expect:
+  verdict: deny
+  field: spec.jobTemplate
+  message: "ask for create on jobs.batch"
+---
+name: removing maxTrialsWithoutImprovement needs the right to create trials
+base: job
+user: {name: dana, may: [get pods/log]}
+old: {spec: {maxTrialsWithoutImprovement: 1000}}
+patch: {spec: {maxTrialsWithoutImprovement: null}}
+expect:
+  verdict: deny
+  field: spec.jobTemplate
+  message: "ask for create on jobs.batch"
+---
+name: lowering those two needs no right
+base: job
+user: {name: dana, may: [get pods/log]}
+old: {spec: {maxGPUHours: "10"}}
+patch: {spec: {maxGPUHours: "9", maxTrialsWithoutImprovement: 2}}
+expect: {verdict: admit}

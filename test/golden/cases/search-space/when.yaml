@@ -18,3 +18,80 @@ expect:
   verdict: deny
   field: spec.parameters[momentum].when.values
   message: '"SGD" is not a choice of opt'
+---
+name: when names a number of an Int, in any spelling
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: layers, searchSpace: {uniform: {min: "1", max: "3", type: Int}}}
+      - {name: units, searchSpace: {uniform: {min: "0", max: "1"}}, when: {parameter: layers, values: ["3.0"]}}
+expect: {verdict: admit}
+---
+name: or of a stepped range
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: layers, searchSpace: {uniform: {min: "0.1", max: "1", step: "0.1"}}}
+      - {name: units, searchSpace: {uniform: {min: "0", max: "1"}}, when: {parameter: layers, values: ["0.3"]}}
+expect: {verdict: admit}
+---
+name: when names a number out of range
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: layers, searchSpace: {uniform: {min: "1", max: "3", type: Int}}}
+      - {name: units, searchSpace: {uniform: {min: "0", max: "1"}}, when: {parameter: layers, values: ["3", "4"]}}
+expect:
+  verdict: deny
+  field: spec.parameters[units].when.values
+  message: "4 is above max 3"
+---
+name: when names a number that is no discrete value
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: layers, searchSpace: {discrete: {values: ["2", "4"]}}}
+      - {name: units, searchSpace: {uniform: {min: "0", max: "1"}}, when: {parameter: layers, values: ["3"]}}
+expect:
+  verdict: deny
+  field: spec.parameters[units].when.values
+  message: "3 is not one of the discrete values"
+---
+name: when names a word for a number
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: layers, searchSpace: {uniform: {min: "1", max: "3", type: Int}}}
+      - {name: units, searchSpace: {uniform: {min: "0", max: "1"}}, when: {parameter: layers, values: [three]}}
+expect:
+  verdict: deny
+  field: spec.parameters[units].when.values
+  message: "\"three\" is not a finite number"
+---
+name: a starting point meets a condition as a number
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: layers, searchSpace: {uniform: {min: "1", max: "3", type: Int}}}
+      - {name: units, searchSpace: {uniform: {min: "0", max: "1"}}, when: {parameter: layers, values: ["3"]}}
+    startingPoints: [{parameters: [{name: layers, value: "3e0"}, {name: units, value: "1"}]}]
+expect: {verdict: admit}
+---
+name: and must then set the parameter
+base: job
+patch:
+  spec:
+    parameters:
+      - {name: layers, searchSpace: {uniform: {min: "1", max: "3", type: Int}}}
+      - {name: units, searchSpace: {uniform: {min: "0", max: "1"}}, when: {parameter: layers, values: ["3"]}}
+    startingPoints: [{parameters: [{name: layers, value: "3.0"}]}]
+expect:
+  verdict: deny
+  field: spec.startingPoints[0].parameters
+  message: "units has no value"

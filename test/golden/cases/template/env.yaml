@@ -121,3 +121,8 @@ expect:
   verdict: deny
   field: spec.trainJobTemplate.spec.trainer.env
   message: "128 variables"
+---
+name: a template may have its own OPTJOB_PARAMETERS
+base: job
+patch: [{op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/env, value: [{name: OPTJOB_PARAMETERS, value: own}]}]
+expect: {verdict: admit}

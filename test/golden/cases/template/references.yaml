@@ -343,3 +343,8 @@ base: job
 patch:
   - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["a\0b"]}
 expect: {verdict: deny, field: "spec.jobTemplate", message: "NUL"}
+---
+name: the whole point can be named
+base: job
+patch: [{op: add, path: /spec/jobTemplate/spec/template/spec/containers/0/args, value: ["$(OPTJOB_PARAMETERS)"]}]
+expect: {verdict: admit}

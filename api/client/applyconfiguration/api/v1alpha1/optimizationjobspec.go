@@ -25,9 +25,17 @@ type OptimizationJobSpecApplyConfiguration struct {
 	// parameters are the hyperparameters to search over. A trial finds each in
 	// the variable KUBEFLOW_TRAINER_OPT_<name>.
 	Parameters []ParameterApplyConfiguration `json:"parameters,omitempty"`
-	// startingPoints are tried first, in order, and count towards numTrials.
-	// Each must lie in the search space. hyperband takes none.
+	// constraints exclude points, or results. No trial starts at a point that breaks a rule
+	// over the parameters, and one that breaks a rule over its metrics is never the result.
+	// Admission cannot compile a rule. kubectl optjob check does, and the controller says InvalidSpec.
+	Constraints []ConstraintApplyConfiguration `json:"constraints,omitempty"`
+	// startingPoints are tried first, in order, and count towards numTrials. Each must lie in
+	// the search space. Points may be appended, and are then tried next. An appended point may
+	// repeat one whose trials all failed or were stopped. hyperband takes none.
 	StartingPoints []StartingPointApplyConfiguration `json:"startingPoints,omitempty"`
+	// priorTrials are results from elsewhere. Samplers learn from them and do not repeat them.
+	// They are not run, not counted and never the result. One outside the search space is ignored.
+	PriorTrials []PriorTrialApplyConfiguration `json:"priorTrials,omitempty"`
 	// numTrials is the budget: every record in status.trials counts, failed ones
 	// too. Mutable. Raising it reopens a job that has used it up; at or below the
 	// number of records, no further trial is added.
@@ -40,6 +48,12 @@ type OptimizationJobSpecApplyConfiguration struct {
 	// job. Unset means no limit, except that the job fails once its first 10
 	// trials have all failed. Mutable; raising it reopens a job that it ended.
 	MaxFailedTrials *int32 `json:"maxFailedTrials,omitempty"`
+	// maxTrialsWithoutImprovement ends the search once this many trials in a row have finished
+	// without a new best or a gain for the Pareto front. Mutable; raising it reopens a job that it ended.
+	MaxTrialsWithoutImprovement *int32 `json:"maxTrialsWithoutImprovement,omitempty"`
+	// maxGPUHours ends the search once status.gpuHours and the running trials together have
+	// reached it. Mutable; raising it reopens a job that it ended.
+	MaxGPUHours *apiv1alpha1.Double `json:"maxGPUHours,omitempty"`
 	// suspend frees the job's resources now. Running children are deleted, and
 	// their trials start again on resume at no cost to the budget. Mutable.
 	Suspend *bool `json:"suspend,omitempty"`
@@ -112,6 +126,19 @@ func (b *OptimizationJobSpecApplyConfiguration) WithParameters(values ...*Parame
 	return b
 }
 
+// WithConstraints adds the given value to the Constraints field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Constraints field.
+func (b *OptimizationJobSpecApplyConfiguration) WithConstraints(values ...*ConstraintApplyConfiguration) *OptimizationJobSpecApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithConstraints")
+		}
+		b.Constraints = append(b.Constraints, *values[i])
+	}
+	return b
+}
+
 // WithStartingPoints adds the given value to the StartingPoints field in the declarative configuration
 // and returns the receiver, so that objects can be build by chaining "With" function invocations.
 // If called multiple times, values provided by each call will be appended to the StartingPoints field.
@@ -121,6 +148,19 @@ func (b *OptimizationJobSpecApplyConfiguration) WithStartingPoints(values ...*St
 			panic("nil value passed to WithStartingPoints")
 		}
 		b.StartingPoints = append(b.StartingPoints, *values[i])
+	}
+	return b
+}
+
+// WithPriorTrials adds the given value to the PriorTrials field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the PriorTrials field.
+func (b *OptimizationJobSpecApplyConfiguration) WithPriorTrials(values ...*PriorTrialApplyConfiguration) *OptimizationJobSpecApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithPriorTrials")
+		}
+		b.PriorTrials = append(b.PriorTrials, *values[i])
 	}
 	return b
 }
@@ -146,6 +186,22 @@ func (b *OptimizationJobSpecApplyConfiguration) WithParallelTrials(value int32) 
 // If called multiple times, the MaxFailedTrials field is set to the value of the last call.
 func (b *OptimizationJobSpecApplyConfiguration) WithMaxFailedTrials(value int32) *OptimizationJobSpecApplyConfiguration {
 	b.MaxFailedTrials = &value
+	return b
+}
+
+// WithMaxTrialsWithoutImprovement sets the MaxTrialsWithoutImprovement field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the MaxTrialsWithoutImprovement field is set to the value of the last call.
+func (b *OptimizationJobSpecApplyConfiguration) WithMaxTrialsWithoutImprovement(value int32) *OptimizationJobSpecApplyConfiguration {
+	b.MaxTrialsWithoutImprovement = &value
+	return b
+}
+
+// WithMaxGPUHours sets the MaxGPUHours field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the MaxGPUHours field is set to the value of the last call.
+func (b *OptimizationJobSpecApplyConfiguration) WithMaxGPUHours(value apiv1alpha1.Double) *OptimizationJobSpecApplyConfiguration {
+	b.MaxGPUHours = &value
 	return b
 }
 

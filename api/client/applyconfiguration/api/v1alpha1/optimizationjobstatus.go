@@ -25,8 +25,8 @@ type OptimizationJobStatusApplyConfiguration struct {
 	State *apiv1alpha1.JobState `json:"state,omitempty"`
 	// progress is the number of finished trials over the budget, as in "12/60".
 	Progress *string `json:"progress,omitempty"`
-	// result is the best succeeded trial so far, by the first objective. Ties go to the one
-	// that is better in the next objective, and then to the earlier trial.
+	// result is the best succeeded trial so far that keeps the constraints, by the first objective.
+	// Ties go to the one that is better in the next objective, and then to the earlier trial.
 	Result *ResultApplyConfiguration `json:"result,omitempty"`
 	// paretoFront names, when there are several objectives, the succeeded trials
 	// that no other matches in all of them and beats in one.
@@ -34,6 +34,8 @@ type OptimizationJobStatusApplyConfiguration struct {
 	// trials is the history, in the order of index. A record is saved before its
 	// child is created, is never removed, and never changes once it is finished.
 	Trials []TrialApplyConfiguration `json:"trials,omitempty"`
+	// startingPointsTaken is how many of spec.startingPoints have had their turn.
+	StartingPointsTaken *int32 `json:"startingPointsTaken,omitempty"`
 	// seed is the seed in use, so that a restored or repeated search draws the same points.
 	Seed *int64 `json:"seed,omitempty"`
 	// active is the number of running trials.
@@ -128,6 +130,14 @@ func (b *OptimizationJobStatusApplyConfiguration) WithTrials(values ...*TrialApp
 		}
 		b.Trials = append(b.Trials, *values[i])
 	}
+	return b
+}
+
+// WithStartingPointsTaken sets the StartingPointsTaken field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the StartingPointsTaken field is set to the value of the last call.
+func (b *OptimizationJobStatusApplyConfiguration) WithStartingPointsTaken(value int32) *OptimizationJobStatusApplyConfiguration {
+	b.StartingPointsTaken = &value
 	return b
 }
 

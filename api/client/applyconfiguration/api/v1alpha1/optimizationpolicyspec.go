@@ -3,6 +3,7 @@
 package v1alpha1
 
 import (
+	apiv1alpha1 "github.com/optjob/optjob/api/v1alpha1"
 	v1 "k8s.io/api/core/v1"
 )
 
@@ -15,6 +16,8 @@ type OptimizationPolicySpecApplyConfiguration struct {
 	MaxTrials *int32 `json:"maxTrials,omitempty"`
 	// maxParallelTrials is the highest parallelTrials.
 	MaxParallelTrials *int32 `json:"maxParallelTrials,omitempty"`
+	// maxGPUHours is the highest maxGPUHours. While it is set, each job must have one.
+	MaxGPUHours *apiv1alpha1.Double `json:"maxGPUHours,omitempty"`
 	// maxResources is the most that one job may use at once: a pod's amount, times
 	// the pods of a trial, times parallelTrials. The larger of request and limit
 	// counts. What only a runtime sets is not seen. While this is set, kubectl scale
@@ -48,6 +51,14 @@ func (b *OptimizationPolicySpecApplyConfiguration) WithMaxTrials(value int32) *O
 // If called multiple times, the MaxParallelTrials field is set to the value of the last call.
 func (b *OptimizationPolicySpecApplyConfiguration) WithMaxParallelTrials(value int32) *OptimizationPolicySpecApplyConfiguration {
 	b.MaxParallelTrials = &value
+	return b
+}
+
+// WithMaxGPUHours sets the MaxGPUHours field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the MaxGPUHours field is set to the value of the last call.
+func (b *OptimizationPolicySpecApplyConfiguration) WithMaxGPUHours(value apiv1alpha1.Double) *OptimizationPolicySpecApplyConfiguration {
+	b.MaxGPUHours = &value
 	return b
 }
 

@@ -5,11 +5,11 @@ package v1alpha1
 // ParameterConditionApplyConfiguration represents a declarative configuration of the ParameterCondition type for use
 // with apply.
 //
-// ParameterCondition ties a parameter to some choices of another.
+// ParameterCondition ties a parameter to some values of another.
 type ParameterConditionApplyConfiguration struct {
-	// parameter names a categorical parameter earlier in the list.
+	// parameter names an earlier parameter that is categorical, discrete, stepped or of type Int.
 	Parameter *string `json:"parameter,omitempty"`
-	// values are the choices of that parameter with which this one exists.
+	// values are those of that parameter with which this one exists. Numbers compare as numbers.
 	Values []string `json:"values,omitempty"`
 	// otherwise is what the parameter's variable holds in all other trials; it may
 	// be empty. Without it the variable is unset there, and $(...) may not name it.

@@ -30,7 +30,8 @@ type TrialApplyConfiguration struct {
 	Rungs []string `json:"rungs,omitempty"`
 	// state is Pending (no child seen yet), Running, Succeeded, Failed or EarlyStopped.
 	State *apiv1alpha1.TrialState `json:"state,omitempty"`
-	// reason says in one word why the trial failed or was stopped.
+	// reason says in one word why the trial failed or was stopped. A succeeded trial has
+	// none, or ConstraintViolated.
 	Reason *string `json:"reason,omitempty"`
 	// message is the cause of a failure, such as the last line of a traceback, in at most
 	// 200 bytes. One that starts with "Disrupted: " says nothing about the parameters.

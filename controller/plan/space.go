@@ -1,0 +1,105 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/google/cel-go/cel"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/internal/constraint"
+	"github.com/optjob/optjob/controller/observed"
+	"github.com/optjob/optjob/controller/search"
+)
+
+// compiledSpace is a job's parameters and constraints, ready for use.
+type compiledSpace struct {
+	search.Space
+	rules []*constraint.Rule
+}
+
+func compileSpace(spec *api.OptimizationJobSpec) (space compiledSpace, _ error) {
+	types := map[string]*cel.Type{}
+	for _, parameter := range spec.Parameters {
+		domain, err := domainOf(parameter.SearchSpace)
+		if err != nil {
+			return space, fmt.Errorf("parameter %s: %w", parameter.Name, err)
+		}
+		next := search.Parameter{Name: parameter.Name, Domain: domain}
+		if when := parameter.When; when != nil {
+			next.When = &search.Condition{Parameter: when.Parameter}
+			for _, value := range when.Values {
+				next.When.Values = append(next.When.Values, space.Respell(search.Point{when.Parameter: value})[when.Parameter])
+			}
+		}
+		space.Space, types[parameter.Name] = append(space.Space, next), cel.DoubleType
+		if parameter.SearchSpace.Categorical != nil {
+			types[parameter.Name] = cel.StringType
+		} else if search.IsWhole(domain) {
+			types[parameter.Name] = cel.IntType
+		}
+	}
+	for i, c := range spec.Constraints {
+		rule, err := constraint.Compile(c.Rule, types, spec.MetricNames())
+		if err != nil {
+			return space, fmt.Errorf("spec.constraints[%d].rule: %w", i, err)
+		}
+		space.rules = append(space.rules, rule)
+	}
+	return space, nil
+}
+
+func domainOf(space api.SearchSpace) (search.Domain, error) {
+	switch {
+	case space.Uniform != nil:
+		s := space.Uniform
+		return search.Uniform(string(s.Min), string(s.Max), string(s.Step), s.Type == api.ParameterTypeInt)
+	case space.LogUniform != nil:
+		s := space.LogUniform
+		return search.LogUniform(string(s.Min), string(s.Max), s.Type == api.ParameterTypeInt)
+	case space.Normal != nil:
+		s := space.Normal
+		return search.Normal(string(s.Mean), string(s.StdDev), string(s.Min), string(s.Max))
+	case space.LogNormal != nil:
+		s := space.LogNormal
+		return search.LogNormal(string(s.Mean), string(s.StdDev), string(s.Min), string(s.Max))
+	case space.Discrete != nil:
+		return search.Discrete(space.Discrete.Values)
+	case space.Categorical != nil:
+		return search.Categorical(space.Categorical.Choices), nil
+	default:
+		return nil, errors.New("it has no search space that this controller knows")
+	}
+}
+
+// Breaks returns an error that quotes the first rule which excludes a point, if one does.
+func Breaks(job *api.OptimizationJob, point []api.ParameterAssignment) error {
+	return newPass(Input{Job: job}).breaks(point)
+}
+
+func (p *pass) breaks(assignments []api.ParameterAssignment) error {
+	space, err := p.space()
+	point := space.Respell(pointOf(assignments))
+	if i := slices.IndexFunc(space.rules, func(r *constraint.Rule) bool { return !r.OnMetrics && r.BrokenAt(point) }); i >= 0 {
+		return fmt.Errorf("it breaks the constraint %s", p.spec.Constraints[i].Rule)
+	}
+	return err
+}
+
+// excess says, for each rule on metrics, how far a record is from keeping it.
+func (p *pass) excess(trial *api.Trial) (excess []float64) {
+	// A job whose rules do not compile has no records.
+	space, _ := p.space()
+	for _, rule := range space.rules {
+		if !rule.OnMetrics {
+			continue
+		}
+		metrics := map[string]float64{}
+		for _, metric := range trial.Metrics {
+			metrics[metric.Name] = observed.ParseValue(metric.Value).Number
+		}
+		excess = append(excess, rule.Excess(space.Respell(pointOf(trial.Parameters)), metrics))
+	}
+	return excess
+}
