@@ -37,6 +37,19 @@ func (t *target) attach(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
+// attachLive is attach for a command that changes the job, and reads any arguments after its name itself.
+func (t *target) attachLive(cmd *cobra.Command) *cobra.Command {
+	t.connection = addConnectionFlags(cmd)
+	cmd.ValidArgsFunction = completeWith(t.candidates)
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) (err error) {
+		if t.cluster, err = source.Open(t.connection); err == nil {
+			t.job, err = t.cluster.Get(cmd.Context(), jobName(args[0]))
+		}
+		return err
+	}
+	return cmd
+}
+
 // addConnectionFlags adds all of kubectl's, and shows the common ones in the help.
 func addConnectionFlags(cmd *cobra.Command) *genericclioptions.ConfigFlags {
 	connection, flags := genericclioptions.NewConfigFlags(true), pflag.NewFlagSet("", pflag.ContinueOnError)

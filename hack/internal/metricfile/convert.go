@@ -51,7 +51,7 @@ func ConvertPath(w io.Writer, path string) error {
 
 // IsText reports whether Convert would take a file for text, which metriclog can read as it is. It only peeks at r.
 func IsText(name string, r *bufio.Reader) bool {
-	return !isTableName(name) && !isEvents(name, r)
+	return !IsTableName(name) && !isEvents(name, r)
 }
 
 // Converter converts files that belong to one trial, and sees to it that their series stay apart.
@@ -79,8 +79,8 @@ type Held interface {
 func (c *Converter) Convert(w io.Writer, file File, r io.Reader) error {
 	var err error
 	switch buffered := bufio.NewReader(r); {
-	case isTableName(file.Path):
-		err = convertTable(w, decode(buffered))
+	case IsTableName(file.Path):
+		err = convertTable(w, buffered)
 	case isEvents(file.Path, buffered):
 		lines := &stepLines{w: w, epoch: file.Prefix + "epoch"}
 		if growing, ok := r.(Growing); ok {
@@ -100,7 +100,8 @@ func decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }
 
-func isTableName(name string) bool {
+// IsTableName reports whether a file is a table, by its name.
+func IsTableName(name string) bool {
 	return slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(name)))
 }
 

@@ -22,9 +22,9 @@ var (
 	summary = regexp.MustCompile(`^(?i)(?:(?:grand |sub)?totals?|sum|mean|average|avg):?$`)
 )
 
-// table converts a CSV file. Its header is the row of names that stands over the first row with a number.
+// table reads a CSV file. Its header is the row of names that stands over the first row with a number.
 type table struct {
-	w      io.Writer
+	emit   func(line int, cells []Cell) error
 	parser rowParser
 	// declared is the delimiter that a sep= line names.
 	declared, delimiter rune
@@ -37,13 +37,21 @@ type table struct {
 	// misfit is why the first row with numbers was taken for a title.
 	misfit error
 	// sums is whether the first row starts with a word such as "mean", which then is a setting and marks no summary.
-	sums bool
-	out  object
+	sums  bool
+	cells []Cell
 }
 
-func convertTable(w io.Writer, r io.Reader) error {
-	t, line := table{w: w}, 1
-	err := scan(r, splitRow, func(record []byte, last bool) error {
+// Cell is a cell that is not empty, with the name of its column.
+type Cell struct {
+	Name, Text string
+	// Value is Text with its number, if it is one, as programs spell it.
+	Value string
+}
+
+// ReadTable passes each row of a CSV file to emit, which must not keep the cells.
+func ReadTable(r io.Reader, emit func(line int, cells []Cell) error) error {
+	t, line := table{emit: emit}, 1
+	err := scan(decode(r), splitRow, func(record []byte, last bool) error {
 		err := t.add(line, record, last)
 		line += max(1, bytes.Count(record, []byte("\n")))
 		return err
@@ -59,6 +67,16 @@ func convertTable(w io.Writer, r io.Reader) error {
 		t.locale = newLocale(t.delimiter)
 	}
 	return t.write(true)
+}
+
+func convertTable(w io.Writer, r io.Reader) error {
+	var out object
+	return ReadTable(r, func(_ int, cells []Cell) error {
+		for _, cell := range cells {
+			out.value(cell.Name, cell.Value)
+		}
+		return out.flush(w)
+	})
 }
 
 func (t *table) add(line int, record []byte, last bool) error {
@@ -168,21 +186,21 @@ func (t *table) write(must bool) error {
 	}
 	for ; len(t.waiting) > 0; t.waiting = t.waiting[1:] {
 		r := t.waiting[0]
+		t.cells = t.cells[:0]
 		for i, cell := range r.cells {
 			if cell == "" || t.header.cells[i] == "" {
 				continue
 			}
 			value, ok := t.locale.read(cell)
 			if !ok {
-				t.out = t.out[:0]
 				if !must {
 					return nil
 				}
 				return fmt.Errorf("line %d has %q, whose mark may set off thousands or decimals; save numbers without thousands separators, and with a fourth decimal", r.line, cell)
 			}
-			t.out.value(t.header.cells[i], value)
+			t.cells = append(t.cells, Cell{t.header.cells[i], cell, value})
 		}
-		if err := t.out.flush(t.w); err != nil {
+		if err := t.emit(r.line, t.cells); err != nil {
 			return err
 		}
 	}

@@ -49,7 +49,9 @@ func (c *checker) preflight(ctx context.Context, result *Result, document *manif
 		trial, findings = preflight.FirstTrial(stored)
 	}
 	if namespace := c.named[identity{kind: namespaceKind.Kind, name: written.GetNamespace()}]; namespace != nil && trial != nil {
-		findings, err = trial.PodSecurity(namespace.GetLabels())
+		var more []preflight.Finding
+		more, err = trial.PodSecurity(namespace.GetLabels())
+		findings = append(findings, more...)
 	}
 	if c.cluster != nil && err == nil && !slices.ContainsFunc(findings, func(f preflight.Finding) bool { return !f.Warning }) {
 		var more []preflight.Finding

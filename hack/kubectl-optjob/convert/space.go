@@ -55,6 +55,14 @@ func unique(name string, taken map[string]bool) string {
 func (c *conversion) space(field string, p parameter) v1alpha1.SearchSpace {
 	switch p.ParameterType {
 	case "int", "double":
+		if from := p.FeasibleSpace; len(from.List) > 0 && from.Min+from.Max == "" {
+			for _, value := range from.List {
+				if number := c.number(field+".feasibleSpace.list", value); p.ParameterType == "int" && number != math.Trunc(number) {
+					c.refuse(field+".feasibleSpace.list", "%s is not a whole number; round it, or use the type double", value)
+				}
+			}
+			return c.list(field+".feasibleSpace", from, true)
+		}
 		return c.interval(field+".feasibleSpace", p.FeasibleSpace, p.ParameterType == "int")
 	case "categorical", "discrete":
 		return c.list(field+".feasibleSpace", p.FeasibleSpace, p.ParameterType == "discrete")

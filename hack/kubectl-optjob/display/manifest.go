@@ -19,7 +19,7 @@ var Manifests = map[string]func(io.Writer, []*unstructured.Unstructured) error{"
 
 // keyOrder is how people write these keys. Any other comes in place of "*", by the alphabet.
 var keyOrder = strings.Fields(`apiVersion kind resource name generateName namespace labels annotations metadata
-	objectives searchAlgorithm pruneAlgorithm numTrials parallelTrials maxFailedTrials retainTrials parameters metrics
+	objectives searchAlgorithm pruneAlgorithm numTrials parallelTrials maxFailedTrials retainTrials parameters constraints metrics
 	metric direction mean stdDev min max step success failure reporter runtimeRef image command args env * otherwise template spec`)
 
 // needless are the keys that mean nothing when they are empty, unlike emptyDir or grid.
@@ -96,6 +96,13 @@ func node(key string, value any) *yaml.Node {
 		n.Kind = yaml.SequenceNode
 		for _, item := range value {
 			n.Content = append(n.Content, node("", item))
+		}
+		if key == "priorTrials" {
+			for _, trial := range n.Content {
+				for _, part := range trial.Content {
+					part.Style |= yaml.FlowStyle
+				}
+			}
 		}
 	case string:
 		return scalar(value)

@@ -54,6 +54,7 @@ func play(job *api.OptimizationJob, count int, atOnce int32, result func(float64
 	job = job.DeepCopy()
 	spec := &job.Spec
 	spec.Suspend, spec.ActiveDeadlineSeconds, spec.ParallelTrials = nil, nil, new(max(1, ptr.Deref(spec.ParallelTrials, 1)))
+	spec.MaxTrialsWithoutImprovement = nil
 	for i := range spec.Objectives {
 		spec.Objectives[i].Goal = ""
 	}
@@ -74,8 +75,8 @@ func play(job *api.OptimizationJob, count int, atOnce int32, result func(float64
 			break
 		}
 		child := observed.Child{Phase: observed.Succeeded, Progress: observed.Progress{Metrics: observed.Metrics{}}}
-		for _, objective := range spec.Objectives {
-			child.Metrics.Report(objective.Metric, strconv.FormatFloat(result(float64(oldest)), 'g', -1, 64))
+		for _, name := range spec.MetricNames() {
+			child.Metrics.Report(name, strconv.FormatFloat(result(float64(oldest)), 'g', -1, 64))
 		}
 		children[job.Status.Trials[oldest].TrainJobName] = child
 	}

@@ -35,6 +35,11 @@ func Write(w io.Writer, job *api.OptimizationJob, count int) error {
 	} else if cutShort {
 		notes = slices.Insert(notes, 0, "Later points depend on the results of these.")
 	}
+	about, err := describeSpace(job)
+	if err != nil {
+		return err
+	}
+	notes = append(about, notes...)
 	child, err := results.Child(job, trials[0])
 	if err != nil {
 		return err

@@ -26,7 +26,7 @@ func (s *study) history(o objective) panel {
 	lowest := math.Inf(1)
 	inOrder := slices.SortedStableFunc(slices.Values(s.finished), func(a, b trial) int { return cmp.Compare(x(a), x(b)) })
 	for _, t := range inOrder {
-		if loss, known := o.loss(t); known && loss < lowest {
+		if loss, known := o.loss(t); known && t.Feasible() && loss < lowest {
 			lowest, steps = loss, append(steps, chart.Point{X: x(t), Y: o.at(t)})
 		}
 	}

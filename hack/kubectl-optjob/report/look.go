@@ -19,6 +19,7 @@ var (
 	best       = look{"best", "Best", chart.Dot}
 	front      = look{"best", "Pareto front", chart.Dot}
 	succeeded  = look{"succeeded", "Succeeded", chart.Dot}
+	infeasible = look{"pruned", "Broke a constraint", chart.Square}
 	pruned     = look{"pruned", "Pruned", chart.Triangle}
 	stopped    = look{"stopped", "Stopped", chart.Square}
 	failed     = look{"failed", "Failed", chart.Cross}
@@ -28,6 +29,8 @@ var (
 func lookOf(job *api.OptimizationJob, t api.Trial, rank int) *look {
 	scored := len(plan.Losses(job.Spec.Objectives, &t)) > 0
 	switch {
+	case t.Reason == api.ReasonConstraintViolated:
+		return &infeasible
 	case t.State == api.TrialSucceeded && scored && results.OnFront(job, t):
 		return &front
 	case t.State == api.TrialSucceeded && scored && rank == 0:
@@ -84,7 +87,7 @@ type legendEntry struct {
 // legend explains the looks that occur among the trials.
 func legend(trials []trial) []legendEntry {
 	var entries []legendEntry
-	for _, l := range []*look{&best, &front, &succeeded, &pruned, &stopped, &failed, &unfinished} {
+	for _, l := range []*look{&best, &front, &succeeded, &infeasible, &pruned, &stopped, &failed, &unfinished} {
 		if slices.ContainsFunc(trials, func(t trial) bool { return t.look == l }) {
 			f := chart.New(18, 12)
 			l.draw(f, "", chart.Point{X: 0.5, Y: 0.5}, 4)

@@ -103,7 +103,7 @@ func (s *study) facts() []fact {
 	counts := s.counts()
 	counts[&succeeded] += counts[&best] + counts[&front]
 	var states []string
-	for _, l := range []*look{&succeeded, &pruned, &stopped, &failed, &unfinished} {
+	for _, l := range []*look{&succeeded, &infeasible, &pruned, &stopped, &failed, &unfinished} {
 		if counts[l] > 0 {
 			states = append(states, fmt.Sprint(counts[l], " ", strings.ToLower(l.Label)))
 		}
@@ -124,6 +124,15 @@ func (s *study) facts() []fact {
 	}
 	if hours := s.job.Status.GPUHours; number(hours) > 0 {
 		facts = append(facts, fact{Name: "GPU hours", Value: hours})
+		if limit := s.job.Spec.MaxGPUHours; limit != "" {
+			facts[len(facts)-1].Note = "of at most " + string(limit)
+		}
+	}
+	if priors := len(s.job.Spec.PriorTrials); priors > 0 {
+		facts = append(facts, fact{"Prior trials", fmt.Sprint(priors), "not shown"})
+	}
+	for _, constraint := range s.job.Spec.Constraints {
+		facts = append(facts, fact{Name: "Constraint", Note: constraint.Rule})
 	}
 	return facts
 }

@@ -42,6 +42,9 @@ func Front(job *api.OptimizationJob) []api.Trial {
 }
 
 func noResult(job *api.OptimizationJob) error {
+	if job.Status.Succeeded > 0 {
+		return fmt.Errorf("OptimizationJob %s has no result, because each trial that succeeded broke a constraint", job.Name)
+	}
 	if job.Status.State.Finished() {
 		return fmt.Errorf("OptimizationJob %s has no result, because it ended before any trial succeeded", job.Name)
 	}

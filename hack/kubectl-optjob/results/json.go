@@ -1,14 +1,13 @@
 package results
 
 import (
-	"encoding/json"
 	"io"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/controller/metriclog"
+	"github.com/optjob/optjob/controller/workload"
 	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 )
 
@@ -37,7 +36,7 @@ func writeJSON(w io.Writer, l List) error {
 		r := record{
 			Name: trial.TrainJobName, Index: trial.Index, State: trial.State, Reason: trial.Reason, ParentTrial: trial.ParentTrial,
 			Message: trial.Message, ExitCode: trial.ExitCode,
-			Metrics: map[string]any{}, Parameters: map[string]any{}, Outputs: map[string]string{},
+			Metrics: map[string]any{}, Parameters: workload.TypedPoint(&l.Job.Spec, trial), Outputs: map[string]string{},
 			StartTime: trial.StartTime, CompletionTime: trial.CompletionTime, GPUSeconds: trial.GPUSeconds,
 		}
 		if len(l.Job.Spec.Objectives) > 1 {
@@ -47,14 +46,7 @@ func writeJSON(w io.Writer, l List) error {
 			r.DurationSeconds = new(int64(d / time.Second))
 		}
 		for _, metric := range trial.Metrics {
-			r.Metrics[metric.Name] = number(metric.Value)
-		}
-		for _, parameter := range l.Job.Spec.Parameters {
-			if value, set := trial.Parameter(parameter.Name); set && parameter.SearchSpace.Categorical != nil {
-				r.Parameters[parameter.Name] = value
-			} else if set {
-				r.Parameters[parameter.Name] = number(value)
-			}
+			r.Metrics[metric.Name] = workload.JSONNumber(metric.Value)
 		}
 		for _, output := range trial.Outputs {
 			r.Outputs[output.Name] = output.Value
@@ -62,16 +54,4 @@ func writeJSON(w io.Writer, l List) error {
 		records = append(records, r)
 	}
 	return display.JSON(w, records)
-}
-
-// number keeps the digits as they are where JSON allows, which it does not for .5 or +1.
-func number(text string) any {
-	switch value, ok := metriclog.Parse(text); {
-	case !ok:
-		return text
-	case json.Valid([]byte(text)):
-		return json.RawMessage(text)
-	default:
-		return value
-	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Ranked returns the records best first: the Pareto front, the other succeeded trials, trials that have a value
-// without having succeeded, and the rest. Each group is ordered by the first objective, and then by index.
+// without having succeeded or kept the constraints, and the rest. Each group is ordered by the first objective, and then by index.
 func Ranked(job *api.OptimizationJob) []api.Trial {
 	type entry struct {
 		trial  api.Trial
@@ -25,7 +25,7 @@ func Ranked(job *api.OptimizationJob) []api.Trial {
 			e.group, e.losses = 2, losses
 			if OnFront(job, trial) {
 				e.group = 0
-			} else if trial.State == api.TrialSucceeded {
+			} else if trial.Feasible() {
 				e.group = 1
 			}
 		}

@@ -71,6 +71,10 @@ func FirstTrial(admitted *unstructured.Unstructured) (*Trial, []Finding) {
 	child.SetGroupVersionKind(kind.GroupVersionKind())
 	// The owner does not exist, and only the controller may block its deletion.
 	child.SetOwnerReferences(nil)
+	var warnings []Finding
+	if job.Spec.MaxGPUHours != "" && kind.GPUs() == 0 {
+		warnings = []Finding{{Field: "spec.maxGPUHours", Warning: true, Message: "the template asks for no GPU, so no hours are counted; set the limit on GPUs there, and not only in a runtime"}}
+	}
 	t := &Trial{job: job}
 	t.child = subject{Unstructured: child, about: "the " + child.GetKind() + " of a trial", locate: below(t.templateField())}
 	spec, _ := content["spec"].(map[string]any)
@@ -82,7 +86,7 @@ func FirstTrial(admitted *unstructured.Unstructured) (*Trial, []Finding) {
 			t.pods = append(t.pods, pod)
 		}
 	}
-	return t, nil
+	return t, warnings
 }
 
 func (t *Trial) templateField() string {
