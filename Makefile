@@ -62,9 +62,13 @@ bench: ## Measure the controller, admission and check, or only what matches BENC
 
 # Tune a sampler on low seeds: the ones here are kept for reporting.
 .PHONY: bench-search
-bench-search: ## Measure the samplers and pruners beside Optuna's, and redraw docs/convergence.svg.
+bench-search: ## Measure the samplers and pruners beside Optuna's: on the real tasks in the folder TASKS, or else on formulas.
+ifdef TASKS
+	python=$$(hack/conda.sh tasks)/python && go run ./test/bench/search tasks -first-seed 1000 -python "$$python" -folder "$$TASKS"
+else
 	python=$$(hack/conda.sh optuna)/python || { python=; echo "Without Optuna, time per suggestion is not measured." >&2; }; \
 	go run ./test/bench/search report -first-seed 1000 -python "$$python" -plot docs/convergence.svg
+endif
 
 .PHONY: lint-python
 lint-python: ## Run ruff and mypy on all Python code.

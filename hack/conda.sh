@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Prints the absolute path of a directory of programs from conda-forge, which are kept under bin/.
 #
-# Usage: hack/conda.sh lint|optuna|python|recipes
+# Usage: hack/conda.sh lint|optuna|python|recipes|tasks
 set -euo pipefail
 unset CDPATH
 
@@ -20,7 +20,8 @@ case ${1:-} in
     packages=(python=3.12 lightgbm=4.7 'py-xgboost=3.4=cpu*' scikit-learn=1.9 pytorch-cpu=2.10 lightning=2.6 rich keras=3.15
       transformers=5.17 accelerate tensorboard)
     ;;
-  *) die "usage: conda.sh lint|optuna|python|recipes" ;;
+  tasks) packages=(python=3.12 numpy onnxruntime) ;;
+  *) die "usage: conda.sh lint|optuna|python|recipes|tasks" ;;
 esac
 
 # The list is written only after a whole download, so an interrupted or outdated one is started again.

@@ -13,6 +13,7 @@ var commands = map[string]func(flags *flag.FlagSet, args []string) error{
 	"quality": quality,
 	"record":  record,
 	"report":  printReport,
+	"tasks":   printTaskReport,
 }
 
 func main() {

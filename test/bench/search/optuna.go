@@ -3,11 +3,7 @@ package main
 import (
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"time"
 
 	"github.com/optjob/optjob/controller/search"
@@ -16,36 +12,9 @@ import (
 //go:embed optuna/serve.py
 var serveScript string
 
-// optunaProcess is a Python interpreter that runs optuna/serve.py on one thread. It serves one study at a time.
-type optunaProcess struct {
-	command *exec.Cmd
-	input   io.WriteCloser
-	output  *json.Decoder
-}
-
-func startOptuna(python string) (*optunaProcess, error) {
-	if python == "" {
-		return nil, errors.New("-python must name an interpreter that has Optuna 4.8")
-	}
-	command := exec.Command(python, "-c", serveScript)
-	command.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1")
-	command.Stderr = os.Stderr
-	input, err := command.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	output, err := command.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	return &optunaProcess{command, input, json.NewDecoder(output)}, command.Start()
-}
-
-func (p *optunaProcess) close() error { return errors.Join(p.input.Close(), p.command.Wait()) }
-
 // optunaSampler is one of Optuna's samplers. Unlike ours it has state, so each study needs a new one.
 type optunaSampler struct {
-	process    *optunaProcess
+	process    *pythonProcess
 	name       string
 	parameters []parameter
 	// told counts the trials whose results Optuna has. They finish in order.

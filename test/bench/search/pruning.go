@@ -68,14 +68,8 @@ func judge(pruner search.Pruner, history []search.Trial, t training, loss float6
 	if rung < 0 {
 		return false
 	}
-	var others []float64
-	for _, other := range history {
-		if rung < len(other.Rungs) {
-			others = append(others, other.Rungs[rung])
-		}
-	}
 	history[t.index].Rungs = append(history[t.index].Rungs, loss)
-	return pruner.Prune(loss, others)
+	return search.Stops(pruner, history, t.index)
 }
 
 func (r *report) pruning() error {

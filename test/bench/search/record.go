@@ -30,7 +30,7 @@ func record(flags *flag.FlagSet, args []string) (err error) {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	process, err := startOptuna(*python)
+	process, err := startPython(*python, serveScript)
 	if err != nil {
 		return err
 	}

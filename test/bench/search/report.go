@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,16 +48,21 @@ func printReport(flags *flag.FlagSet, args []string) (err error) {
 		}
 		r.contenders = append(r.contenders, c)
 	}
-	chosen := strings.Split(*names, ",")
+	return r.print(sections, *names)
+}
+
+// print runs the sections of a list, and then gives the verdicts.
+func (r *report) print(sections map[string]func() error, names string) error {
+	chosen := strings.Split(names, ",")
 	if i := slices.IndexFunc(chosen, func(name string) bool { return sections[name] == nil }); i >= 0 {
-		return fmt.Errorf("no section %q: choose from %s", chosen[i], flags.Lookup("sections").DefValue)
+		return fmt.Errorf("no section %q: choose from %v", chosen[i], slices.Sorted(maps.Keys(sections)))
 	}
 	for _, name := range chosen {
 		if err := sections[name](); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	printHeader(fmt.Sprintf("Targets, over %d seeds", s.count), "Measure", "Figure", "Target", "Verdict")
+	printHeader(fmt.Sprintf("Targets, over %d seeds", r.seeds.count), "Measure", "Figure", "Target", "Verdict")
 	for _, verdict := range r.verdicts {
 		printRow(verdict...)
 	}

@@ -12,7 +12,7 @@ import (
 
 // runStudy fills the study's budget: it asks until inFlight trials are out, then finishes the oldest and asks again.
 func runStudy(sampler search.Sampler, study search.Study, inFlight int, evaluate func(search.Point) []float64) ([]search.Trial, error) {
-	for oldest := range study.Budget {
+	for oldest := len(study.History); oldest < study.Budget; oldest++ {
 		for len(study.History) < min(oldest+inFlight, study.Budget) {
 			point, err := sampler.Suggest(study)
 			if err != nil {

@@ -17,7 +17,7 @@ func (r *report) speed() (err error) {
 		r.verdicts = append(r.verdicts, []string{"time per suggestion", "needs -python", "", "NOT MEASURED"})
 		return nil
 	}
-	process, err := startOptuna(r.python)
+	process, err := startPython(r.python, serveScript)
 	if err != nil {
 		return err
 	}
