@@ -10,7 +10,7 @@ import (
 	"github.com/optjob/optjob/controller/search/gp"
 )
 
-// Bayesian models the first objective with a Gaussian process, and suggests the point that is expected to improve on
+// Bayesian models the objective, or a mix of several, with a Gaussian process, and suggests the point that is expected to improve on
 // the best result most. A second process learns where trials fail.
 type Bayesian struct {
 	// StartupTrials is how many trials come from Sobol before the model takes over.

@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// augmentation is ParEGO's weight on the sum, which puts a dominated point behind one that ties with it in the worst term.
+const augmentation = 0.05
+
 // scalarization makes one value of several objectives, with other weights for each trial, so that the trials spread along
 // the Pareto front. It is the augmented Chebyshev function of ParEGO (Knowles, 2006).
 type scalarization struct{ ideal, weights []float64 }
@@ -52,5 +55,5 @@ func (s *scalarization) of(trial Trial) float64 {
 		term := s.weights[k] * (value*bayesianShrink - s.ideal[k])
 		worst, sum = max(worst, term), sum+term
 	}
-	return worst + 0.05*sum
+	return worst + augmentation*sum
 }

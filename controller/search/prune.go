@@ -10,6 +10,9 @@ import (
 // MaxRungs is the number of steps at which trials are compared.
 const MaxRungs = 8
 
+// A rung is noise if at least noiseSample trials went on from it, and their ranks there and at the next correlate below noiseCorrelation.
+const noiseSample, noiseCorrelation = 3, 0.5
+
 // Pruner stops trials that do worse than others at the same step. A trial reaches a rung with its first
 // value at or after that step, and is judged then, once.
 type Pruner interface {
@@ -46,7 +49,7 @@ func firstTellingRung(history []Trial) int {
 				here, next = append(here, trial.Rungs[rung]), append(next, trial.Values[0])
 			}
 		}
-		if len(here) < 3 || !(stat.Correlation(ranks(here), ranks(next), nil) < 0.5) {
+		if len(here) < noiseSample || !(stat.Correlation(ranks(here), ranks(next), nil) < noiseCorrelation) {
 			return rung
 		}
 	}

@@ -40,6 +40,19 @@ spec:
 	}
 }
 
+func TestPreviewSaysWhatShareIsLegal(t *testing.T) {
+	for rule, want := range map[string]string{
+		"x < 2.25":   "About 25% of the search space is legal.",
+		"x < 0.009":  "About 0.1",
+		"x * 2 < -1": "No point",
+		"x < ":       "spec.constraints[0].rule",
+	} {
+		if _, out, errOut := invoke(t, "preview -", unstarted+`  constraints: [{rule: "`+rule+`"}]`); !strings.Contains(out+errOut, want) {
+			t.Errorf("%s: want %q, got\n%s%s", rule, want, out, errOut)
+		}
+	}
+}
+
 func TestPreviewExitCodes(t *testing.T) {
 	for _, c := range []struct {
 		args, stdin string

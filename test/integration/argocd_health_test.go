@@ -83,6 +83,13 @@ var _ = Describe("Argo CD's health check", func() {
 		})
 	})
 
+	It("says why a trial is in trouble", func() {
+		j := newJob().gated(reportX).create()
+		j.addPod(0, noImage)
+		Eventually(cm.health).WithArguments(j).Should(And(
+			HavePrefix("Progressing | Running; 0/1 trials; ContainerNotStarting: "), ContainSubstring("absent:1")))
+	})
+
 	It("waits for the controller that managedBy names, and goes by its conditions", func() {
 		const waitingForOther = "Progressing | Waiting for example.com/other to report on this spec"
 		j := newJob().with(func(s *jobSpec) { s.ManagedBy = new("example.com/other") }).create()

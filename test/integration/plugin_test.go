@@ -121,6 +121,60 @@ var _ = Describe("kubectl optjob", Ordered, ContinueOnFailure, func() {
 		Expect(complaint("trials", j.Name)).To(Equal(`error: there is no OptimizationJob "search" in namespace "` + namespace + "\"\n"))
 	})
 
+	It("stops a trial, tries it again, and adds a point", func() {
+		j := newJob().trials(2, 1).gated(reportX).with(func(s *jobSpec) {
+			s.MaxFailedTrials, s.Constraints = new(int32(0)), []v1alpha1.Constraint{{Rule: "x != 13"}}
+		}).create()
+		first := j.child(0).GetName()
+		Expect(complaint("retry", j.Name, "0")).To(ContainSubstring("only one that failed or was stopped"))
+		Expect(output(plugin("stop", j.Name, "0"))).To(Equal("Trial " + first + " is being stopped.\n"))
+		Eventually(j.history).Should(Equal([]string{"x=1 EarlyStopped/StoppedByUser", "x=2 Running"}))
+		Eventually(j.children).Should(ConsistOf(1))
+		Expect(complaint("stop", j.Name, first)).To(ContainSubstring("has ended already"))
+
+		Expect(output(plugin("retry", j.Name, first))).To(Equal("Added starting point 0 to search. numTrials is now 3.\n"))
+		Expect(complaint("add", j.Name, "x=2000")).To(ContainSubstring("2000"))
+		Expect(complaint("add", j.Name, "x=2")).To(ContainSubstring("tried"))
+		Expect(complaint("add", j.Name, "x=13")).To(ContainSubstring("x != 13"))
+		Expect(complaint("add", j.Name, "y=1")).To(ContainSubstring("the parameters are x"))
+		j.release(1, 2, 3)
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+
+		Expect(output(plugin("add", j.Name, "x=700"))).To(Equal("Added starting point 1 to search. numTrials is now 4.\n"))
+		Eventually(j.history).Should(Equal([]string{
+			"x=1 EarlyStopped/StoppedByUser", "x=2 Succeeded loss=2", "x=1 Succeeded loss=1", "x=700 Succeeded loss=700",
+		}))
+	})
+
+	It("loses no point that several people add at once", func() {
+		j := newJob().create()
+		var sessions []*gexec.Session
+		points := []string{"x=101", "x=102", "x=103", "x=104", "x=105", "x=106"}
+		for _, point := range points {
+			sessions = append(sessions, plugin("add", j.Name, point))
+		}
+		for _, session := range sessions {
+			output(session)
+		}
+		Eventually(j.points).Should(ContainElements(points))
+	})
+
+	It("continues a search in a wider space, without repeating it", func() {
+		old := newJob().named("narrow").grid(ints("x", 3, 4)).trials(2, 2).create()
+		Expect(old.ending()).To(HavePrefix("Complete/"))
+		next := newJob().grid(ints("x", 2, 5)).trials(4, 1).running(`echo "loss=9$KUBEFLOW_TRAINER_OPT_x point=$OPTJOB_PARAMETERS"`)
+		next.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.OptimizationJobKind))
+		manifest, err := yaml.Marshal(next.OptimizationJob)
+		Expect(err).NotTo(HaveOccurred())
+		k8s.kubectl("apply", "--server-side", "-f", save(output(plugin("continue", save(string(manifest)), "--from", old.Name))))
+
+		j := existingJob(next.Name)
+		Expect(j.ending()).To(Equal("Complete/SearchSpaceExhausted"))
+		Expect(j.points()).To(Equal([]string{"x=2", "x=5"}))
+		Expect(j.best()).To(Equal("x=2 loss=92"))
+		Expect(output(plugin("logs", j.Name))).To(Equal(`loss=92 point={"x":2}` + "\n"))
+	})
+
 	It("completes the names of namespaces, jobs and trials", func() {
 		j := newJob().create()
 		trial := j.child(0).GetName()

@@ -80,19 +80,26 @@ var _ = Describe("gpuHours", func() {
 		Expect(j.Status.GPUHours).To(Equal("7.5"))
 	})
 
-	It("counts a Job from when it started, and keeps what a suspended one used", func() {
+	It("counts a Job from when its pod got a node, and keeps what a suspended one used", func() {
 		j := newJob()
 		j.pod().Containers[0].Resources = twoGPUs
 		j.Spec.JobTemplate.Labels = map[string]string{"kueue.x-k8s.io/queue-name": "gpus"}
 		j.Spec.JobTemplate.Spec.Suspend = new(true)
 		child := j.create().child(0).(*batchv1.Job)
-		started := metav1.NewTime(time.Now().Add(-time.Hour).Truncate(time.Second))
+		started := metav1.NewTime(time.Now().Add(-3 * time.Hour).Truncate(time.Second))
 		child.Status.StartTime = &started
 		Expect(k8s.Status().Update(ctx, child)).To(Succeed())
 		patch := client.MergeFrom(child.DeepCopy())
 		child.Spec.Suspend = new(false)
 		Expect(k8s.Patch(ctx, child, patch)).To(Succeed())
 		Eventually(func() *metav1.Time { return j.refresh().Status.Trials[0].StartTime }).Should(Equal(&started))
+
+		placed := started.Add(2 * time.Hour)
+		pod := j.addPod(0, running)
+		binding := &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name}, Target: corev1.ObjectReference{Name: "elsewhere"}}
+		setPodStatus(pod, `{"conditions": [{"type": "PodScheduled", "status": "True", "lastTransitionTime": "`+placed.Format(time.RFC3339)+`"}]}`)
+		Expect(k8s.SubResource("binding").Create(ctx, pod, binding)).To(Succeed())
+		Eventually(func() time.Time { return j.refresh().Status.Trials[0].StartTime.Time }).Should(BeTemporally("==", placed))
 
 		j.update(suspend(true))
 		Expect(j.history()).To(Equal([]string{"x=1 Pending"}))

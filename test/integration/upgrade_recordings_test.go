@@ -271,6 +271,35 @@ parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]`, `printf 
 			`[ $i = 0 ] || echo "loss=$x"`).create().endsAs("Failed/NoSuccessfulTrial").hasHealth("False/LogUnreadable")
 	},
 
+	"complete-no-improvement-steered": func() client.Object {
+		j := portableJob(`
+searchAlgorithm: {grid: {}}
+parameters:
+  - {name: x, searchSpace: {uniform: {min: "1", max: "20", type: Int}}}
+  - {name: width, searchSpace: {discrete: {values: ["8"]}}, when: {parameter: x, values: ["3"]}}
+metrics: {additional: [latency]}
+constraints: [{rule: "x % 2 == 1"}, {rule: "metrics['latency'] < 20"}]
+priorTrials: [{parameters: [{name: x, value: "5"}], metrics: [{name: loss, value: "0.5"}, {name: latency, value: "8"}]}]
+numTrials: 9
+maxTrialsWithoutImprovement: 3`, `[ $i != 2 ] || hold; echo "loss=$x latency=$((x == 1 ? 30 : 10))"`).create().
+			reaches("Succeeded/ConstraintViolated Succeeded Running")
+		j.update(func(s *jobSpec) {
+			s.StartingPoints = []v1alpha1.StartingPoint{{Parameters: []v1alpha1.ParameterAssignment{{Name: "x", Value: "19"}}}}
+		})
+		Expect(k8s.Patch(ctx, j.child(2), client.RawPatch("application/merge-patch+json",
+			[]byte(`{"metadata": {"annotations": {"`+v1alpha1.AnnotationStop+`": "true"}}}`)))).To(Succeed())
+		return j.endsAs("Complete/NoImprovement").reaches("Succeeded/ConstraintViolated Succeeded EarlyStopped/StoppedByUser Succeeded Succeeded")
+	},
+
+	"complete-gpu-hours": func() client.Object {
+		j := portableJob(`
+parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]
+numTrials: 3
+maxGPUHours: "0.01"`, `[ $i != 1 ] || hold; echo "loss=$x"`)
+		j.pod().Containers[0].Resources.Limits = corev1.ResourceList{"nvidia.com/gpu": resource.MustParse("8")}
+		return j.create().endsAs("Complete/GPUHoursExceeded").reaches("Succeeded EarlyStopped/GPUHoursExceeded")
+	},
+
 	"running-unschedulable":          troubled("Unschedulable", func(j *job) { j.addPod(1, unschedulable) }),
 	"running-container-not-starting": troubled("ContainerNotStarting", func(j *job) { j.addPod(1, noImage) }),
 	"running-queued":                 troubled("Queued", func(j *job) { j.addPod(1, gated) }),
@@ -280,17 +309,22 @@ parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]`, `printf 
 		j.deleteChild(1)
 	}),
 
-	"policy": func() client.Object {
-		policy := &v1alpha1.OptimizationPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "limits"}}
-		Expect(yaml.UnmarshalStrict([]byte(`
+	"policy": policyWith(`
 maxTrials: 100
 maxParallelTrials: 8
 maxResources: {cpu: 500m, memory: 64Gi, nvidia.com/gpu: 8}
 allowedRuntimes: [{name: torch-distributed}, {kind: TrainingRuntime, name: own}]
-allowedImagePrefixes: [example.com/ml]`), &policy.Spec)).To(Succeed())
+allowedImagePrefixes: [example.com/ml]`),
+	"policy-gpu-hours": policyWith(`maxGPUHours: "100"`),
+}
+
+func policyWith(spec string) func() client.Object {
+	return func() client.Object {
+		policy := &v1alpha1.OptimizationPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "limits"}}
+		Expect(yaml.UnmarshalStrict([]byte(spec), &policy.Spec)).To(Succeed())
 		Expect(k8s.Create(ctx, policy)).To(Succeed())
 		return policy
-	},
+	}
 }
 
 // troubled records a job whose first trial has crashed, and whose second meets trouble.

@@ -209,6 +209,7 @@ func raiseLimits(records int) func(*jobSpec) {
 	return func(s *jobSpec) {
 		s.Suspend, s.NumTrials, s.ParallelTrials = new(false), max(s.NumTrials, int32(records)+2), new(int32(1))
 		s.MaxFailedTrials, s.ActiveDeadlineSeconds = new(int32(records)), new(int64(math.MaxInt32))
+		s.MaxTrialsWithoutImprovement, s.MaxGPUHours = nil, ""
 	}
 }
 

@@ -227,6 +227,11 @@ var jobs = func() map[string]func() *api.OptimizationJob {
 		"diverged": func() job {
 			return ofX("", func(x float64) float64 { return 1 + x + 1e30*max(0, x-0.93) })
 		},
+		"constrained": func() job {
+			j := newJob(30, 3, uniform("x"))
+			j.Spec.Constraints = []api.Constraint{{Rule: "metrics['val_loss'] > 0.5"}}
+			return search(j, toTheEnd, func(t *api.Trial, _ *rand.Rand) []float64 { return []float64{valueOf(t, "x")} })
+		},
 		"two objectives":   func() job { return severalObjectives(2) },
 		"three objectives": func() job { return severalObjectives(3) },
 		"four objectives":  func() job { return severalObjectives(4) },

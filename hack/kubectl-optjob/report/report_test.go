@@ -37,7 +37,7 @@ func TestEveryJobHasAPage(t *testing.T) {
 		"five": "this takes 20 that succeeded, and the job has 4.", "running": "Best trial so far", "thousand": "Pruned trials rank last.",
 		"all failed": "<dt>TrainJobFailed</dt><dd>10</dd>", "maximize": "higher is better", "constant": "has the same value", "diverged": ">off scale<",
 		"many choices": "No pattern stands out", "hundred parameters": "88 more", "two objectives": "Best trial by accuracy",
-		"hand-edited": "as some trials have no time", "decades": "val_loss (log)", "quickstart": "lr (log)",
+		"hand-edited": "as some trials have no time", "decades": "val_loss (log)", "quickstart": "lr (log)", "constrained": "Broke a constraint",
 	}
 	for _, name := range slices.Sorted(maps.Keys(jobs)) {
 		t.Run(name, func(t *testing.T) {
@@ -179,7 +179,7 @@ func TestMarksStandWhereTheirValuesAre(t *testing.T) {
 }
 
 func TestTheRecordOnlyImprovesAndEndsAtTheWinner(t *testing.T) {
-	for name, down := range map[string]float64{"thousand": 1, "maximize": -1} {
+	for name, down := range map[string]float64{"thousand": 1, "maximize": -1, "constrained": 1} {
 		s := newStudy(jobs[name]())
 		d := s.history(s.objectives[0]).Drawing
 		line := pointsOf(t, d, "record", "")

@@ -74,3 +74,21 @@ spec:
       apiVersion: batch/v1
       kind: Job
       spec: {template: {spec: {containers: [{name: main, image: train, command: [build, '"${trialParameters.a}"', '"${trialParameters.c}"']}]}}}
+---
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata: {name: lists}
+spec:
+  maxTrialCount: 4
+  objective: {type: minimize, objectiveMetricName: loss}
+  algorithm: {algorithmName: grid}
+  parameters:
+    - {name: x, parameterType: double, feasibleSpace: {list: ["0.1", "1e-3"]}}
+    - {name: batch, parameterType: int, feasibleSpace: {list: ["16", "32"]}}
+  trialTemplate:
+    primaryContainerName: main
+    trialParameters: [{name: x, reference: x}, {name: batch, reference: batch}]
+    trialSpec:
+      apiVersion: batch/v1
+      kind: Job
+      spec: {template: {spec: {containers: [{name: main, image: train, command: [train, "${trialParameters.x}", "${trialParameters.batch}"]}]}}}

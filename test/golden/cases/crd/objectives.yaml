@@ -67,16 +67,13 @@ base: job
 patch: {spec: {searchAlgorithm: {bayesian: {}}}}
 expect: {verdict: admit}
 ---
-name: bayesian cannot take two
+name: bayesian takes two
 base: job
 patch:
   spec:
     objectives: [{metric: loss}, {metric: latency}]
     searchAlgorithm: {bayesian: {}}
-expect:
-  verdict: deny
-  field: spec.searchAlgorithm
-  message: "bayesian follows one objective; use tpe"
+expect: {verdict: admit}
 ---
 name: cmaes takes one objective
 base: job
