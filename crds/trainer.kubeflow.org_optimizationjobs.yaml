@@ -11440,14 +11440,13 @@ spec:
               rule: '!(has(self.metrics) && has(self.metrics.additional)) || size(self.objectives)
                 + size(self.metrics.additional) <= 8'
             - fieldPath: .searchAlgorithm
-              messageExpression: '''%s follows one objective; use tpe, sobol, random
-                or grid, or move the other objectives to metrics.additional''.format([has(self.searchAlgorithm.bayesian)
-                ? ''bayesian'' : has(self.searchAlgorithm.cmaes) ? ''cmaes'' : has(self.searchAlgorithm.pbt)
-                ? ''pbt'' : has(self.searchAlgorithm.reinforce) ? ''reinforce'' :
-                ''hyperband''])'
-              rule: size(self.objectives) == 1 || !has(self.searchAlgorithm) || !has(self.searchAlgorithm.bayesian)
-                && !has(self.searchAlgorithm.cmaes) && !has(self.searchAlgorithm.pbt)
-                && !has(self.searchAlgorithm.reinforce) && !self.?searchAlgorithm.hyperband.hasValue()
+              messageExpression: '''%s follows one objective; use tpe, bayesian, sobol,
+                random or grid, or move the other objectives to metrics.additional''.format([has(self.searchAlgorithm.cmaes)
+                ? ''cmaes'' : has(self.searchAlgorithm.pbt) ? ''pbt'' : has(self.searchAlgorithm.reinforce)
+                ? ''reinforce'' : ''hyperband''])'
+              rule: size(self.objectives) == 1 || !has(self.searchAlgorithm) || !has(self.searchAlgorithm.cmaes)
+                && !has(self.searchAlgorithm.pbt) && !has(self.searchAlgorithm.reinforce)
+                && !self.?searchAlgorithm.hyperband.hasValue()
             - fieldPath: .pruneAlgorithm
               message: a pruner compares trials by one objective; remove pruneAlgorithm,
                 or move the other objectives to metrics.additional

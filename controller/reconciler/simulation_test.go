@@ -172,7 +172,7 @@ func simulatedJob(seed uint64) *api.OptimizationJob {
 			{Resources: corev1.ResourceRequirements{Limits: corev1.ResourceList{"google.com/tpu": resource.MustParse("1")}}},
 		}
 	}
-	if seed%5 == 0 {
+	if seed%11 < 2 {
 		job.Spec.Constraints = []api.Constraint{{Rule: "x != 'b'"}, {Rule: "metrics['loss'] != 2"}}
 		job.Spec.PriorTrials = []api.PriorTrial{{Parameters: []api.ParameterAssignment{{Name: "x", Value: "c"}}, Metrics: []api.Metric{{Name: "loss", Value: "-1"}}}}
 	}

@@ -121,7 +121,7 @@ func TestBayesianSpreadsRunningTrials(t *testing.T) {
 	})
 }
 
-func TestBayesianEvidence(t *testing.T) {
+func TestBayesianObservations(t *testing.T) {
 	study := Study{Space: bayesianBox(1), History: []Trial{
 		{State: Succeeded, Values: []float64{1}, Rungs: []float64{11}},
 		{State: Succeeded, Values: []float64{2}, Rungs: []float64{12}},
@@ -143,7 +143,7 @@ func TestBayesianEvidence(t *testing.T) {
 	for _, r := range e.results {
 		values = append(values, r.value)
 	}
-	if want := []float64{0, 0.25, 0.5, 0.5, 1}; !slices.Equal(values, want) || len(e.failures) != 3 || len(e.running) != 1 {
+	if want := []float64{0, 0, 0.25, 0.5, 1}; !slices.Equal(values, want) || len(e.failures) != 3 || len(e.running) != 1 {
 		t.Errorf("got values %v, failures %v and running %v, want %v, 3 and 1", values, e.failures, e.running, want)
 	}
 }

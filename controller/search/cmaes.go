@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // CMAES is the covariance matrix adaptation evolution strategy: it draws from a normal distribution, and moves and
@@ -25,6 +27,12 @@ func (c CMAES) Suggest(study Study) (Point, error) {
 	candidates := [][]float64{run.sample(sequence.at(len(study.History)))}
 	source := newStream(study.Seed, len(study.History))
 	redraws := study.legalCandidates(cmaesRedraws, func() []float64 { return run.sample(source.units(len(study.Space))) })
+	// The nearest legal draw keeps that spread where a constraint forbids the point itself.
+	if !study.legalAt(candidates[0]) {
+		slices.SortStableFunc(redraws, func(a, b []float64) int {
+			return cmp.Compare(floats.Distance(a, candidates[0], 2), floats.Distance(b, candidates[0], 2))
+		})
+	}
 	return study.firstUntried(append(candidates, redraws...)...)
 }
 

@@ -43,7 +43,7 @@ spec:
 func TestPreviewSaysWhatShareIsLegal(t *testing.T) {
 	for rule, want := range map[string]string{
 		"x < 2.25":   "About 25% of the search space is legal.",
-		"x < 0.009":  "About 0.1",
+		"x < 0.009":  "About 0.09",
 		"x * 2 < -1": "No point",
 		"x < ":       "spec.constraints[0].rule",
 	} {

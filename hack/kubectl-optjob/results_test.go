@@ -104,6 +104,8 @@ spec:
         value: tune-best-2
       - name: OPTJOB_TRIAL_INDEX
         value: "2"
+      - name: OPTJOB_PARAMETERS
+        value: '{"x":7}'
 `},
 		{"best -o env -f -", byTrainer, "\nexport KUBEFLOW_TRAINER_OPT_x='4'\n"},
 		{"watch -f -", twoObjectives, "\n3/3 trials, best loss=1\nComplete: Every trial has finished\n"},
