@@ -35,6 +35,7 @@ func (p *pass) wakeForGPUs() {
 
 // sinceImprovement counts the trials that have finished since the last one that no earlier one matches in every objective.
 // Those that the job's own end stopped do not count, so that any raise of the limit reopens it.
+// Nor does a pruned trial that had no result to beat, or no chance to.
 func (p *pass) sinceImprovement() (count int32) {
 	var front [][]float64
 	for _, trial := range slices.SortedFunc(slices.Values(p.Status.Trials), func(a, b api.Trial) int {
@@ -45,6 +46,7 @@ func (p *pass) sinceImprovement() (count int32) {
 		case trial.Feasible() && values != nil && !slices.ContainsFunc(front, matched):
 			front, count = append(slices.DeleteFunc(front, func(other []float64) bool { return search.Dominates(values, other) }), values), 0
 		case trial.State == api.TrialEarlyStopped && trial.Reason != api.ReasonPruned && trial.Reason != api.ReasonStoppedByUser:
+		case trial.Reason == api.ReasonPruned && (front == nil || p.isScout(&trial)):
 		case trial.State.Finished():
 			count++
 		}

@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
@@ -52,9 +54,19 @@ func (p *pass) prune(trial *api.Trial) {
 			index = i
 		}
 	}
-	if search.Stops(prunerOf(p.spec), history, index) {
+	if search.Stops(prunerOf(p.spec), history, index, p.isScout(trial)) {
 		p.end(trial, api.TrialEarlyStopped, api.ReasonPruned)
 	}
+}
+
+// isScout spares a point that someone asked for.
+func (p *pass) isScout(trial *api.Trial) bool {
+	space, _ := p.space()
+	priors := len(p.spec.PriorTrials)
+	return priors+int(trial.Index) < search.Scouts(AlgorithmOf(p.Job).sampler, prunerOf(p.spec), priors+int(p.spec.NumTrials)) &&
+		!slices.ContainsFunc(p.spec.StartingPoints, func(given api.StartingPoint) bool {
+			return maps.Equal(space.Respell(pointOf(given.Parameters)), space.Respell(pointOf(trial.Parameters)))
+		})
 }
 
 func (p *pass) rungLoss(text string) float64 {

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+	"strconv"
 	"testing"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
@@ -133,4 +135,20 @@ func TestATrialOnItsLastStepIsNotPruned(t *testing.T) {
 	w.reach(2, "3")
 	w.settle()
 	w.expect("Running", "Running", "Running", "EarlyStopped/Pruned")
+}
+
+func TestScoutsStopAtTheSecondRung(t *testing.T) {
+	w := newWorld(t, 20, 2, asha, func(s *api.OptimizationJobSpec) {
+		s.SearchAlgorithm, s.MaxTrialsWithoutImprovement = &api.SearchAlgorithm{Bayesian: &api.BayesianAlgorithm{}}, 2
+		s.StartingPoints = []api.StartingPoint{{Parameters: []api.ParameterAssignment{{Name: "x", Value: "0.5"}}}}
+	})
+	w.settle()
+	for index := range 9 {
+		// Each trial is the best so far at both rungs.
+		loss := strconv.Itoa(-index)
+		w.reach(index, loss, loss)
+		w.settle()
+	}
+	pruned := slices.Repeat([]string{"EarlyStopped/Pruned"}, 7)
+	w.expect(slices.Concat([]string{"Running", "Running"}, pruned, []string{"Running"})...)
 }

@@ -68,10 +68,7 @@ type score func(x, gradient []float64) float64
 
 // acquisition is the logarithm of a point's expected improvement, times its chances of keeping the rules on metrics and of being safe.
 func (e bayesianObservations) acquisition() score {
-	data := gp.Data{Unordered: make([]bool, e.axes), Warp: true}
-	for axis := range e.space {
-		data.Unordered[axis] = e.space.choices(axis) > 0
-	}
+	data := gp.Data{Unordered: append(e.space.Unordered(), false)[:e.axes], Warp: true}
 	var incumbents [][]float64
 	for _, r := range e.results {
 		x := e.features(r.at)
@@ -155,19 +152,6 @@ func (e bayesianObservations) safety(data gp.Data) score {
 	}
 }
 
-// features gives a point's inactive axes one fixed value, so that they add nothing to the distance between two
-// points that both lack them.
 func (e bayesianObservations) features(u []float64) []float64 {
-	x := make([]float64, e.axes)
-	for axis, coordinate := range u {
-		switch {
-		case !math.IsNaN(coordinate):
-			x[axis] = coordinate
-		case e.space.choices(axis) > 0:
-			x[axis] = -1
-		default:
-			x[axis] = 0.5
-		}
-	}
-	return x
+	return e.space.features(u, e.axes)
 }

@@ -10,6 +10,9 @@ import (
 // MaxRungs is the number of steps at which trials are compared.
 const MaxRungs = 8
 
+// A budget below minScoutedBudget has no trials to spare for Scouts.
+const minScoutedBudget, maxScouts = 20, 20
+
 // A rung is noise if at least noiseSample trials went on from it, and their ranks there and at the next correlate below noiseCorrelation.
 const noiseSample, noiseCorrelation = 3, 0.5
 
@@ -22,11 +25,24 @@ type Pruner interface {
 	Prune(value float64, others []float64) bool
 }
 
+// Scouts is how many of a study's first trials, priors included, stop at the second rung however well they do.
+// ASHA alone trains the best of the first few random points to the end, again and again. That costs more than all
+// the other trials together, and a model learns nearly as much from their first rungs.
+func Scouts(sampler Sampler, pruner Pruner, budget int) int {
+	_, models := sampler.(Bayesian)
+	if _, halves := pruner.(ASHA); !models || !halves || budget < minScoutedBudget {
+		return 0
+	}
+	return min(2*budget/5, maxScouts)
+}
+
 // Stops judges a trial of a history at the last rung that it has reached.
-func Stops(pruner Pruner, history []Trial, index int) bool {
+func Stops(pruner Pruner, history []Trial, index int, scout bool) bool {
 	rung := len(history[index].Rungs) - 1
 	if rung < firstTellingRung(history) && !math.IsNaN(history[index].Rungs[rung]) {
 		return false
+	} else if scout && rung > 0 {
+		return true
 	}
 	var others []float64
 	for i, other := range history {

@@ -41,3 +41,26 @@ func TestPruners(t *testing.T) {
 		t.Errorf("median's rungs are %v", got)
 	}
 }
+
+func TestOnlyBayesianWithASHAScouts(t *testing.T) {
+	asha := search.ASHA{MinSteps: 1, ReductionFactor: 3}
+	got := []int{
+		search.Scouts(search.Bayesian{}, asha, 19), search.Scouts(search.Bayesian{}, asha, 20), search.Scouts(search.Bayesian{}, asha, 1000),
+		search.Scouts(search.TPE{}, asha, 50), search.Scouts(search.Bayesian{}, search.Median{}, 50), search.Scouts(search.Bayesian{}, nil, 50),
+	}
+	if want := []int{0, 8, 20, 0, 0, 0}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestARungThatIsNoiseStopsNobody(t *testing.T) {
+	for second, want := range map[float64]bool{1: true, -1: false} {
+		history := []search.Trial{{Rungs: []float64{9}}}
+		for _, first := range []float64{1, 2, 3} {
+			history = append(history, search.Trial{Rungs: []float64{first, first * second}})
+		}
+		if got := search.Stops(search.ASHA{MinSteps: 1, ReductionFactor: 3}, history, 0, false); got != want {
+			t.Errorf("the first two rungs correlate by %v, and the worst trial is stopped: %v", second, got)
+		}
+	}
+}

@@ -16,7 +16,7 @@ func newBestCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	cmd := t.attach(&cobra.Command{
 		Use:   "best NAME [TRIAL]",
 		Short: "Show the winning trial, or the Pareto front",
-		Long: `Best shows the winner, or with several objectives the Pareto front.
+		Long: `Best shows the winner, or with several objectives the Pareto front. It says when noise leaves the best trials tied.
 
 With -o env it prints the winner's parameters for a shell. With -o yaml or json it prints a TrainJob, Job or other
 workload that trains with them, and that belongs to no search. TRIAL, a name or an index, takes the winner's place.`,
@@ -40,6 +40,9 @@ workload that trains with them, and that belongs to no search. TRIAL, a name or 
 		}
 		if err := format.writer()(streams.Out, t.job, trial); err != nil {
 			return err
+		}
+		if rerun := results.RerunOf(t.job); rerun != nil && t.trial == "" {
+			fmt.Fprintln(streams.ErrOut, display.Printable(rerun.String()))
 		}
 		if undecided {
 			fmt.Fprintln(streams.ErrOut, display.Printable(fmt.Sprintf("Of %d trials on the Pareto front, this is %s, which has the best %s. Name another to get that.",

@@ -150,3 +150,21 @@ func (m *Model) addGradient(gradient, x []float64, byMean, byVariance float64) {
 		}
 	}
 }
+
+// Observation returns the value that a new observation at x stays below, so many standard deviations above its median.
+func (m *Model) Observation(x []float64, deviations float64) float64 {
+	mean, stdDev := m.predict(x)
+	y := mean + deviations*math.Hypot(stdDev, math.Sqrt(m.noise*m.variance))
+	if m.warped {
+		return math.Exp(y) - m.offset
+	}
+	return y
+}
+
+// Noise is the standard deviation of repeated observations around a value.
+func (m *Model) Noise(y float64) float64 {
+	if m.warped {
+		return math.Sqrt(m.noise*m.variance) * (y + m.offset)
+	}
+	return math.Sqrt(m.noise * m.variance)
+}

@@ -36,6 +36,7 @@ type winner struct {
 	Parameters    []api.ParameterAssignment
 	// Others are the additional metrics and the outputs.
 	Others []fact
+	Rerun  *results.Rerun
 }
 
 func (s *study) summary() summary {
@@ -57,7 +58,7 @@ func (s *study) summary() summary {
 		return result
 	}
 
-	w := &winner{Heading: "Best trial", Name: t.TrainJobName, Parameters: t.Parameters}
+	w := &winner{Heading: "Best trial", Name: t.TrainJobName, Parameters: t.Parameters, Rerun: results.RerunOf(job)}
 	if state := job.Status.State; state != "" && !state.Finished() {
 		w.Heading += " so far"
 	}

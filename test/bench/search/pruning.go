@@ -69,7 +69,7 @@ func judge(pruner search.Pruner, history []search.Trial, t training, loss float6
 		return false
 	}
 	history[t.index].Rungs = append(history[t.index].Rungs, loss)
-	return search.Stops(pruner, history, t.index)
+	return search.Stops(pruner, history, t.index, false)
 }
 
 func (r *report) pruning() error {

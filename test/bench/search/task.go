@@ -126,7 +126,7 @@ func (t *task) train(sampler search.Sampler, pruner search.Pruner, seed uint64, 
 		}
 		index, spent := len(study.History), t.Epochs
 		study.History = append(study.History, search.Trial{Point: point, CompletionIndex: index})
-		trial := &study.History[index]
+		trial, scout := &study.History[index], index < search.Scouts(sampler, pruner, study.Budget)
 		for _, rung := range rungs {
 			if int(rung) >= t.Epochs {
 				break
@@ -136,7 +136,7 @@ func (t *task) train(sampler search.Sampler, pruner search.Pruner, seed uint64, 
 				reported, _ = search.Random{}.Suggest(search.Study{Space: t.space, Seed: seed<<20 + uint64(index)})
 			}
 			value := t.evaluate(reported, int(rung))[0]
-			if trial.Rungs = append(trial.Rungs, value); search.Stops(pruner, study.History, index) {
+			if trial.Rungs = append(trial.Rungs, value); search.Stops(pruner, study.History, index, scout) {
 				trial.State, trial.Values, spent = search.Pruned, []float64{value}, int(rung)
 				break
 			}
