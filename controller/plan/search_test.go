@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"testing"
 
+	"k8s.io/utils/ptr"
+
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
 	"github.com/optjob/optjob/controller/search"
@@ -139,7 +141,7 @@ func TestATrialOnItsLastStepIsNotPruned(t *testing.T) {
 
 func TestScoutsStopAtTheSecondRung(t *testing.T) {
 	w := newWorld(t, 20, 2, asha, func(s *api.OptimizationJobSpec) {
-		s.SearchAlgorithm, s.MaxTrialsWithoutImprovement = &api.SearchAlgorithm{Bayesian: &api.BayesianAlgorithm{}}, 2
+		s.SearchAlgorithm, s.MaxTrialsWithoutImprovement = &api.SearchAlgorithm{Bayesian: &api.BayesianAlgorithm{}}, ptr.To[int32](2)
 		s.StartingPoints = []api.StartingPoint{{Parameters: []api.ParameterAssignment{{Name: "x", Value: "0.5"}}}}
 	})
 	w.settle()
