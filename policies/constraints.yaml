@@ -24,24 +24,26 @@ spec:
       expression: |-
         variables.rules.map(rule, rule.findAll(
           r"""metrics\s*(\.size\(\)|\.\w+|\[\s*('[^'\\]*'|"[^"\\]*")\s*\])|[rRbB]?('(\\.|[^'\\])*'|"(\\.|[^"\\])*")|//.*|\d[\w.]*|\.?\w+|[=!<>]=+|&&?|\|\|?|\*\*|[][(){}=^'"]"""))
+    # A loop such as exists(v, ...) declares a name of its own.
+    - name: loopNames
+      expression: variables.rules.map(rule, dyn(rule.findAll(r'\.\w+\(\s*\w+\s*,').map(start, start.split('(')[1].find(r'\w+'))))
     - name: names
       expression: |-
         dyn(object.spec.parameters.map(p, p.name) +
-          'metrics true false null in has size type matches bool bytes double dyn int list map string uint duration timestamp'.split(' '))
+          'metrics,true,false,null,in,has,size,type,matches,bool,bytes,double,dyn,int,list,map,string,uint,duration,timestamp'.split(','))
     - name: metrics
       expression: object.spec.objectives.map(o, o.metric) + object.spec.?metrics.additional.orValue([])
     - name: spellings
       expression: "{'=': '==', '===': '==', '!==': '!=', 'and': '&&', '&': '&&', 'or': '||', '|': '||', 'not': '!', 'True': 'true', 'False': 'false', '**': 'x * x', '^': 'x * x'}"
-    # A loop such as exists(v, ...) declares a name of its own.
     - name: faults
       expression: |-
         variables.rules.map(rule, [variables.rules.indexOf(rule)].map(i, (variables.words[i].map(word,
-            word in variables.names ? '' :
+            word in variables.names || word in variables.loopNames[i] ? '' :
             word in variables.spellings ? 'CEL has no %s; write %s'.format([word, variables.spellings[word]]) :
             word in ["'", '"'] ? 'a quote is not closed; close it' :
             word.matches(r'^metrics\W') && !(word in ['metrics.size()', 'metrics.all', 'metrics.exists']) ? [word.endsWith(']') ? word.find('[\'"].*[\'"]') : word.find(r'\.\w+') + '.'].map(quoted, quoted.substring(1, size(quoted) - 1))
               .map(name, !(name in variables.metrics), 'the metric %s is not recorded; add it to metrics.additional, or correct the name'.format([strings.quote(name)])).join() :
-            !word.matches(r'^[A-Za-z_]\w*$') || rule.matches(r'\.\w+\(\s*' + word + r'\s*,') ? '' :
+            !word.matches(r'^[A-Za-z_]\w*$') ? '' :
             word in variables.metrics ? "%s is a metric; write metrics['%s']".format([word, word]) :
             '%s is neither a parameter nor a function of CEL; correct the name, or put a choice in quotes'.format([word])
           ) + ['()', '[]', '{}'].map(pair, size(variables.words[i].filter(word, word == pair.charAt(0))) != size(variables.words[i].filter(word, word == pair.charAt(1))),

@@ -152,5 +152,5 @@ func TestScoutsStopAtTheSecondRung(t *testing.T) {
 		w.settle()
 	}
 	pruned := slices.Repeat([]string{"EarlyStopped/Pruned"}, 7)
-	w.expect(slices.Concat([]string{"Running", "Running"}, pruned, []string{"Running"})...)
+	w.expect("Running", slices.Concat([]string{"Running"}, pruned, []string{"Running"})...)
 }

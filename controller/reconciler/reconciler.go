@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -43,8 +44,18 @@ type Reconciler struct {
 	// Without pods, a trial is judged by its child alone.
 	pods    *podwatch.Watches
 	answers *cache.Expiring
+	kept    atomic.Pointer[memory]
+}
+
+// memory is what one pass over a job leaves for the next.
+type memory struct {
 	unsaved sync.Map
 	large   largeJobs
+}
+
+func (r *Reconciler) memory() *memory {
+	r.kept.CompareAndSwap(nil, &memory{})
+	return r.kept.Load()
 }
 
 // ChildCache lists a job's children, possibly as they were a while ago. The caller must not change them.
@@ -54,12 +65,12 @@ type ChildCache interface {
 
 // Reconcile makes one pass over a job. An error makes the caller retry with backoff.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	leave := r.large.enter(request.NamespacedName)
+	leave := r.memory().large.enter(request.NamespacedName)
 	defer leave()
 	// The job is read live: children may only be created from its current version.
 	job := &api.OptimizationJob{}
 	err := r.Client.Get(ctx, request.NamespacedName, job)
-	if err == nil && r.large.note(job) {
+	if err == nil && r.memory().large.note(job) {
 		leave()
 	}
 	if client.IgnoreNotFound(err) != nil {
@@ -68,8 +79,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil || job.DeletionTimestamp != nil || ptr.Deref(job.Spec.ManagedBy, api.ControllerName) != api.ControllerName {
 		r.Telemetry.jobIs(request.NamespacedName, "")
 		r.Follows.keep(request.NamespacedName, nil)
-		r.unsaved.Delete(request.NamespacedName)
-		r.large.small.Delete(request.NamespacedName)
+		r.memory().unsaved.Delete(request.NamespacedName)
+		r.memory().large.small.Delete(request.NamespacedName)
 		r.forgetPods(request.NamespacedName)
 		return reconcile.Result{}, nil
 	}

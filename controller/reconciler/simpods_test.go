@@ -73,7 +73,7 @@ func (s *simulation) disturbPod(name string) {
 	pod := s.pods[name].DeepCopy()
 	switch fate := s.random.IntN(20); {
 	case pod != nil && len(pod.Status.ContainerStatuses) > 0 && pod.Status.ContainerStatuses[0].State.Terminated != nil:
-	case fate < 2 && s.seed%5 != 0 || pod == nil && fate < 10:
+	case fate < 2 && !s.full() || pod == nil && fate < 10:
 		s.podBirths++
 		pod = &corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{
@@ -86,8 +86,7 @@ func (s *simulation) disturbPod(name string) {
 			}},
 			Status: corev1.PodStatus{Conditions: []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse}}},
 		}
-	case pod == nil, s.seed%5 == 0:
-		// Every fifth cluster has no room.
+	case pod == nil, s.full():
 	case pod.Spec.NodeName == "" && fate < 10:
 		pod.Spec.NodeName, s.placed[name] = "node", true
 		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionTrue, LastTransitionTime: now}}
@@ -99,3 +98,6 @@ func (s *simulation) disturbPod(name string) {
 	}
 	s.setPod(name, pod)
 }
+
+// full says that the cluster has no room for a pod, so that no trial ends while the faults last.
+func (s *simulation) full() bool { return s.seed%10 == 5 }

@@ -260,6 +260,7 @@ func (s *simulation) disturb() {
 			child = child.DeepCopyObject().(client.Object)
 			child.SetDeletionTimestamp(new(metav1.NewTime(s.clock.Now())))
 			s.store(name, child)
+		case fate < 15 && s.full():
 		case fate < 12:
 			s.finish(name, fate > 3)
 		case fate < 15:

@@ -22,7 +22,7 @@ type unsaved struct {
 
 // recall returns what is unsaved of a job, and its records with that in place.
 func (r *Reconciler) recall(job *api.OptimizationJob) (unsaved, []api.Trial) {
-	value, _ := r.unsaved.Load(client.ObjectKeyFromObject(job))
+	value, _ := r.memory().unsaved.Load(client.ObjectKeyFromObject(job))
 	kept, _ := value.(unsaved)
 	if len(kept.records) == 0 {
 		return unsaved{}, job.Status.Trials
@@ -39,7 +39,7 @@ func (r *Reconciler) recall(job *api.OptimizationJob) (unsaved, []api.Trial) {
 // memorize returns how soon a pass must come that saves the records, or zero if there are none.
 func (r *Reconciler) memorize(job *api.OptimizationJob, before unsaved, records map[string]api.Trial) time.Duration {
 	if len(records) == 0 {
-		r.unsaved.Delete(client.ObjectKeyFromObject(job))
+		r.memory().unsaved.Delete(client.ObjectKeyFromObject(job))
 		return 0
 	}
 	next := unsaved{since: before.since, stored: map[string]api.Trial{}, records: records}
@@ -51,6 +51,6 @@ func (r *Reconciler) memorize(job *api.OptimizationJob, before unsaved, records 
 			next.stored[trial.TrainJobName] = *trial.DeepCopy()
 		}
 	}
-	r.unsaved.Store(client.ObjectKeyFromObject(job), next)
+	r.memory().unsaved.Store(client.ObjectKeyFromObject(job), next)
 	return max(retrySoon, maxUnsaved-r.Clock.Since(next.since))
 }

@@ -1,6 +1,8 @@
 package golden_test
 
 import (
+	"strings"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -25,6 +27,9 @@ var _ = It("type-checks every policy without a warning", func() {
 	Expect(policies.Items).NotTo(BeEmpty())
 
 	for _, policy := range policies.Items {
+		// It skips a subresource, whose object has the type of the whole.
+		resources := policy.Spec.MatchConstraints.ResourceRules[0].Resources
+		resources[0] = strings.TrimSuffix(resources[0], "/status")
 		// The checker passes whatever it finds no schema for, so first it must catch a mistake in this very policy.
 		variables := []string{"object"}
 		if policy.Spec.ParamKind != nil {

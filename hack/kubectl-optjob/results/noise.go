@@ -20,6 +20,8 @@ const (
 	leastNoise = 0.01
 	// deviations span nine tenths of a normal distribution.
 	deviations = 1.645
+	// modelSettings counts what is fitted beside a length scale for each parameter: the mean, the variance, the noise and the warp.
+	modelSettings = 4
 )
 
 // Rerun is what to expect of training again with the winner's parameters. The winner was chosen for its value, so
@@ -83,7 +85,11 @@ func RerunOf(job *api.OptimizationJob) *Rerun {
 		}
 		return loss
 	}
-	rerun.Expected, rerun.Low, rerun.High = value(0), min(value(-deviations), value(deviations)), max(value(-deviations), value(deviations))
+	// The model's settings were fitted to these same results, so it is too sure of itself by Akaike's final prediction error.
+	n := float64(len(results))
+	fitted := min(float64(len(data.Unordered)+modelSettings), n/2)
+	width := deviations * math.Sqrt((n+fitted)/(n-fitted))
+	rerun.Expected, rerun.Low, rerun.High = value(0), min(value(-width), value(width)), max(value(-width), value(width))
 	return rerun
 }
 

@@ -35,8 +35,6 @@ spec:
   numTrials: 30
   parallelTrials: 2
   maxTrialsWithoutImprovement: 12
-  # This ends the search only if the container asks for a GPU.
-  maxGPUHours: "10"
   jobTemplate:
     spec:
       template:
