@@ -100,7 +100,7 @@ func (s *logStream) Read(buffer []byte) (int, error) {
 	s.length += n
 	s.end = append(s.end, buffer[max(0, n-keptEnd):n]...)
 	s.end = append(s.end[:0], s.end[max(0, len(s.end)-keptEnd):]...)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		if failure := kubeletFailure.Find(s.end); failure != nil {
 			err = fmt.Errorf("%w: %q", errNoLog, failure)
 		}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -185,6 +187,24 @@ func TestTheFinalRunKeepsItsSelectors(t *testing.T) {
     affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, labelSelector: {matchLabels: {`+label+`}}}]}}}}}}`, 1)
 	if _, out, errOut := invoke(t, "best -o json -f -", saved); strings.Count(out, label) != 1 || strings.Contains(out, `"labels"`) {
 		t.Errorf("want the job's label in the selector alone, got\n%s%s", out, errOut)
+	}
+}
+
+func TestANoisyWinnerComesWithAForecast(t *testing.T) {
+	for noise, want := range map[float64]bool{0: false, 3: true} {
+		job := strings.Replace(unstarted, ", {metric: speed, direction: Maximize}", "", 1) + "status:\n  result: {trainJobName: t-0}\n  trials:\n"
+		random := rand.New(rand.NewPCG(1, 1))
+		for i := range 36 {
+			x := float64(i) / 4
+			job += fmt.Sprintf("    - {trainJobName: t-%d, index: %[1]d, state: Succeeded, parameters: [{name: x, value: '%v'}], metrics: [{name: loss, value: '%v'}]}\n",
+				i, x, x+noise*random.Float64()*min(x, 1))
+		}
+		_, out, errOut := invoke(t, "best -o env -f -", job)
+		_, page, _ := invoke(t, "report -f -", job)
+		const note = "cannot be told apart"
+		if out != "export KUBEFLOW_TRAINER_OPT_x='0'\n" || strings.Contains(errOut, note) != want || strings.Contains(page, note) != want {
+			t.Errorf("with noise %v, best printed %q and %q; the report has a forecast: %v", noise, out, errOut, strings.Contains(page, note))
+		}
 	}
 }
 

@@ -89,17 +89,19 @@ func lockProgram(how int) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return program, syscall.Flock(int(program.Fd()), how)
+	if err := syscall.Flock(int(program.Fd()), how); err != nil {
+		return nil, errors.Join(err, program.Close())
+	}
+	return program, nil
 }
 
 func checkReady() error {
 	lock, err := lockProgram(syscall.LOCK_EX | syscall.LOCK_NB)
-	defer lock.Close()
 	switch {
 	case errors.Is(err, syscall.EWOULDBLOCK):
 		return nil
 	case err != nil:
 		return err
 	}
-	return errors.New("no relay is running yet")
+	return errors.Join(errors.New("no relay is running yet"), lock.Close())
 }

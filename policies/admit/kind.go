@@ -118,3 +118,6 @@ func (c convertor) Convert(in, out, _ any) error {
 	from.DeepCopyInto(to)
 	return err
 }
+
+// IsBuiltIn reports whether Kubernetes serves a kind without a CRD.
+func IsBuiltIn(kind schema.GroupVersionKind) bool { return scheme.Scheme.Recognizes(kind) }

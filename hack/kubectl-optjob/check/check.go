@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/client-go/rest"
 
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/preflight"
 	"github.com/optjob/optjob/policies/admit/manifest"
 )
 
@@ -36,7 +36,7 @@ type Options struct {
 	Keep  bool
 	Stdin io.Reader
 	// Cluster, if set, is asked by dry run about all that passes offline.
-	Cluster *rest.Config
+	Cluster *preflight.Config
 	// DefaultNamespace is for objects that name none, unless Namespace is set.
 	DefaultNamespace string
 }

@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/optjob/optjob/policies/admit"
 	"github.com/optjob/optjob/policies/admit/manifest"
@@ -91,7 +90,7 @@ func unrelated(overlay string) func(schema.GroupVersionKind) bool {
 		return admit.New(installed...)
 	})
 	return func(kind schema.GroupVersionKind) bool {
-		if !scheme.Scheme.Recognizes(kind) {
+		if !admit.IsBuiltIn(kind) {
 			return false
 		}
 		chain, err := load()

@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/rest"
 
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/preflight"
 	"github.com/optjob/optjob/policies/admit/manifest"
@@ -16,7 +15,7 @@ import (
 var nameableKinds = []string{"Namespace", "ServiceAccount", "LocalQueue", "TrainingRuntime", "ClusterTrainingRuntime"}
 
 // connect notes what a trial may name in the input, and reaches for the cluster if there is one.
-func (c *checker) connect(config *rest.Config, input []*manifest.Document) (err error) {
+func (c *checker) connect(config *preflight.Config, input []*manifest.Document) (err error) {
 	for _, document := range input {
 		c.noteNameable(document.Object())
 	}

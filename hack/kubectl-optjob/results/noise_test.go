@@ -35,7 +35,7 @@ func noisySearch(t *testing.T, sampler search.Sampler, seed uint64, trials int, 
 			t.Fatal(err)
 		}
 		x, _ := study.Space.Features(point)
-		accuracy := 0.5 + 0.4*math.Exp(-6*math.Pow(x[0]-0.6, 2)-math.Pow(x[1]-0.3, 2))
+		accuracy := 0.5 + 0.4*math.Exp(-6*(x[0]-0.6)*(x[0]-0.6)-(x[1]-0.3)*(x[1]-0.3))
 		value := accuracy + noise*random.NormFloat64()
 		trial := api.Trial{TrainJobName: fmt.Sprint("t-", i), State: api.TrialSucceeded, Metrics: []api.Metric{{Name: "accuracy", Value: fmt.Sprint(value)}}}
 		for name, text := range point {

@@ -11,7 +11,7 @@ import (
 	"github.com/optjob/optjob/controller/search"
 )
 
-//go:embed tasks/serve.py
+//go:embed tasks/evaluate.py
 var tasksScript string
 
 // task is a tuning task from real training runs; see tasks/README.md.

@@ -36,6 +36,9 @@ type Cluster struct {
 	Applied func(kind schema.GroupKind, namespace, name string) *unstructured.Unstructured
 }
 
+// Config says how to reach a cluster.
+type Config = rest.Config
+
 // Connect does not reach the server yet.
 func Connect(config *rest.Config) (*Cluster, error) {
 	config = rest.CopyConfig(config)
