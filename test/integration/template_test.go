@@ -44,6 +44,7 @@ var _ = Describe("A child", func() {
 				{Name: "KUBEFLOW_TRAINER_OPT_batchSize", Value: "32"},
 				{Name: "OPTJOB_TRIAL_NAME", Value: j.Status.Trials[1].TrainJobName},
 				{Name: "OPTJOB_TRIAL_INDEX", Value: "1"},
+				{Name: "OPTJOB_PARAMETERS", Value: `{"batchSize":"32","x":2}`},
 			}, own...)
 		}
 
