@@ -8,8 +8,12 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
+	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
@@ -66,7 +70,12 @@ func run(options ctrl.Options, namespaces []string) error {
 	if options.Cache, err = reconciler.CacheOptions(namespaces); err != nil {
 		return err
 	}
-	mgr, err := ctrl.NewManager(config, options)
+	// Applied together with its CRD, the controller can start before the API server serves that.
+	var mgr ctrl.Manager
+	err = retry.OnError(wait.Backoff{Duration: time.Second, Steps: 15}, meta.IsNoMatchError, func() (err error) {
+		mgr, err = ctrl.NewManager(config, options)
+		return err
+	})
 	if err != nil {
 		return err
 	}
