@@ -81,7 +81,7 @@ patch: {spec: {trainJobTemplate: {spec: {trainer: {image: "trainer:2"}}}}}
 expect:
   verdict: deny
   field: spec.trainJobTemplate
-  message: "trainJobTemplate is immutable"
+  message: "trainJobTemplate is immutable; create a new job"
 ---
 name: a Job's labels cannot change
 base: job
@@ -90,7 +90,7 @@ patch: {spec: {jobTemplate: {metadata: {labels: {team: vision}}}}}
 expect:
   verdict: deny
   field: spec.jobTemplate
-  message: "jobTemplate is immutable"
+  message: "jobTemplate is immutable; create a new job"
 ---
 name: parameters cannot be reordered
 base: job

@@ -360,7 +360,7 @@ patch:
 expect:
   verdict: deny
   field: spec.workloadTemplate
-  message: "workloadTemplate is immutable"
+  message: "workloadTemplate is immutable; create a new job"
 ---
 name: a list of the spec in another order
 base: otherkind
@@ -371,7 +371,7 @@ patch:
 expect:
   verdict: deny
   field: spec.workloadTemplate
-  message: "workloadTemplate is immutable"
+  message: "workloadTemplate is immutable; create a new job"
 ---
 name: a field added to the spec
 base: otherkind
@@ -382,7 +382,7 @@ patch:
 expect:
   verdict: deny
   field: spec.workloadTemplate
-  message: "workloadTemplate is immutable"
+  message: "workloadTemplate is immutable; create a new job"
 ---
 name: a field removed from the spec
 base: otherkind
@@ -393,7 +393,7 @@ patch:
 expect:
   verdict: deny
   field: spec.workloadTemplate
-  message: "workloadTemplate is immutable"
+  message: "workloadTemplate is immutable; create a new job"
 ---
 name: the budget changes beside the same spec
 base: otherkind
