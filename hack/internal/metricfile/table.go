@@ -107,7 +107,7 @@ func (t *table) add(line int, record []byte, last bool) error {
 		return err
 	}
 	if summary.MatchString(r.first()) && !t.sums {
-		return fmt.Errorf("line %d starts with %q, and would be read as the last report; delete that row", line, r.first())
+		return fmt.Errorf("line %d starts with %q, and would be read as a result; delete that row", line, r.first())
 	}
 	t.waiting, t.waitingBytes = append(t.waiting, r), t.waitingBytes+len(record)+16*len(r.cells)
 	full := len(t.waiting) > maxWaitingRows || t.waitingBytes > maxWaitingBytes
