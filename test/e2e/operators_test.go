@@ -29,6 +29,10 @@ patches:
 	if len(args) > 0 {
 		kustomization += "      - {op: add, path: /spec/template/spec/containers/0/args, value: [" + strings.Join(args, ", ") + "]}\n"
 	}
+	if name == "ray" {
+		// The node's DNS knows no headless Service.
+		kustomization += "      - {op: add, path: /spec/template/spec/containers/0/env, value: [{name: ENABLE_RAY_HEAD_CLUSTER_IP_SERVICE, value: 'true'}]}\n"
+	}
 	if name == "training" {
 		// mpi-operator has a later version of this kind.
 		kustomization += `  - patch: "{$patch: delete, apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: mpijobs.kubeflow.org}}"`
