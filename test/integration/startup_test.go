@@ -14,13 +14,13 @@ var _ = It("A controller that starts before its CRD is served waits for it", fun
 	early.kubectl("create", "clusterrolebinding", "early", "--clusterrole", "cluster-admin", "--serviceaccount", "optjob-system:optjob-controller")
 
 	process := startController(early.ControlPlane)
-	asked := process.proxy.inject("GET /apis", func(f *fault, w http.ResponseWriter, req *http.Request, server http.Handler) {
+	asked := process.inject("GET /apis", func(f *fault, w http.ResponseWriter, req *http.Request, server http.Handler) {
 		server.ServeHTTP(w, req)
 		f.hits.Add(1)
 	})
-	process.proxy.mu.Lock()
+	process.mu.Lock()
 	asked.namespace = ""
-	process.proxy.mu.Unlock()
+	process.mu.Unlock()
 	// One attempt asks at most twice.
 	asked.awaitHits(3)
 
