@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 
@@ -93,8 +95,12 @@ var _ = Describe("check --cluster", func() {
 		Expect(err).NotTo(HaveOccurred())
 		var jobs []*unstructured.Unstructured
 		var names []string
+		// Before 1.34, resource claims are off by default, and the server drops them from a pod unread.
+		groups, err := discovery.NewDiscoveryClientForConfigOrDie(controlPlane.Config).ServerGroups()
+		Expect(err).NotTo(HaveOccurred())
+		hasClaims := slices.ContainsFunc(groups.Groups, func(group metav1.APIGroup) bool { return group.Name == "resource.k8s.io" })
 		for _, c := range later {
-			if strings.HasPrefix(c.File, golden.Cases().Name) {
+			if strings.HasPrefix(c.File, golden.Cases().Name) || !hasClaims && strings.HasPrefix(c.Name, "a claim ") {
 				continue
 			}
 			Expect(problem(offline.Run(ctx, c))).To(BeEmpty(), c.Name)
