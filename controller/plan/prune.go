@@ -61,12 +61,15 @@ func (p *pass) prune(trial *api.Trial) {
 
 // isScout spares a point that someone asked for.
 func (p *pass) isScout(trial *api.Trial) bool {
-	space, _ := p.space()
 	priors := len(p.spec.PriorTrials)
-	return priors+int(trial.Index) < search.Scouts(AlgorithmOf(p.Job).sampler, prunerOf(p.spec), priors+int(p.spec.NumTrials)) &&
-		!slices.ContainsFunc(p.spec.StartingPoints, func(given api.StartingPoint) bool {
-			return maps.Equal(space.Respell(pointOf(given.Parameters)), space.Respell(pointOf(trial.Parameters)))
-		})
+	if priors+int(trial.Index) >= search.Scouts(AlgorithmOf(p.Job).sampler, prunerOf(p.spec), priors+int(p.spec.NumTrials)) {
+		return false
+	}
+	space, _ := p.space()
+	point := space.Respell(pointOf(trial.Parameters))
+	return !slices.ContainsFunc(p.spec.StartingPoints, func(given api.StartingPoint) bool {
+		return maps.Equal(space.Respell(pointOf(given.Parameters)), point)
+	})
 }
 
 func (p *pass) rungLoss(text string) float64 {

@@ -41,8 +41,10 @@ workload that trains with them, and that belongs to no search. TRIAL, a name or 
 		if err := format.writer()(streams.Out, t.job, trial); err != nil {
 			return err
 		}
-		if rerun := results.RerunOf(t.job); rerun != nil && t.trial == "" {
-			fmt.Fprintln(streams.ErrOut, display.Printable(rerun.String()))
+		if t.trial == "" {
+			if rerun := results.RerunOf(t.job); rerun != nil {
+				fmt.Fprintln(streams.ErrOut, display.Printable(rerun.String()))
+			}
 		}
 		if undecided {
 			fmt.Fprintln(streams.ErrOut, display.Printable(fmt.Sprintf("Of %d trials on the Pareto front, this is %s, which has the best %s. Name another to get that.",
