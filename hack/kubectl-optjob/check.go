@@ -29,6 +29,7 @@ The exit code is 0 if everything is admitted, 1 if something is refused, and 2 i
 		Example: `  kubectl optjob check job.yaml searches/
   kubectl optjob check --cluster job.yaml
   kubectl optjob check -k overlays/prod --policies platform/optjob -o github
+  kubectl optjob check -k overlays/prod --old ../main/overlays/prod
   kubectl get optjob bert -o yaml | kubectl optjob check --old - bert.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options.Paths, options.Namespace = slices.Concat(filenames, args), *connection.Namespace
@@ -55,7 +56,7 @@ The exit code is 0 if everything is admitted, 1 if something is refused, and 2 i
 	flags.StringArrayVarP(&filenames, "filename", "f", nil, "check this `FILE` or directory, as an argument does")
 	flags.StringArrayVarP(&options.Overlays, "kustomize", "k", nil, "check what the kustomization in `DIR` renders")
 	flags.StringVar(&options.Policies, "policies", "", "use the CRDs and policies that the kustomization in `DIR` renders, not the built-in ones")
-	flags.StringArrayVar(&options.Old, "old", nil, "check an update of the objects in this `FILE` or directory, matched by kind, namespace and name")
+	flags.StringArrayVar(&options.Old, "old", nil, "check an update of the objects in this `FILE` or directory, matched by kind, namespace and name; with -k, a kustomization is rendered")
 	flags.BoolVar(&cluster, "cluster", false, "also ask the cluster, by dry run, about each job, its first trial and that trial's pods")
 	connection = addConnectionFlags(cmd)
 	flags.Lookup("namespace").Usage = "the `NAMESPACE` of objects that name none (default \"default\", or with --cluster that of the context)"

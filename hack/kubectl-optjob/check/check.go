@@ -27,6 +27,7 @@ type Options struct {
 	// Policies is a kustomization whose CRDs and policies replace the built-in ones.
 	Policies string
 	// Old are paths of the objects as they are stored. An object that has a match there is checked as an update.
+	// With Overlays, a path that is a kustomization is rendered.
 	Old []string
 	// Namespace is for objects that name none. If it is set, no object may name another.
 	Namespace string
@@ -59,6 +60,8 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		return nil, err
 	}
 	documents, unreadable := manifest.Reader{Stdin: options.Stdin, Unrelated: unrelated(options.Policies)}.Read(options.Paths, options.Overlays)
+	documents = slices.DeleteFunc(documents, func(d *manifest.Document) bool { return d.InDirectory && options.isOld(d.File) })
+	unreadable = slices.DeleteFunc(unreadable, func(err *manifest.Error) bool { return options.isOld(err.File) })
 	if len(documents) > manyDocuments {
 		defer collectGarbageLess()()
 	}
@@ -71,7 +74,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	if err := c.install(ctx, options.Policies, documents); err != nil {
 		return nil, err
 	}
-	if err := c.readOld(options); err != nil {
+	if err := c.readOld(options, report); err != nil {
 		return nil, fmt.Errorf("reading the old objects: %w", err)
 	}
 
@@ -102,7 +105,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	}
 	if len(report.Results) == 0 {
 		report.warn("nothing to check: the input holds no OptimizationJob, nor any other kind that the CRDs and policies cover")
-	} else if len(options.Old) > 0 && !slices.ContainsFunc(report.Results, func(r Result) bool { return r.Update }) {
+	} else if c.missedUpdate(options.Old, report.Results) {
 		report.warn("no update was checked: no object has the kind, namespace and name of an old one")
 	}
 	return report, nil

@@ -23,7 +23,7 @@ type checker struct {
 	keep  bool
 	chain *admit.Chain
 	kinds kinds
-	old   map[identity]*unstructured.Unstructured
+	old   map[identity][]oldObject
 	// named holds the objects of the input that a trial may name or be held to. The cluster is nil offline.
 	named   map[identity]*unstructured.Unstructured
 	cluster *preflight.Cluster
@@ -33,28 +33,6 @@ type identity struct{ group, kind, namespace, name string }
 
 func identify(object *unstructured.Unstructured) identity {
 	return identity{object.GroupVersionKind().Group, object.GetKind(), object.GetNamespace(), object.GetName()}
-}
-
-func (c *checker) readOld(options Options) error {
-	documents, errs := manifest.Read(options.Stdin, options.Old...)
-	if len(errs) > 0 {
-		return errs.Err()
-	}
-	c.old = map[identity]*unstructured.Unstructured{}
-	seen := map[identity]manifest.Position{}
-	for _, document := range documents {
-		object := document.Object()
-		if object == nil || object.GetName() == "" || !c.chain.Handles(object.GroupVersionKind()) {
-			continue
-		}
-		object = c.place(object)
-		id := identify(object)
-		if first, ok := seen[id]; ok {
-			return fmt.Errorf("%s %s is in both %s and %s; keep one", id.kind, id.name, first, document.Position)
-		}
-		c.old[id], seen[id] = object, document.Position
-	}
-	return nil
 }
 
 // place returns a copy of an object in the namespace that kubectl would send it to.
@@ -105,10 +83,17 @@ func (c *checker) check(ctx context.Context, document *manifest.Document) *Resul
 	if c.namespace != "" && result.Namespace != "" && result.Namespace != c.namespace {
 		return stop(Refused, "metadata.namespace", fmt.Sprintf("is %q, but --namespace is %q; change one of them", result.Namespace, c.namespace), "")
 	}
-	old := c.old[identify(object)]
-	result.Update = old != nil
-	outcome := c.chain.Admit(ctx, admit.Request{Object: object, Old: old})
+	old, err := c.oldOf(document, identify(object))
+	result.matched = old != nil || err != nil
+	if err != nil {
+		return stop(Errored, "", err.Error(), "")
+	}
+	outcome, update := c.admit(ctx, object, old)
+	result.Update = update
 	c.record(result, document, outcome)
+	if update && kind == jobKind {
+		suggestContinuing(result, document)
+	}
 	if result.Verdict == Admitted && (kind == jobKind || c.cluster != nil) {
 		c.preflight(ctx, result, document, object, outcome.Object)
 	}

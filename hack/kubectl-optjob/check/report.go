@@ -60,6 +60,9 @@ type Result struct {
 	// Written and Stored are an admitted object as the input has it and as the server would keep it, under Options.Keep.
 	Written *unstructured.Unstructured `json:"-"`
 	Stored  *unstructured.Unstructured `json:"-"`
+
+	// matched says that an old object has the same kind, namespace and name.
+	matched bool
 }
 
 // Finding is one mistake or warning.

@@ -24,6 +24,9 @@ func Kustomize(dir string) ([]*Document, Errors) {
 		return nil, append(files.errs, &Error{Position{File: dir}, err})
 	}
 	documents, errs := Parse(dir+" (rendered)", text)
+	for _, d := range documents {
+		d.Overlay = dir
+	}
 	if len(documents) != len(origins) {
 		return documents, errs
 	}

@@ -70,6 +70,8 @@ type Document struct {
 	Warnings Errors
 	// InDirectory says that the file was found in a directory, so nobody claimed that it is a manifest.
 	InDirectory bool
+	// Overlay is the kustomization that rendered the document, if one did.
+	Overlay string
 
 	// tree parses the text again, for its lines. Most documents are never asked for them.
 	tree func() *yaml.Node
