@@ -22,8 +22,8 @@ func newConvertCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "convert [FILE|DIR|-]...",
 		Short: "Turn Katib Experiments into OptimizationJobs",
-		Long: `Convert prints an OptimizationJob for each Katib Experiment, and needs no cluster. A difference in behaviour
-is a warning on standard error. If a trial template is in a ConfigMap, pass that too.
+		Long: `Convert prints an OptimizationJob for each Katib Experiment of v1beta1 or v1alpha3, and needs no cluster.
+A difference in behaviour is a warning on standard error. If a trial template is in a ConfigMap, pass that too.
 
 The exit code is 0 if every Experiment is converted, 1 if one is refused, and 2 if some input could not be read.
 The others are printed all the same.`,

@@ -80,6 +80,40 @@ spec:
 		Expect(j.history()).To(HaveEach(HaveSuffix(" Succeeded validation/epoch_loss=1.8654792308807373")))
 	})
 
+	It("runs a v1alpha3 Experiment, whose objective has a name that Katib's format would cut short", func() {
+		run(`
+apiVersion: kubeflow.org/v1alpha3
+kind: Experiment
+metadata: {name: converted}
+spec:
+  objective: {type: maximize, objectiveMetricName: val/top-1}
+  algorithm: {algorithmName: grid}
+  maxTrialCount: 2
+  parameters:
+    - {name: --num-layers, parameterType: int, feasibleSpace: {min: "2", max: "3"}}
+  trialTemplate:
+    goTemplate:
+      rawTemplate: |
+        apiVersion: batch/v1
+        kind: Job
+        metadata: {name: {{.Trial}}, namespace: {{.NameSpace}}}
+        spec:
+          template:
+            spec:
+              containers:
+                - name: {{.Trial}}
+                  image: unused
+                  command:
+                    - test -n {{.Trial}} && echo
+                    {{- range .HyperParameters}}
+                    - "{{.Name}} val/top-1={{.Value}}0"
+                    {{- end}}
+`)
+		j := existingJob("converted")
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.history()).To(Equal([]string{"num_layers=2 Succeeded val/top-1=20", "num_layers=3 Succeeded val/top-1=30"}))
+	})
+
 	It("runs to completion, with the results that Katib would record", func() {
 		run(experiment)
 		j := existingJob("converted")

@@ -14,7 +14,11 @@ import (
 	"github.com/optjob/optjob/policies/admit"
 )
 
-var roomForTrials = regexp.MustCompile(`lower numTrials to (\d+)`)
+var (
+	roomForTrials = regexp.MustCompile(`lower numTrials to (\d+)`)
+	metadataPath  = regexp.MustCompile(`^metadata\.\w+`)
+	templatePath  = regexp.MustCompile(`^(?:unknown field ")?spec\.(?:job|trainJob|workload)Template(\.(?:spec|metadata)[^\s:"]*)`)
+)
 
 // admit asks admission about the job. An unlimited budget becomes the largest that it allows.
 func (c *conversion) admit(ctx context.Context, chain *admit.Chain, job *unstructured.Unstructured) {
@@ -35,10 +39,26 @@ func (c *conversion) admit(ctx context.Context, chain *admit.Chain, job *unstruc
 		c.warn("spec.maxTrialCount", "unset, and a job needs a budget; numTrials is %d, the most that it can have", spec["numTrials"])
 	}
 	for _, message := range describe(answer.Faults()) {
-		c.refuse("", "admission would refuse the job, so change the Experiment to suit: %s", message)
+		c.refuseAsAdmission(message)
 	}
 	for _, message := range describe(answer.Warnings) {
 		c.warn("", "in the job, %s", message)
+	}
+}
+
+// refuseAsAdmission points to the Experiment's own field, where the job has a copy of it.
+func (c *conversion) refuseAsAdmission(message string) {
+	field := metadataPath.FindString(message)
+	if match := templatePath.FindStringSubmatch(message); match != nil {
+		field = trialField + match[1]
+	}
+	switch unknown := strings.HasPrefix(message, "unknown field"); {
+	case unknown && field == trialField+".spec.trainer.resources":
+		c.refuse(field, "a TrainJob has no such field; write resourcesPerNode")
+	case unknown && field != "":
+		c.refuse(field, "the trial's kind has no such field; correct its name or its indentation, or remove it")
+	default:
+		c.refuse(field, "admission would refuse the job, so change the Experiment to suit: %s", message)
 	}
 }
 

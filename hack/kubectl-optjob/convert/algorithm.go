@@ -19,7 +19,8 @@ func unlessDefault(value, fallback int32) int32 {
 }
 
 func (c *conversion) algorithm() {
-	s := c.settingsOf(algorithmField, c.from.Spec.Algorithm)
+	from := c.from.Spec.Algorithm
+	s := c.settingsOf(algorithmField, algorithm{from.AlgorithmName, from.AlgorithmSettings})
 	name, to := s.algorithm.AlgorithmName, &v1alpha1.SearchAlgorithm{}
 	switch name {
 	case "random":

@@ -30,8 +30,10 @@ func (c *conversion) budget() {
 	if parallel = min(parallel, trials); parallel != 1 {
 		c.spec.ParallelTrials = &parallel
 	}
-	if from.MaxFailedTrialCount != nil {
-		// Katib fails at that count, and a job only beyond it.
+	if from.MaxFailedTrialCount != nil && c.goTemplate != nil {
+		c.spec.MaxFailedTrials = from.MaxFailedTrialCount
+	} else if from.MaxFailedTrialCount != nil {
+		// Katib fails at that count, and a job, like v1alpha3, only beyond it.
 		c.spec.MaxFailedTrials = new(max(*from.MaxFailedTrialCount-1, 0))
 	} else if trials > failureStreak {
 		c.warn("spec.maxFailedTrialCount", "unset, yet the job fails if its first %d trials all do; set maxFailedTrials to change that", failureStreak)

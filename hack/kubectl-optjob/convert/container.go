@@ -19,6 +19,10 @@ type container struct {
 	primary bool
 }
 
+func hasPrimary(containers []container) bool {
+	return slices.ContainsFunc(containers, func(each container) bool { return each.primary })
+}
+
 // limitDevices adds the limit that Kubernetes demands beside the request for a GPU or another extended resource.
 func (c *conversion) limitDevices(each container) {
 	key := "resources"

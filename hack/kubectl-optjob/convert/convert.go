@@ -108,6 +108,10 @@ type conversion struct {
 	document, configMap *manifest.Document
 	input               []*manifest.Document
 	from                experiment
+	// goTemplate is set for a v1alpha3 Experiment.
+	goTemplate *goTemplate
+	// textField is the field that gives the template as text, if one does.
+	textField string
 	// spec has everything but the template, which stays untyped so that none of it is respelled.
 	spec v1alpha1.OptimizationJobSpec
 	// bindings hold what a trial parameter's reference stands for.
@@ -126,8 +130,8 @@ func (c *conversion) refuse(field, format string, args ...any) {
 }
 
 func (c *conversion) note(refusal bool, field, message string) {
-	if inside, ok := strings.CutPrefix(field, trialField); ok && c.configMap != nil {
-		field, message = configMapField, "template"+inside+": "+message
+	if inside, ok := strings.CutPrefix(field, trialField); ok && c.textField != "" {
+		field, message = c.textField, "template"+inside+": "+message
 	}
 	if note := (Note{c.document.Find(field).Position, refusal, field, message}); !slices.Contains(c.notes, note) {
 		c.notes = append(c.notes, note)

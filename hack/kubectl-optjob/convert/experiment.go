@@ -13,24 +13,24 @@ import (
 	strictjson "sigs.k8s.io/json"
 )
 
-// experiment has every field of Katib's kubeflow.org/v1beta1 Experiment, so any other is a mistake.
+// experiment has every field of Katib's Experiment in v1beta1 and v1alpha3, so any other is a mistake.
 type experiment struct {
 	APIVersion string            `json:"apiVersion"`
 	Kind       string            `json:"kind"`
 	Metadata   metav1.ObjectMeta `json:"metadata"`
 	Status     map[string]any    `json:"status"`
 	Spec       struct {
-		Objective            objective     `json:"objective"`
-		Algorithm            algorithm     `json:"algorithm"`
-		EarlyStopping        *algorithm    `json:"earlyStopping"`
-		Parameters           []parameter   `json:"parameters"`
-		NASConfig            *nasConfig    `json:"nasConfig"`
-		MaxTrialCount        *int32        `json:"maxTrialCount"`
-		ParallelTrialCount   *int32        `json:"parallelTrialCount"`
-		MaxFailedTrialCount  *int32        `json:"maxFailedTrialCount"`
-		ResumePolicy         string        `json:"resumePolicy"`
-		MetricsCollectorSpec collectorSpec `json:"metricsCollectorSpec"`
-		TrialTemplate        trialTemplate `json:"trialTemplate"`
+		Objective            objective       `json:"objective"`
+		Algorithm            searchAlgorithm `json:"algorithm"`
+		EarlyStopping        *algorithm      `json:"earlyStopping"`
+		Parameters           []parameter     `json:"parameters"`
+		NASConfig            *nasConfig      `json:"nasConfig"`
+		MaxTrialCount        *int32          `json:"maxTrialCount"`
+		ParallelTrialCount   *int32          `json:"parallelTrialCount"`
+		MaxFailedTrialCount  *int32          `json:"maxFailedTrialCount"`
+		ResumePolicy         string          `json:"resumePolicy"`
+		MetricsCollectorSpec collectorSpec   `json:"metricsCollectorSpec"`
+		TrialTemplate        trialTemplate   `json:"trialTemplate"`
 	} `json:"spec"`
 }
 
@@ -50,6 +50,12 @@ type pair struct {
 type algorithm struct {
 	AlgorithmName     string `json:"algorithmName"`
 	AlgorithmSettings []pair `json:"algorithmSettings"`
+}
+
+type searchAlgorithm struct {
+	AlgorithmName     string         `json:"algorithmName"`
+	AlgorithmSettings []pair         `json:"algorithmSettings"`
+	EarlyStopping     map[string]any `json:"earlyStopping"`
 }
 
 type parameter struct {
@@ -107,16 +113,21 @@ type trialTemplate struct {
 	SuccessCondition     string            `json:"successCondition"`
 	FailureCondition     string            `json:"failureCondition"`
 	TrialSpec            map[string]any    `json:"trialSpec"`
-	ConfigMap            *struct {
-		Name         string `json:"configMapName"`
-		Namespace    string `json:"configMapNamespace"`
-		TemplatePath string `json:"templatePath"`
-	} `json:"configMap"`
-	TrialParameters []struct {
-		Name        string `json:"name"`
-		Description string `json:"description"`
-		Reference   string `json:"reference"`
-	} `json:"trialParameters"`
+	ConfigMap            *configMapSource  `json:"configMap"`
+	TrialParameters      []trialParameter  `json:"trialParameters"`
+	GoTemplate           *goTemplate       `json:"goTemplate"`
+}
+
+type configMapSource struct {
+	Name         string `json:"configMapName"`
+	Namespace    string `json:"configMapNamespace"`
+	TemplatePath string `json:"templatePath"`
+}
+
+type trialParameter struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Reference   string `json:"reference"`
 }
 
 // isExperiment takes in other versions and a missing one, to refuse them, but not other projects' Experiments.
@@ -126,10 +137,6 @@ func isExperiment(object *unstructured.Unstructured) bool {
 }
 
 func (c *conversion) decode() {
-	if c.document.Object().GetAPIVersion() != "kubeflow.org/v1beta1" {
-		c.refuse("apiVersion", "only kubeflow.org/v1beta1 is read; bring the Experiment to that version")
-		return
-	}
 	var unknown []error
 	data, err := json.Marshal(c.document.Value)
 	if err == nil {
@@ -139,6 +146,8 @@ func (c *conversion) decode() {
 		c.refuseType(mistyped)
 	} else if err != nil {
 		c.refuse("", "%v", err)
+	} else {
+		c.checkVersion()
 	}
 	for _, err := range unknown {
 		var path string

@@ -9,6 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/optjob/optjob/controller/workload"
 )
@@ -18,11 +20,13 @@ const (
 	failureField   = templateField + ".failureCondition"
 	podLabelsField = templateField + ".primaryPodLabels"
 	primaryField   = templateField + ".primaryContainerName"
+
+	replicatedJobLabel = "jobset.sigs.k8s.io/replicatedjob-name"
 )
 
 var (
-	masterLabels   = map[string]string{"training.kubeflow.org/job-role": "master"}
-	rankZeroLabels = map[string]string{"jobset.sigs.k8s.io/replicatedjob-name": "node", "batch.kubernetes.io/job-completion-index": "0"}
+	masterLabels   = labels.Set{jobRoleLabel: "master"}
+	rankZeroLabels = map[string]string{replicatedJobLabel: "node", "batch.kubernetes.io/job-completion-index": "0"}
 
 	// The two shapes of GJSON that Katib's manual teaches.
 	byCondition = regexp.MustCompile(`^status\.conditions\.#\(type==?"([^"]+)"\)#\|#\(status==?"True"\)#?$`)
@@ -38,6 +42,9 @@ func (c *conversion) kind(trial *unstructured.Unstructured, template map[string]
 		if from.PrimaryContainerName != "node" {
 			c.spec.Metrics.Container = from.PrimaryContainerName
 		}
+		if c.spec.Metrics.Container != "" {
+			c.warn(primaryField, "a TrainJob's trainer is the container node; no trial has a result unless its runtime also has a container %s", from.PrimaryContainerName)
+		}
 		trainer := mapping(spec, "trainer")
 		if trainer == nil {
 			trainer = map[string]any{}
@@ -51,7 +58,7 @@ func (c *conversion) kind(trial *unstructured.Unstructured, template map[string]
 		c.refuse(trialField, "this %s embeds no pod template, so a trial's variables have nowhere to go; run the training step as a Job", trial.GetKind())
 		return "", nil
 	}
-	if !slices.ContainsFunc(containers, func(each container) bool { return each.primary }) {
+	if !hasPrimary(containers) {
 		c.refuse(primaryField, "the template has no container %q; name the one that prints the metrics", from.PrimaryContainerName)
 	}
 	if kind != "Job.batch" {
@@ -107,8 +114,9 @@ func (c *conversion) workload(trial *unstructured.Unstructured, template map[str
 	template["apiVersion"], template["kind"], template["resource"] = trial.GetAPIVersion(), kind.Kind, resource.Resource
 	c.warn(trialField+".kind", "an administrator must give the controller rights to %s", resource.GroupResource())
 
-	// Kubeflow's training kinds have default conditions and a default reporting pod, here as in Katib.
-	training := kind.Group == "kubeflow.org" && workload.ConventionOf(kind.GroupKind()).Pods != ""
+	// Kubeflow's training kinds have default conditions, here as in Katib.
+	training := isTraining(kind)
+	c.refuseForeignEnding(kind.GroupKind(), outcome(from.SuccessCondition))
 	for _, end := range []struct{ key, field, expression, usual string }{
 		{"success", successField, from.SuccessCondition, "Succeeded"}, {"failure", failureField, from.FailureCondition, "Failed"},
 	} {
@@ -121,36 +129,16 @@ func (c *conversion) workload(trial *unstructured.Unstructured, template map[str
 		}
 	}
 
-	labels := from.PrimaryPodLabels
-	if training && len(labels) == 0 {
-		labels = masterLabels
-	}
-	if len(labels) > 0 && (!training || !maps.Equal(labels, masterLabels)) {
-		matchLabels := map[string]any{}
-		for key, value := range labels {
-			matchLabels[key] = value
-		}
-		template["reporter"] = map[string]any{"matchLabels": matchLabels}
-		c.warn(podLabelsField, "only one pod's log is read, where Katib reads every pod with these labels")
-	}
-	keepPrimaryRole(containers, labels)
+	c.reporter(kind, template, containers)
 }
 
-// keepPrimaryRole unmarks the containers of the pods that Katib left alone. Operators label a pod with its role,
-// which is its template's key in the spec. If no label names one, every pod stays primary.
-func keepPrimaryRole(containers []container, labels map[string]string) {
-	roles := slices.Collect(maps.Values(labels))
-	if maps.Equal(labels, masterLabels) {
-		roles = append(roles, "chief", "launcher")
-	}
-	hasRole := func(each container) bool {
-		return each.primary && slices.ContainsFunc(roles, func(role string) bool {
-			return strings.Contains(strings.ToLower(each.field), "."+strings.ToLower(role)+".")
-		})
-	}
-	if slices.ContainsFunc(containers, hasRole) {
-		for i := range containers {
-			containers[i].primary = hasRole(containers[i])
-		}
+// endings are the words for success among operators. Each sets only its own.
+var endings = []string{"Complete", "Completed", "Succeeded", "Success", "Successful"}
+
+// refuseForeignEnding refuses another kind's condition for success, under which no trial would ever end.
+func (c *conversion) refuseForeignEnding(kind schema.GroupKind, success map[string]any) {
+	condition := text(success, "condition")
+	if usual := workload.ConventionOf(kind).Success; usual != nil && slices.Contains(endings, condition) && usual[0].Condition != condition {
+		c.refuse(successField, "a %s never has the condition %s, so no trial would end; remove this field", kind.Kind, condition)
 	}
 }

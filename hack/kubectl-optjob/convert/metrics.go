@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -12,11 +13,16 @@ import (
 
 // These stand for Katib's two parsers. The built-in grammar would read more, such as the "loss: 0.3" of a progress bar.
 const (
-	textPattern = `([\w|-]+)\s*=\s*([-+]?\d*\.?\d+(?:[eE][-+]?\d+)?)`
-	jsonPattern = `"([^"]+)"\s*:\s*"([^"]*)"`
+	textPattern  = `([\w|-]+)` + valuePattern
+	valuePattern = `\s*=\s*([-+]?\d*\.?\d+(?:[eE][-+]?\d+)?)`
+	jsonPattern  = `"([^"]+)"\s*:\s*"([^"]*)"`
 )
 
-const collectorField = "spec.metricsCollectorSpec"
+const (
+	collectorField = "spec.metricsCollectorSpec"
+	// katibLog is the File collector's default, and the file through which the StdOut collector worked.
+	katibLog = "/var/log/katib/metrics.log"
+)
 
 func (c *conversion) objective() {
 	from := c.from.Spec.Objective
@@ -67,8 +73,13 @@ func (c *conversion) objective() {
 func (c *conversion) collector() {
 	from := c.from.Spec.MetricsCollectorSpec
 	file, patterns := from.Source.FileSystemPath, from.Source.Filter.MetricsFormat
-	if len(patterns) == 0 {
-		patterns = []string{textPattern}
+	if kind := cmp.Or(from.Collector.Kind, "StdOut"); kind == "StdOut" || kind == "File" && file.Format != "JSON" {
+		if len(patterns) == 0 {
+			patterns = c.defaultPatterns()
+		} else {
+			c.checkFormats(patterns)
+		}
+		c.warnOfUnreadMetrics(patterns)
 	}
 	switch from.Collector.Kind {
 	case "", "StdOut":
@@ -76,7 +87,7 @@ func (c *conversion) collector() {
 			c.warn(collectorField+".source.fileSystemPath", "left out, as the StdOut collector reads no file")
 		}
 	case "File":
-		c.metricsFile = cmp.Or(file.Path, "/var/log/katib/metrics.log")
+		c.metricsFile = cmp.Or(file.Path, katibLog)
 		if cmp.Or(file.Kind, "File") != "File" || !slices.Contains([]string{"", "TEXT", "JSON"}, file.Format) {
 			c.refuse(collectorField+".source.fileSystemPath", "the File collector needs kind File, and format TEXT or JSON")
 		}
@@ -105,4 +116,16 @@ func (c *conversion) collector() {
 		c.warn(collectorField+".source.httpGet", "left out, as the collector is not PrometheusMetric")
 	}
 	c.spec.Metrics.Patterns = patterns
+}
+
+// checkLogFile finds a container that writes to the file behind Katib's StdOut collector, which a job neither has nor reads.
+func (c *conversion) checkLogFile(each container) {
+	if cmp.Or(c.from.Spec.MetricsCollectorSpec.Collector.Kind, "StdOut") != "StdOut" {
+		return
+	}
+	if field, _ := mention(each.spec, regexp.QuoteMeta(katibLog)); field != "" {
+		redirected, _ := mention(each.spec, `(^|[^2>])>>?\s*`+regexp.QuoteMeta(katibLog))
+		c.note(redirected != "", each.field, "nothing reads "+katibLog+", and its folder is not mounted; print the metrics instead, "+
+			"or set metricsCollectorSpec.collector.kind to File")
+	}
 }

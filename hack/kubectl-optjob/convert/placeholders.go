@@ -16,6 +16,8 @@ const trialNameReference = "$(" + v1alpha1.EnvTrialName + ")"
 
 var (
 	placeholder = regexp.MustCompile(`\$\{trialParameters\.([^{}]+)\}`)
+	// containerWord is a field that would be filled in if it were a container's.
+	containerWord = regexp.MustCompile(`(\]|\.spec)\.(command\[\d+\]|args\[\d+\]|env\[\d+\]\.value)$`)
 	// dollars are a placeholder, and what Kubernetes makes of any other $: an escape, a reference, or text.
 	dollars = regexp.MustCompile(`\$?` + placeholder.String() + `|\$\$|\$\([^)]*\)?`)
 )
@@ -30,6 +32,8 @@ type binding struct {
 	// variable is the entry of env that the reference needs, unless the controller adds it.
 	variable map[string]any
 }
+
+func placeholderOf(name string) string { return "${trialParameters." + name + "}" }
 
 func parameterReference(name string) string { return "$(" + v1alpha1.EnvParameterPrefix + name + ")" }
 
@@ -64,13 +68,13 @@ func (c *conversion) placeholders(trial *unstructured.Unstructured) placeholders
 		target, ok := references[p.Reference]
 		if !ok {
 			target.constant = true
-			c.refuse(fmt.Sprintf("%s.trialParameters[%d].reference", templateField, i),
-				"%q is neither a parameter nor metadata that the trial has; correct it", p.Reference)
+			c.refuse(fmt.Sprintf("%s[%d].reference", entriesField, i), "%q is neither a parameter nor metadata that the trial has; use one of %s",
+				p.Reference, strings.Join(append(slices.Sorted(maps.Keys(c.bindings)), "${trialSpec.Name}", "${trialSpec.Namespace}"), ", "))
 		}
 		bound[p.Name], described = target, described || p.Description != ""
 	}
 	if described {
-		c.warn(templateField+".trialParameters", "the descriptions are left out")
+		c.warn(entriesField, "the descriptions are left out")
 	}
 	return bound
 }
@@ -164,10 +168,13 @@ func (c *conversion) refuseLeftovers(trial map[string]any) {
 			texts = slices.Sorted(maps.Keys(value))
 		}
 		for _, match := range placeholder.FindAllStringSubmatch(strings.Join(texts, "\n"), -1) {
-			if declared[match[1]] {
-				c.refuse(field, "%s cannot vary here; use a fixed value, or pass it in a container's command, args or env", match[0])
-			} else {
+			switch {
+			case !declared[match[1]]:
 				c.refuse(field, "%s is not in trialParameters; add it, or correct the name", match[0])
+			case containerWord.MatchString(field):
+				c.refuse(field, "%s is not in a named entry of containers; check the indentation of this field", c.spelled(match[1]))
+			default:
+				c.refuse(field, "%s cannot vary here; use a fixed value, or pass it in a container's command, args or env", c.spelled(match[1]))
 			}
 		}
 		return value

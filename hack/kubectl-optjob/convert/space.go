@@ -25,6 +25,10 @@ func (c *conversion) parameters() {
 	for i, p := range c.from.Spec.Parameters {
 		field := fmt.Sprintf("spec.parameters[%d]", i)
 		name := legalName(p.Name)
+		if c.goTemplate != nil {
+			// In v1alpha3 a parameter is named for its flag.
+			name = legalName(cmp.Or(strings.TrimLeft(p.Name, "-"), p.Name))
+		}
 		if name != p.Name {
 			name = unique(name, taken)
 			c.warn(field+".name", "%s becomes %s, to be part of a variable's name", p.Name, name)

@@ -26,10 +26,11 @@ func (c *conversion) template() (string, map[string]any) {
 		return "", nil
 	}
 	if trial.GetAPIVersion() == "" || trial.GetKind() == "" || mapping(trial.Object, "spec") == nil {
-		c.refuse(trialField, "needs an apiVersion, a kind and a spec")
+		c.refuse(trialField, "needs an apiVersion, a kind and a spec; write a whole object, such as a Job of batch/v1")
 		return "", nil
 	}
 	placeholders := c.placeholders(trial)
+	c.checkUse(trial.Object)
 	placeholders.fillConstants(trial.Object)
 	quoteFractions(trial.Object)
 	template := c.envelope(trial.Object)
@@ -41,6 +42,7 @@ func (c *conversion) template() (string, map[string]any) {
 	for _, each := range containers {
 		c.limitDevices(each)
 		if each.primary {
+			c.checkLogFile(each)
 			c.keepShell(each, placeholders)
 			c.provide(each)
 		}
@@ -51,6 +53,9 @@ func (c *conversion) template() (string, map[string]any) {
 }
 
 func (c *conversion) trialSpec() map[string]any {
+	if c.goTemplate != nil {
+		return c.renderGoTemplate()
+	}
 	from := c.from.Spec.TrialTemplate
 	if (from.TrialSpec == nil) == (from.ConfigMap == nil) {
 		c.refuse(templateField, "set exactly one of trialSpec and configMap")
@@ -59,8 +64,15 @@ func (c *conversion) trialSpec() map[string]any {
 	if from.TrialSpec != nil {
 		return from.TrialSpec
 	}
-	const field = configMapField
-	source := from.ConfigMap
+	c.textField = configMapField
+	if text, found := c.configMapText(from.ConfigMap); found {
+		return c.parseTemplate(from.ConfigMap.TemplatePath, text)
+	}
+	return nil
+}
+
+func (c *conversion) configMapText(source *configMapSource) (string, bool) {
+	field := c.textField
 	for _, document := range c.input {
 		object := document.Object()
 		if object == nil || object.GetKind() != "ConfigMap" || object.GetName() != source.Name {
@@ -73,22 +85,26 @@ func (c *conversion) trialSpec() map[string]any {
 	}
 	if c.configMap == nil {
 		c.refuse(field, "the ConfigMap is not in the input; add the output of kubectl get configmap %s -n %s -o yaml", source.Name, source.Namespace)
-		return nil
+		return "", false
 	}
 	text, ok := mapping(c.configMap.Object().Object, "data")[source.TemplatePath].(string)
 	if !ok {
 		c.refuse(field+".templatePath", "ConfigMap %s has no key %q; name one of its keys", source.Name, source.TemplatePath)
-		return nil
 	}
+	return text, ok
+}
+
+func (c *conversion) parseTemplate(name, text string) map[string]any {
+	field := c.textField
 	// Katib parses the text once it is filled in, so a placeholder's braces may stand where YAML allows none.
 	const opening, closing = "\uE000", "\uE001"
-	documents, errs := manifest.Parse(source.TemplatePath, []byte(placeholder.ReplaceAllString(text, opening+"${1}"+closing)))
+	documents, errs := manifest.Parse(name, []byte(placeholder.ReplaceAllString(text, opening+"${1}"+closing)))
 	if len(errs) > 0 {
 		c.refuse(field, "the template cannot be read: %v", errs[0])
 		return nil
 	}
 	if len(documents) != 1 || documents[0].Object() == nil {
-		c.refuse(field, "%s must hold exactly one object", source.TemplatePath)
+		c.refuse(field, "%s must hold exactly one object", name)
 		return nil
 	}
 	for _, warning := range documents[0].Warnings {
