@@ -2,6 +2,7 @@ package convert
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 	"text/template"
 
@@ -30,6 +31,16 @@ type goTemplate struct {
 type varying struct{ name []string }
 
 func (v varying) String() string { return placeholderOf(v.name[0]) }
+
+// boundedText stops a template that prints more than any job could hold.
+type boundedText struct{ strings.Builder }
+
+func (b *boundedText) Write(data []byte) (int, error) {
+	if b.Len()+len(data) > 2<<20 {
+		return 0, errors.New("it prints more than 2 MiB")
+	}
+	return b.Builder.Write(data)
+}
 
 // checkVersion refuses what is neither v1beta1 nor v1alpha3, or is a mix of them.
 func (c *conversion) checkVersion() {
@@ -88,14 +99,14 @@ func (c *conversion) renderGoTemplate() map[string]any {
 		to.TrialParameters = append(to.TrialParameters, trialParameter{Name: name, Reference: name})
 	}
 
-	var rendered strings.Builder
+	var rendered boundedText
 	parsed, err := template.New("trial").Parse(source)
 	if err == nil {
 		err = parsed.Execute(&rendered, data)
 	}
 	if err != nil {
-		c.refuse(c.textField, "a template can print .Trial, .NameSpace and a parameter's .Value, but not decide by them, and this one fails: %v; correct it, or %s",
-			err, fieldsThatChange)
+		c.refuse(c.textField, "the template cannot be rendered: %v; it may print .Trial, .NameSpace and a parameter's .Value, "+
+			"but not decide by them; correct it, or %s", err, fieldsThatChange)
 		return nil
 	}
 	trial := c.parseTemplate("the rendered template", rendered.String())

@@ -34,6 +34,7 @@ func TestV1alpha3(t *testing.T) {
 		refused("value cut", edit(old, "{{.Value}}", `{{printf "%.3s" .Value}}`), "never prints the value of --lr"),
 		refused("no values", edit(old, flags, ""), "11: error: spec.trialTemplate.goTemplate.rawTemplate: the template never prints"),
 		refused("trial in an image", edit(old, "image: train", "image: {{.Trial}}"), "containers[0].image: {{.Trial}} cannot vary here"),
+		refused("endless", edit(old, flags, "{{range 9000000000}}"+strings.Repeat("x", 100)+"{{end}}"), "more than 2 MiB"),
 		refused("unclosed", edit(old, "{{end}}", ""), "unexpected EOF"),
 		refused("unknown kind", edit(old, "Job,", "Study,"), "which container", fieldsThatChange),
 		refused("goTemplate in v1beta1", edit(old, "v1alpha3", "v1beta1"), "set apiVersion to that", fieldsThatChange),
