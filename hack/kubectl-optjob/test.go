@@ -4,16 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/policyset"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/testreport"
 	"github.com/optjob/optjob/hack/kubectl-optjob/source"
 	"github.com/optjob/optjob/policies/admit"
 	"github.com/optjob/optjob/policies/admit/conformance"
@@ -21,7 +25,11 @@ import (
 )
 
 type testOptions struct {
-	policies            string
+	policies            []string
+	pattern             string
+	mutate              bool
+	minCoverage         float64
+	output              *format[func(io.Writer, *testreport.Report) error]
 	cluster             bool
 	throwawayNamespaces bool
 	verbose             bool
@@ -35,12 +43,16 @@ func newTestCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		Short: "Run conformance cases, offline or against a cluster",
 		Long: `Run the admission cases in each DIR, or optjob's own, and report which rules they trip.
 
-Exits 0 if no case failed, 1 if one did, and 2 if the cases could not be run.`,
+Exits 0 if all is well, 2 if the cases could not be run, and 1 if a case failed, a policy is inert, or --mutate or
+--min-coverage found a gap.`,
 		Example: `  # Does our overlay still enforce all of optjob's rules?
   kubectl optjob test --policies overlays/prod
 
   # Does it enforce our own?
   kubectl optjob test --policies overlays/prod cases
+
+  # Do our cases need every rule of our chart?
+  helm template --include-crds chart | kubectl optjob test --policies - --mutate -o github cases
 
   # Does the cluster? This stores nothing.
   kubectl optjob test --cluster --context prod -n research`,
@@ -50,11 +62,21 @@ Exits 0 if no case failed, 1 if one did, and 2 if the cases could not be run.`,
 					return fmt.Errorf("--%s needs --cluster", name)
 				}
 			}
+			if o.mutate && o.cluster {
+				return errors.New("--mutate works offline; leave --cluster out")
+			}
+			if inRange := o.minCoverage >= 0 && o.minCoverage <= 100; !inRange {
+				return errors.New("--min-coverage takes a percentage from 0 to 100")
+			}
 			return o.run(cmd.Context(), dirs, streams)
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.policies, "policies", "", "use the CRDs and policies that the kustomization in `DIR` renders, not the built-in ones")
+	flags.StringArrayVar(&o.policies, "policies", nil, policyset.Usage)
+	flags.StringVar(&o.pattern, "run", "", "run only the cases whose name or file matches this regular expression `PATTERN`")
+	flags.BoolVar(&o.mutate, "mutate", false, "replace each rule with true in turn, and require a case to fail")
+	flags.Float64Var(&o.minCoverage, "min-coverage", 0, "require the cases to trip this `PERCENT` of the rules")
+	o.output = addFormatFlag(cmd, testreport.Formats, "text")
 	flags.BoolVar(&o.cluster, "cluster", false, "ask the cluster, by dry run")
 	flags.BoolVar(&o.throwawayNamespaces, "throwaway-namespaces", false,
 		"with --cluster, also run the cases that need stored objects, in namespaces that are then deleted")
@@ -64,39 +86,106 @@ Exits 0 if no case failed, 1 if one did, and 2 if the cases could not be run.`,
 }
 
 func (o testOptions) run(ctx context.Context, dirs []string, streams genericiooptions.IOStreams) error {
-	cases, err := loadCases(dirs)
+	suite, err := loadCases(dirs)
 	if err != nil {
 		return err
 	}
-	objects, err := o.installed()
+	cases, err := o.choose(suite)
 	if err != nil {
 		return err
 	}
-	offline, err := conformance.NewOffline(objects...)
+	set, err := o.installed(streams.In, dirs)
 	if err != nil {
 		return err
 	}
-	outcomes := make([]conformance.Outcome, len(cases))
-	for i, c := range cases {
-		outcomes[i] = offline.Run(ctx, c)
+	offline, err := conformance.NewOffline(set.Objects...)
+	if err != nil {
+		return set.Explain(err)
 	}
+	outcomes := offline.RunSuite(ctx, cases, suite)
+	var cleanup error
 	if o.cluster {
 		predicted := outcomes
-		if outcomes, err = o.runOnCluster(ctx, cases); outcomes == nil {
-			return err
+		if outcomes, cleanup = o.runOnCluster(ctx, cases); outcomes == nil {
+			return cleanup
 		}
 		// A cluster does not say which rule spoke, but it gave the message that these rules give offline.
 		for i := range outcomes {
 			if outcomes[i].Passed() {
-				outcomes[i].Tripped = predicted[i].Tripped
+				result := predicted[i].Result
+				result.Doubts = nil
+				outcomes[i].Tripped = cases[i].Judge(result).Tripped
 			}
 		}
 	}
-	verdict := o.report(streams.Out, outcomes, offline.Chain().Rules())
-	if err != nil {
-		return err
+	report := testreport.New(set, offline.Chain(), outcomes)
+	if report.Verbose = o.verbose; !o.cluster {
+		report.WarnOfGaps(outcomes)
 	}
-	return verdict
+	if err := o.gate(ctx, report, offline, outcomes, len(dirs) > 0); err != nil {
+		return errors.Join(err, cleanup)
+	}
+	switch err := errors.Join(o.output.writer()(streams.Out, report), cleanup); {
+	case err != nil:
+		return err
+	case report.Summary.Passed+report.Summary.Failed == 0:
+		return errors.New("every case was skipped")
+	case report.Summary.Failed+report.Summary.FailedChecks > 0:
+		return errFailed
+	}
+	return nil
+}
+
+func (o testOptions) choose(suite []*conformance.Case) ([]*conformance.Case, error) {
+	pattern, err := regexp.Compile(o.pattern)
+	if err != nil {
+		return nil, fmt.Errorf("--run: %w", err)
+	}
+	cases := slices.DeleteFunc(slices.Clone(suite), func(c *conformance.Case) bool { return !pattern.MatchString(c.Name) && !pattern.MatchString(c.File) })
+	if len(cases) == 0 {
+		return nil, fmt.Errorf("--run %q matches the name or file of none of the %d cases", o.pattern, len(suite))
+	}
+	return cases, nil
+}
+
+// gate adds the checks of --min-coverage and --mutate.
+func (o testOptions) gate(ctx context.Context, report *testreport.Report, offline *conformance.Offline, outcomes []conformance.Outcome, ownCases bool) (err error) {
+	rules := offline.Chain().Rules()
+	if ownCases && (o.mutate || o.minCoverage > 0) {
+		if rules, err = withoutBuiltIn(rules); err != nil {
+			return err
+		}
+	}
+	if o.minCoverage > 0 {
+		report.RequireCoverage(rules, conformance.Untripped(rules, outcomes), o.minCoverage)
+	}
+	if !o.mutate {
+		return nil
+	}
+	if report.Summary.Failed > 0 {
+		report.Warnings = append(report.Warnings, "no rule was replaced, because a case fails as it is")
+		return nil
+	}
+	survivors, err := offline.Survivors(ctx, rules, outcomes)
+	report.AddMutants(rules, survivors)
+	return err
+}
+
+// withoutBuiltIn leaves out the rules that optjob's own cases answer for, unless there is no other.
+func withoutBuiltIn(rules []admit.Rule) ([]admit.Rule, error) {
+	objects, err := admit.EmbeddedWithQuota()
+	if err != nil {
+		return nil, err
+	}
+	chain, err := admit.New(objects...)
+	if err != nil {
+		return nil, err
+	}
+	builtIn := chain.Rules()
+	if own := slices.DeleteFunc(slices.Clone(rules), func(rule admit.Rule) bool { return slices.Contains(builtIn, rule) }); len(own) > 0 {
+		return own, nil
+	}
+	return rules, nil
 }
 
 func loadCases(dirs []string) (cases []*conformance.Case, err error) {
@@ -120,11 +209,13 @@ func folderAt(dir string) conformance.Folder {
 	return conformance.Folder{FS: os.DirFS(dir), Name: filepath.ToSlash(dir)}
 }
 
-func (o testOptions) installed() ([]*unstructured.Unstructured, error) {
-	if o.policies != "" {
-		return admit.Render(o.policies)
+// installed leaves out the directories of the cases, whose bases are not installed.
+func (o testOptions) installed(stdin io.Reader, dirs []string) (*policyset.Set, error) {
+	if paths := slices.DeleteFunc(o.policies, func(path string) bool { return path == "" }); len(paths) > 0 {
+		return policyset.Read(stdin, paths, dirs...)
 	}
-	return admit.EmbeddedWithQuota()
+	objects, err := admit.EmbeddedWithQuota()
+	return &policyset.Set{Objects: objects}, err
 }
 
 // runOnCluster returns both outcomes and an error if only the cleaning up failed.

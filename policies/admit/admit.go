@@ -3,8 +3,8 @@
 //
 // It departs from the server in three ways. An expression that cannot be evaluated makes the verdict
 // Errored, whatever the failure policy. Every failed validation of a policy is reported, where the server
-// stops at the first. And an object of a built-in kind meets the policies only, as it is written: the
-// defaults and checks of those kinds are not in any library.
+// stops at the first. And an object of a built-in kind gets its defaults and meets the policies, but not
+// Kubernetes' own validation and admission plugins, which are in no library.
 package admit
 
 import (
@@ -64,9 +64,19 @@ type Result struct {
 	Denials, Warnings, Errors []Finding
 	// Audits are the failed validations that would go to the audit log.
 	Audits []Finding
+	// AuditAnnotations holds what the policies' auditAnnotations would put there, by POLICY/KEY.
+	AuditAnnotations map[string]string
+	// Doubts say why a cluster may answer otherwise: a policy needs something that the chain was not given or cannot do.
+	Doubts []Finding
+	// Evaluated names the policies that judged the request. Bypassed names those whose resource rules cover it,
+	// and that a selector, a match condition, or the lack of a binding or parameter kept out.
+	Evaluated, Bypassed []string
 	// Object is the object as it would be stored, in the request's version. For "scale" it is the parent.
 	// It is nil for a delete, and when the request does not get as far as the policies.
 	Object *unstructured.Unstructured
+
+	// consulted says that an expression of some policy ran, if only a match condition.
+	consulted bool
 }
 
 // rulesSkipped is the server's notice that it ran no CRD rules, because the schema had already refused the object.
@@ -111,6 +121,11 @@ func (c *Chain) admit(ctx context.Context, req Request, costs map[string]uint64)
 	} else if w := c.prepare(ctx, req, &result); result.verdict() == Admitted {
 		result.Object = w.object
 		c.dispatch(ctx, req, w, &result, costs)
+	} else if w.object != nil && len(c.outsiders) > 0 {
+		// A mutation comes before validation, and may mend the object.
+		if q, err := c.query(req, w); err == nil {
+			q.doubtOutsiders(&result)
+		}
 	}
 	result.Verdict = result.verdict()
 	return result

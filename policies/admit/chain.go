@@ -30,6 +30,7 @@ type Chain struct {
 	bindings []*admissionv1.ValidatingAdmissionPolicyBinding
 	// consulted holds the Namespaces and parameters.
 	consulted cluster
+	outsiders []outsider
 }
 
 // New builds a chain from CRDs, policies, bindings, and the parameters and Namespaces that those consult.
@@ -47,11 +48,23 @@ func New(objects ...*unstructured.Unstructured) (*Chain, error) {
 		return nil, err
 	}
 	var err error
+	if c.outsiders, err = outsiders(objects); err != nil {
+		return nil, err
+	}
 	if c.consulted, err = c.store(objects, defaultNamespace); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
+
+// InstallError says why the server would not install an object. The error of New joins one for each.
+type InstallError struct {
+	Kind, Name string
+	Cause      error
+}
+
+func (e *InstallError) Error() string { return fmt.Sprintf("%s %s: %v", e.Kind, e.Name, e.Cause) }
+func (e *InstallError) Unwrap() error { return e.Cause }
 
 // Handles reports whether a CRD defines the kind, in whatever version, or a policy matches it.
 func (c *Chain) Handles(gvk schema.GroupVersionKind) bool {
@@ -73,7 +86,7 @@ func loadAll[T any](objects []*unstructured.Unstructured, kind schema.GroupKind,
 		group.Go(func() {
 			var err error
 			if loaded[i], err = loadOnce(named[name], load); err != nil {
-				errs[i] = fmt.Errorf("%s %s: %w", kind.Kind, name, err)
+				errs[i] = &InstallError{kind.Kind, name, err}
 			}
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -30,6 +31,34 @@ var (
 // The dispatcher words parameterNotFoundAction: Deny as a fault of configuration, and gives it no type.
 const noParameters = "no params found for policy binding with `Deny` parameterNotFoundAction"
 
+// query is a request on its way through the policies.
+type query struct {
+	chain      *Chain
+	request    Request
+	write      write
+	attributes admission.Attributes
+	interfaces admission.ObjectInterfaces
+	world      cluster
+	matcher    generic.PolicyMatcher
+}
+
+func (c *Chain) query(req Request, w write) (query, error) {
+	attributes, err := w.attributes(req)
+	if err != nil {
+		return query{}, err
+	}
+	transient, err := c.store(req.Context, cmp.Or(attributes.GetNamespace(), defaultNamespace))
+	if err != nil {
+		return query{}, err
+	}
+	if req.Authorizer == nil {
+		req.Authorizer = allowAll
+	}
+	world := slices.Concat(c.consulted, transient)
+	matcher := generic.NewPolicyMatcher(matching.NewMatcher(namespaces{cluster: world}, nil))
+	return query{c, req, w, attributes, w.kind.interfaces(req.Subresource), world, matcher}, nil
+}
+
 // dispatch asks the policies. It takes one binding at a time, because the server's dispatcher returns
 // only its first refusal.
 func (c *Chain) dispatch(ctx context.Context, req Request, w write, result *Result, costs map[string]uint64) {
@@ -37,41 +66,48 @@ func (c *Chain) dispatch(ctx context.Context, req Request, w write, result *Resu
 	if kind := w.kind.GroupKind(); kind == policyKind || kind == bindingKind {
 		return
 	}
-	attributes, err := w.attributes(req)
+	q, err := c.query(req, w)
 	if err != nil {
 		result.fail(err)
 		return
 	}
-	transient, err := c.store(req.Context, cmp.Or(attributes.GetNamespace(), defaultNamespace))
-	if err != nil {
-		result.fail(err)
-		return
-	}
-	world := slices.Concat(c.consulted, transient)
-	if req.Authorizer == nil {
-		req.Authorizer = allowAll
-	}
-	dispatcher := validating.NewDispatcher(req.Authorizer, generic.NewPolicyMatcher(matching.NewMatcher(namespaces{cluster: world}, nil)))
-	interfaces := w.kind.interfaces(req.Subresource)
-
 	for _, p := range c.policies {
 		for _, binding := range c.bindings {
-			if binding.Spec.PolicyName != p.Name {
-				continue
-			}
-			hook := validating.PolicyHook{
-				Policy:    p.ValidatingAdmissionPolicy,
-				Bindings:  []*validating.PolicyBinding{binding},
-				Evaluator: recorder{Validator: p.validator(), policy: p, actions: binding.Spec.ValidationActions, result: result, costs: costs},
-			}
-			if gvk, ok := p.parameterKind(); ok {
-				hook.ParamInformer, hook.ParamScope, hook.ConfigurationError = world.parameters(c.kind(gvk))
-			}
-			if err := dispatcher.Dispatch(ctx, attributes, interfaces, []validating.PolicyHook{hook}); err != nil {
-				p.reportConfiguration(err, result)
+			if binding.Spec.PolicyName == p.Name {
+				q.ask(ctx, p, p.ValidatingAdmissionPolicy, binding, result, costs)
+				q.doubtNamespace(ctx, p, binding, result)
+				q.doubtObject(ctx, p, binding, result)
 			}
 		}
+		rules := *p.Spec.MatchConstraints
+		rules.NamespaceSelector, rules.ObjectSelector = &metav1.LabelSelector{}, &metav1.LabelSelector{}
+		if !slices.Contains(result.Evaluated, p.Name) && q.matches(&rules) {
+			result.Bypassed = append(result.Bypassed, p.Name)
+		}
 	}
+	q.doubtOutsiders(result)
+}
+
+// ask runs a policy's expressions if the definition and the binding match the request.
+func (q query) ask(ctx context.Context, p *policy, definition *validating.Policy, binding *validating.PolicyBinding, result *Result, costs map[string]uint64) {
+	hook := validating.PolicyHook{
+		Policy:    definition,
+		Bindings:  []*validating.PolicyBinding{binding},
+		Evaluator: recorder{Validator: p.validator(), policy: p, actions: binding.Spec.ValidationActions, result: result, costs: costs},
+	}
+	if gvk, ok := p.parameterKind(); ok {
+		hook.ParamInformer, hook.ParamScope, hook.ConfigurationError = q.world.parameters(q.chain.kind(gvk))
+	}
+	dispatcher := validating.NewDispatcher(q.request.Authorizer, q.matcher)
+	if err := dispatcher.Dispatch(ctx, q.attributes, q.interfaces, []validating.PolicyHook{hook}); err != nil {
+		p.reportConfiguration(err, result)
+	}
+}
+
+func (q query) matches(match *admissionv1.MatchResources) bool {
+	binding := &validating.PolicyBinding{Spec: admissionv1.ValidatingAdmissionPolicyBindingSpec{MatchResources: match}}
+	matches, err := q.matcher.BindingMatches(q.attributes, q.interfaces, validating.NewValidatingAdmissionPolicyBindingAccessor(binding))
+	return matches || err != nil
 }
 
 func (p *policy) reportConfiguration(err error, result *Result) {

@@ -23,6 +23,8 @@ type policy struct {
 	failsOpen   bool
 	compiler    *cel.CompositedCompiler
 	validations []cel.ExpressionAccessor
+	// These say whether it reads more of the Namespace than its name, more of the object than its metadata, and its status.
+	readsNamespace, readsBody, readsStatus bool
 
 	matcher                       matchconditions.Matcher
 	checks, annotations, messages cel.ConditionEvaluator
@@ -50,6 +52,7 @@ func newPolicy(data []byte) (*policy, error) {
 			errs = append(errs, field.Invalid(spec.Child("validations").Index(i).Child("message"), v.Message, "must be one line"))
 		}
 	}
+	p.readsNamespace, p.readsBody, p.readsStatus = p.reads(namespaceUse), p.reads(objectUse), p.reads(statusUse)
 	return p, errors.Join(errs.ToAggregate(), p.compile())
 }
 

@@ -3,6 +3,8 @@ package admit
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -29,6 +31,10 @@ func (r recorder) Validate(ctx context.Context, resource schema.GroupVersionReso
 	outcome := r.Validator.Validate(ctx, resource, attributes, params, namespace, budget, authz)
 	// When the policy fails as a whole, its one decision is about no validation, and it has no annotations.
 	itemized := outcome.AuditAnnotations != nil
+	r.result.consulted = true
+	if (itemized || len(outcome.Decisions) > 0) && !slices.Contains(r.result.Evaluated, r.policy.Name) {
+		r.result.Evaluated = append(r.result.Evaluated, r.policy.Name)
+	}
 	for i, decision := range outcome.Decisions {
 		finding := Finding{Message: decision.Message}
 		if itemized {
@@ -42,14 +48,30 @@ func (r recorder) Validate(ctx context.Context, resource schema.GroupVersionReso
 		}
 	}
 	for _, annotation := range outcome.AuditAnnotations {
-		if annotation.Action == validating.AuditAnnotationActionError {
+		switch annotation.Action {
+		case validating.AuditAnnotationActionError:
 			r.fail(Finding{Message: annotation.Error})
+		case validating.AuditAnnotationActionPublish:
+			r.annotate(r.policy.Name+"/"+annotation.Key, annotation.Value)
 		}
 	}
 	if r.costs != nil && itemized {
 		r.measure(ctx, resource, attributes, params, namespace, budget, authz)
 	}
 	return validating.ValidateResult{}
+}
+
+// annotate joins the distinct values that several bindings or parameters give, as the server does.
+func (r recorder) annotate(key, value string) {
+	if r.result.AuditAnnotations == nil {
+		r.result.AuditAnnotations = map[string]string{}
+	}
+	const separator = ", "
+	if before, ok := r.result.AuditAnnotations[key]; !ok {
+		r.result.AuditAnnotations[key] = value
+	} else if !strings.Contains(separator+before+separator, separator+value+separator) {
+		r.result.AuditAnnotations[key] = before + separator + value
+	}
 }
 
 func (r recorder) fail(finding Finding) {

@@ -15,6 +15,8 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/storage/names"
 	"k8s.io/utils/ptr"
+
+	"github.com/optjob/optjob/policies/admit/internal/builtin"
 )
 
 const (
@@ -28,6 +30,8 @@ type write struct {
 	kind kind
 	// For "scale", these are the parent after and before.
 	object, old *unstructured.Unstructured
+	// complete says that they have all the defaults that the server would give them.
+	complete bool
 }
 
 // prepare does what the server does before it asks the policies. The write is good only if the result
@@ -48,6 +52,7 @@ func (c *Chain) prepare(ctx context.Context, req Request, result *Result) write 
 			return w
 		}
 	}
+	w.complete = w.kind.knowsDefaults(w.old) && w.kind.knowsDefaults(req.Object)
 	switch {
 	case req.Object == nil:
 		return w
@@ -103,17 +108,36 @@ func (k kind) decode(sent *unstructured.Unstructured, result *Result) *unstructu
 		result.fail(err)
 		return nil
 	}
-	if k.version == nil {
-		return object
-	}
-	unknown, err := k.version.coerce(object)
+	unknown, err := k.coerce(object)
 	if fieldErr, ok := errors.AsType[*field.Error](err); ok {
 		result.deny(fieldErr.Field, fieldErr.Detail)
+	} else if err != nil {
+		result.deny("", err.Error())
 	}
 	for _, path := range unknown {
 		result.deny(path, fmt.Sprintf("unknown field %q", path))
 	}
 	return object
+}
+
+// coerce gives an object its defaults, and returns the paths of the unknown fields that it dropped.
+func (k kind) coerce(object *unstructured.Unstructured) (unknown []string, err error) {
+	if k.version != nil {
+		return k.version.coerce(object)
+	}
+	decoded, err := builtin.Decode(object)
+	if err == nil {
+		object.Object = decoded.Object
+	}
+	return decoded.Unknown, err
+}
+
+func (k kind) knowsDefaults(object *unstructured.Unstructured) bool {
+	if k.crd != nil || object == nil || object.GroupVersionKind() == scaleKind {
+		return true
+	}
+	decoded, err := builtin.Decode(object)
+	return err == nil && decoded.Complete
 }
 
 // stored returns an object as the server would read it from storage, in this version of its kind.
@@ -126,10 +150,8 @@ func (k kind) stored(given *unstructured.Unstructured, namespace string) (*unstr
 		return nil, err
 	}
 	object.SetGroupVersionKind(k.GroupVersionKind)
-	if k.version != nil {
-		if _, err := k.version.coerce(object); err != nil {
-			return nil, err
-		}
+	if _, err := k.coerce(object); err != nil {
+		return nil, err
 	}
 	k.place(object, namespace)
 	object.SetUID(cmp.Or(object.GetUID(), uuid.NewUUID()))

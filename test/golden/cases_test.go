@@ -66,7 +66,7 @@ func expectAgreement(predicted, actual admit.Result) {
 	onlyOne := predicted.Verdict == admit.Denied && predicted.Object != nil
 	expectSameFindings(predicted.Denials, actual.Denials, onlyOne)
 	expectSameFindings(predicted.Warnings, actual.Warnings, false)
-	// Offline, only a custom resource gets its defaults; and the server answers a scale with the Scale.
+	// A built-in kind gets some values from the cluster alone; and the server answers a scale with the Scale.
 	if predicted.Verdict == admit.Admitted && actual.Object != nil && strings.HasPrefix(actual.Object.GetKind(), "Optimization") {
 		Expect(cmp.Diff(content(predicted.Object), content(actual.Object))).To(BeEmpty(), "the stored object, -offline +server")
 	}

@@ -2,7 +2,6 @@ package golden_test
 
 import (
 	"flag"
-	"slices"
 	"testing"
 
 	"github.com/optjob/optjob/policies/admit"
@@ -29,39 +28,17 @@ func TestMutants(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tripping := map[string][]*conformance.Case{}
-	for _, c := range all {
-		outcome := original.Run(t.Context(), c)
+	outcomes := original.RunSuite(t.Context(), all, all)
+	for _, outcome := range outcomes {
 		if !outcome.Passed() {
-			t.Fatalf("%s fails with no rule changed: %s", c, problem(outcome))
-		}
-		for _, id := range outcome.Tripped {
-			tripping[id] = append(tripping[id], c)
+			t.Fatalf("%s fails with no rule changed: %s", outcome.Case, problem(outcome))
 		}
 	}
-
-	for _, rule := range original.Chain().Rules() {
-		t.Run(rule.ID, func(t *testing.T) {
-			t.Parallel()
-			changed, err := admit.Neutralize(objects, rule.ID)
-			if err != nil {
-				t.Fatal(err)
-			}
-			mutant, err := admit.New(changed...)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, c := range slices.Concat(tripping[rule.ID], all) {
-				request, err := original.Request(t.Context(), c)
-				if err != nil {
-					t.Fatal(err)
-				}
-				if !c.Judge(mutant.Admit(t.Context(), request)).Passed() {
-					t.Logf("caught by %s", c)
-					return
-				}
-			}
-			t.Errorf("every case passes without this rule; add one that it alone refuses:\n%s", rule.Expression)
-		})
+	survivors, err := original.Survivors(t.Context(), original.Chain().Rules(), outcomes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, rule := range survivors {
+		t.Errorf("every case passes without %s; add one that it alone refuses:\n%s", rule.ID, rule.Expression)
 	}
 }

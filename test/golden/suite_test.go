@@ -81,9 +81,9 @@ var _ = BeforeSuite(func() {
 	cluster.Settle(ctx)
 })
 
-func parseCase(text string) *conformance.Case {
+func parseCase(text string, bases ...conformance.Folder) *conformance.Case {
 	GinkgoHelper()
-	parsed, err := conformance.Load(conformance.Folder{FS: fstest.MapFS{"inline.yaml": {Data: []byte("---\n" + text)}}}, golden.Cases())
+	parsed, err := conformance.Load(conformance.Folder{FS: fstest.MapFS{"inline.yaml": {Data: []byte("---\n" + text)}}}, append(bases, golden.Cases())...)
 	Expect(err).NotTo(HaveOccurred())
 	return parsed[0]
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/policyset"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/preflight"
 	"github.com/optjob/optjob/policies/admit/manifest"
 )
@@ -24,8 +25,10 @@ type Options struct {
 	Paths []string
 	// Overlays are kustomizations whose output is checked.
 	Overlays []string
-	// Policies is a kustomization whose CRDs and policies replace the built-in ones.
+	// Policies holds CRDs and policies that replace the built-in ones: a kustomization, a directory, a file, or "-".
 	Policies string
+	// MorePolicies are added to Policies.
+	MorePolicies []string
 	// Old are paths of the objects as they are stored. An object that has a match there is checked as an update.
 	// With Overlays, a path that is a kustomization is rendered.
 	Old []string
@@ -42,12 +45,18 @@ type Options struct {
 	DefaultNamespace string
 }
 
+func (o Options) policies() []string {
+	return slices.DeleteFunc(append([]string{o.Policies}, o.MorePolicies...), func(path string) bool { return path == "" })
+}
+
 func (o Options) validate() error {
 	switch {
 	case len(o.Paths)+len(o.Overlays) == 0:
 		return errors.New("name a file or a directory, - for standard input, or -k DIR")
 	case slices.Contains(o.Paths, "-") && slices.Contains(o.Old, "-"):
 		return errors.New("standard input can hold the old objects or the new ones, not both")
+	case slices.Contains(o.policies(), "-") && slices.Contains(slices.Concat(o.Paths, o.Old), "-"):
+		return errors.New("standard input can hold the policies or the objects, not both")
 	case o.Namespace != "" && len(validation.IsDNS1123Label(o.Namespace)) > 0:
 		return fmt.Errorf("%q cannot be a namespace; use up to 63 lower-case letters, digits and inner hyphens", o.Namespace)
 	}
@@ -59,7 +68,14 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	documents, unreadable := manifest.Reader{Stdin: options.Stdin, Unrelated: unrelated(options.Policies)}.Read(options.Paths, options.Overlays)
+	var set *policyset.Set
+	if paths := options.policies(); len(paths) > 0 {
+		var err error
+		if set, err = policyset.Read(options.Stdin, paths); err != nil {
+			return nil, fmt.Errorf("loading the CRDs and policies: %w", err)
+		}
+	}
+	documents, unreadable := manifest.Reader{Stdin: options.Stdin, Unrelated: unrelated(set)}.Read(options.Paths, options.Overlays)
 	documents = slices.DeleteFunc(documents, func(d *manifest.Document) bool { return d.InDirectory && options.isOld(d.File) })
 	unreadable = slices.DeleteFunc(unreadable, func(err *manifest.Error) bool { return options.isOld(err.File) })
 	if len(documents) > manyDocuments {
@@ -71,8 +87,13 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	}
 
 	c := &checker{namespace: options.Namespace, defaultNamespace: options.DefaultNamespace, keep: options.Keep}
-	if err := c.install(ctx, options.Policies, documents); err != nil {
+	if err := c.install(ctx, set, documents); err != nil {
 		return nil, err
+	}
+	if set != nil {
+		for _, inert := range c.chain.Inert() {
+			report.warn(join(": ", set.Find(inert.Kind, inert.Name, "").String(), inert.Kind+" "+inert.Name+" "+inert.Reason))
+		}
 	}
 	if err := c.readOld(options, report); err != nil {
 		return nil, fmt.Errorf("reading the old objects: %w", err)
@@ -87,7 +108,11 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, document := range documents {
 		group.Go(func() error {
-			results[i] = c.check(ctx, document)
+			if results[i] = c.check(ctx, document); results[i] != nil {
+				for j := range results[i].Findings {
+					results[i].Findings[j].Source = document.Source
+				}
+			}
 			// The values of a large input need not all stay in memory.
 			documents[i] = nil
 			return ctx.Err()

@@ -72,7 +72,7 @@ func (c *checker) check(ctx context.Context, document *manifest.Document) *Resul
 	}
 	kind := object.GroupVersionKind()
 	if (kind == jobKind || kind == policyKind) && c.kinds[kind] == nil {
-		return stop(Errored, "kind", "the overlay of --policies has no CRD for this kind", "add it to the overlay, or leave --policies out")
+		return stop(Errored, "kind", "--policies has no CRD for this kind", "add it, or leave --policies out")
 	}
 	if !c.chain.Handles(kind) {
 		return nil

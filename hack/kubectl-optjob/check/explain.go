@@ -15,7 +15,7 @@ func (c *checker) record(result *Result, document *manifest.Document, outcome ad
 	for _, finding := range outcome.Faults() {
 		result.Findings = append(result.Findings, c.explain(document, Error, finding))
 	}
-	for _, finding := range outcome.Warnings {
+	for _, finding := range slices.Concat(outcome.Warnings, outcome.Doubts) {
 		result.Findings = append(result.Findings, c.explain(document, Warning, finding))
 	}
 	for _, warning := range document.Warnings {

@@ -3,10 +3,10 @@ package check
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/optjob/optjob/hack/kubectl-optjob/display"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/ci"
 	"github.com/optjob/optjob/policies/admit/manifest"
 )
 
@@ -42,32 +42,19 @@ func describe(result Result, finding Finding) string {
 	return text
 }
 
-var (
-	escapeGitHubMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace
-	escapeGitHubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C").Replace
-)
-
 // writeGitHub writes workflow commands, which GitHub Actions shows beside the lines of a pull request.
 func writeGitHub(w io.Writer, report *Report) error {
 	var out strings.Builder
 	for _, result := range report.Results {
 		for _, finding := range result.Findings {
-			fmt.Fprintf(&out, "::%s file=%s", finding.Severity, escapeGitHubProperty(filepath.ToSlash(filepath.Clean(finding.File))))
-			if finding.Line > 0 {
-				fmt.Fprintf(&out, ",line=%d", finding.Line)
-			}
-			if subject := result.subject(); subject != "" {
-				fmt.Fprintf(&out, ",title=%s", escapeGitHubProperty(display.Printable(subject)))
-			}
-			message := display.Printable(finding.sentence())
-			for _, note := range finding.notes() {
-				message += "\n" + display.Printable(note)
-			}
-			fmt.Fprintf(&out, "::%s\n", escapeGitHubMessage(message))
+			fmt.Fprint(&out, ci.Annotation{
+				Level: string(finding.Severity), File: finding.File, Line: finding.Line, Source: finding.Source,
+				Title: result.subject(), Lines: append([]string{finding.sentence()}, finding.notes()...),
+			})
 		}
 	}
 	for _, warning := range report.Warnings {
-		fmt.Fprintf(&out, "::%s::%s\n", Warning, escapeGitHubMessage(display.Printable(warning)))
+		fmt.Fprint(&out, ci.Annotation{Level: string(Warning), Lines: []string{warning}})
 	}
 	_, err := fmt.Fprintf(w, "%s%s\n", &out, report.Summary)
 	return err

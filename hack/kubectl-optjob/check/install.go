@@ -9,19 +9,20 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/policyset"
 	"github.com/optjob/optjob/policies/admit"
 	"github.com/optjob/optjob/policies/admit/manifest"
 )
 
-// install sets up the CRDs and policies, and takes their parameters from the overlay and the input.
-func (c *checker) install(ctx context.Context, overlay string, input []*manifest.Document) (err error) {
+// install sets up the CRDs and policies, and takes their parameters from the set and the input. A nil set is the built-in one.
+func (c *checker) install(ctx context.Context, set *policyset.Set, input []*manifest.Document) (err error) {
 	var objects []*unstructured.Unstructured
 	for _, document := range input {
 		if object := document.Object(); object != nil {
 			objects = append(objects, object)
 		}
 	}
-	installed, err := definitions(overlay, objects)
+	installed, err := definitions(set, objects)
 	if err != nil {
 		return fmt.Errorf("loading the CRDs and policies: %w", err)
 	}
@@ -37,10 +38,13 @@ func (c *checker) install(ctx context.Context, overlay string, input []*manifest
 		}
 	}
 	if c.chain, err = admit.New(installed...); err != nil {
+		if set != nil {
+			err = set.Explain(err)
+		}
 		return fmt.Errorf("installing the CRDs and policies: %w", err)
 	}
 
-	// The input is applied after the overlay, so its parameters win. One that is refused is never stored.
+	// The input is applied after the set, so its parameters win. One that is refused is never stored.
 	var parameters []*unstructured.Unstructured
 	for _, object := range objects {
 		if kind := object.GroupVersionKind(); consulted[kind.GroupKind()] {
@@ -57,9 +61,9 @@ func (c *checker) install(ctx context.Context, overlay string, input []*manifest
 	return nil
 }
 
-func definitions(overlay string, input []*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {
-	if overlay != "" {
-		return admit.Render(overlay)
+func definitions(set *policyset.Set, input []*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {
+	if set != nil {
+		return slices.Clone(set.Objects), nil
 	}
 	// Whoever writes an OptimizationPolicy has the quota component. The check is faster without it.
 	if slices.ContainsFunc(input, func(object *unstructured.Unstructured) bool { return resembles(object, policyKind) }) {
@@ -79,10 +83,10 @@ func consultedKinds(installed []*unstructured.Unstructured) map[schema.GroupKind
 }
 
 // unrelated returns a test for the built-in kinds that no policy matches or consults, such as a ConfigMap as a rule.
-func unrelated(overlay string) func(schema.GroupVersionKind) bool {
+func unrelated(set *policyset.Set) func(schema.GroupVersionKind) bool {
 	var consulted map[schema.GroupKind]bool
 	load := sync.OnceValues(func() (*admit.Chain, error) {
-		installed, err := definitions(overlay, nil)
+		installed, err := definitions(set, nil)
 		if err != nil {
 			return nil, err
 		}

@@ -1,57 +1,31 @@
 package check
 
 import (
-	"encoding/xml"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/optjob/optjob/hack/kubectl-optjob/display"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/ci"
 )
-
-type junitSuite struct {
-	XMLName  xml.Name    `xml:"testsuite"`
-	Name     string      `xml:"name,attr"`
-	Tests    int         `xml:"tests,attr"`
-	Failures int         `xml:"failures,attr"`
-	Errors   int         `xml:"errors,attr"`
-	Cases    []junitCase `xml:"testcase"`
-}
-
-type junitCase struct {
-	Name      string        `xml:"name,attr"`
-	ClassName string        `xml:"classname,attr"`
-	File      string        `xml:"file,attr,omitempty"`
-	Line      int           `xml:"line,attr,omitempty"`
-	Failure   *junitProblem `xml:"failure"`
-	Error     *junitProblem `xml:"error"`
-	Output    string        `xml:"system-out,omitempty"`
-}
-
-type junitProblem struct {
-	Message string `xml:"message,attr"`
-	Text    string `xml:",chardata"`
-}
 
 // writeJUnit makes a test case of each result, and of each warning about the run. They fail as the command does.
 func writeJUnit(w io.Writer, report *Report) error {
-	suite := junitSuite{Name: "kubectl optjob check"}
-	add := func(c junitCase, verdict Verdict, problem junitProblem) {
+	const suite = "kubectl optjob check"
+	var cases []ci.Case
+	add := func(c ci.Case, verdict Verdict, problem ci.Problem) {
 		switch {
 		case verdict == Errored:
 			c.Error = &problem
-			suite.Errors++
 		case verdict == Refused || report.strict && problem.Text != "":
 			c.Failure = &problem
-			suite.Failures++
 		default:
 			c.Output = problem.Text
 		}
-		suite.Cases = append(suite.Cases, c)
-		suite.Tests++
+		cases = append(cases, c)
 	}
 	for _, result := range report.Results {
-		var problem junitProblem
+		var problem ci.Problem
 		for _, finding := range result.Findings {
 			problem.Text += describe(result, finding)
 		}
@@ -64,18 +38,10 @@ func writeJUnit(w io.Writer, report *Report) error {
 		if name == "" {
 			name = fmt.Sprintf("line %d", result.Line)
 		}
-		add(junitCase{Name: name, ClassName: result.File, File: result.File, Line: result.Line}, result.Verdict, problem)
+		add(ci.Case{Name: name, ClassName: result.File, File: result.File, Line: result.Line}, result.Verdict, problem)
 	}
 	for _, warning := range report.Warnings {
-		add(junitCase{Name: warning, ClassName: suite.Name}, Admitted, junitProblem{Message: warning, Text: warning})
+		add(ci.Case{Name: warning, ClassName: suite}, Admitted, ci.Problem{Message: warning, Text: warning})
 	}
-	text, err := xml.MarshalIndent(struct {
-		XMLName xml.Name `xml:"testsuites"`
-		Suite   junitSuite
-	}{Suite: suite}, "", "  ")
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
-	return err
+	return ci.WriteJUnit(w, suite, cases)
 }

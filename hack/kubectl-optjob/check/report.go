@@ -71,10 +71,12 @@ type Finding struct {
 	File     string   `json:"file"`
 	Line     int      `json:"line,omitempty"`
 	// RenderedLine is the line in the output of kustomize, if no source file has the field as rendered.
-	RenderedLine int    `json:"renderedLine,omitempty"`
-	Field        string `json:"field,omitempty"`
-	Message      string `json:"message"`
-	Hint         string `json:"hint,omitempty"`
+	RenderedLine int `json:"renderedLine,omitempty"`
+	// Source is the template that Helm rendered the object from.
+	Source  string `json:"source,omitempty"`
+	Field   string `json:"field,omitempty"`
+	Message string `json:"message"`
+	Hint    string `json:"hint,omitempty"`
 }
 
 // Failed says whether an object was refused or, in a strict run, anything drew a warning.
@@ -130,6 +132,9 @@ func (f Finding) sentence() string { return join(": ", f.Field, f.Message) }
 func (f Finding) notes() (notes []string) {
 	if f.Hint != "" {
 		notes = append(notes, "hint: "+f.Hint)
+	}
+	if f.Source != "" {
+		notes = append(notes, "note: Helm rendered this from "+f.Source)
 	}
 	if f.RenderedLine > 0 {
 		notes = append(notes, fmt.Sprintf("note: the overlay changes this; see line %d of what kubectl kustomize prints", f.RenderedLine))

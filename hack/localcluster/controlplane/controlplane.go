@@ -36,6 +36,8 @@ const (
 type Options struct {
 	// Assets is the directory that holds etcd, kube-apiserver and kubectl. Empty means KUBEBUILDER_ASSETS.
 	Assets string
+	// AuditLog, if set, is a file to which the server writes the metadata of each create.
+	AuditLog string
 }
 
 // ControlPlane is a running API server with RBAC on, and no controller manager, scheduler or node.
@@ -44,6 +46,7 @@ type ControlPlane struct {
 	Config *rest.Config
 
 	assets     string
+	auditLog   string
 	dir        string
 	kubeconfig string
 	kubeletTLS *tls.Config
@@ -71,7 +74,7 @@ func Start(ctx context.Context, opts Options) (*ControlPlane, error) {
 	if err != nil {
 		return nil, err
 	}
-	cp := &ControlPlane{assets: assets, dir: dir}
+	cp := &ControlPlane{assets: assets, auditLog: opts.AuditLog, dir: dir}
 	if err := cp.start(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("starting the control plane: %w", err), cp.Stop())
 	}

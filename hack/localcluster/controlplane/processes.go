@@ -53,6 +53,14 @@ func (cp *ControlPlane) startProcesses(certFile, keyFile string) error {
 	server.Configure().
 		Set("etcd-cafile", certFile).Set("etcd-certfile", certFile).Set("etcd-keyfile", keyFile).
 		Set("kubelet-certificate-authority", certFile).Set("kubelet-client-certificate", certFile).Set("kubelet-client-key", keyFile)
+	if cp.auditLog != "" {
+		policy := filepath.Join(cp.dir, "audit-policy.yaml")
+		const creates = "apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: Metadata, verbs: [create]}]\n"
+		if err := os.WriteFile(policy, []byte(creates), 0o600); err != nil {
+			return err
+		}
+		server.Configure().Set("audit-policy-file", policy).Set("audit-log-path", cp.auditLog)
+	}
 
 	cp.etcd, cp.processes = store, envtest.ControlPlane{Etcd: etcd, APIServer: server}
 	if err := cp.processes.Start(); err != nil {

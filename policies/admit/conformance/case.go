@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -41,6 +42,10 @@ type Expectation struct {
 	Message string `json:"message"`
 	// Object is a subset of the object as it would be stored.
 	Object map[string]any `json:"object"`
+	// Audit, unless it is nil, holds a text of each failed validation that Audit bindings record, and of no other.
+	Audit []string `json:"audit"`
+	// AuditAnnotations holds values of the policies' auditAnnotations, by POLICY/KEY. Nil means absent.
+	AuditAnnotations map[string]*string `json:"auditAnnotations"`
 }
 
 // Verdict is what a case expects. No case can expect an evaluation error.
@@ -60,6 +65,7 @@ const (
 
 var (
 	crdKind       = apiextensionsv1.Kind("CustomResourceDefinition")
+	bindingKind   = schema.GroupKind{Group: admissionv1.GroupName, Kind: "ValidatingAdmissionPolicyBinding"}
 	namespaceKind = schema.GroupKind{Kind: "Namespace"}
 	jobKind       = schema.GroupKind{Group: v1alpha1.GroupVersion.Group, Kind: v1alpha1.OptimizationJobKind}
 	// quotaKind is the one kind whose absence is no failure, because its component is optional.
@@ -70,6 +76,9 @@ const errNoQuota skip = "the quota component is not installed"
 
 // String returns the case's place and name.
 func (c *Case) String() string { return fmt.Sprintf("%s:%d: %s", c.File, c.Line, c.Name) }
+
+// Kind returns the kind of the case's object.
+func (c *Case) Kind() schema.GroupVersionKind { return c.base.GroupVersionKind() }
 
 // usesInstalledCRD reports whether the base only names a CRD, and so stands for the installed one.
 func (c *Case) usesInstalledCRD() bool {

@@ -78,6 +78,8 @@ func (t *caseText) problem() (field, problem string) {
 		return "expect.verdict", "admit has no message or field; write warn for a warning"
 	case want.Verdict == Deny && want.Object != nil:
 		return "expect.object", "a denied request stores no object"
+	case slices.ContainsFunc(want.Audit, func(text string) bool { return strings.TrimSpace(text) == "" }):
+		return "expect.audit", "give text that each recorded message holds, or write [] for none"
 	}
 	for i, parameter := range t.Parameters {
 		if !hasType(parameter) {

@@ -42,6 +42,8 @@ type Cluster struct {
 	// id tells what this run stores from all else.
 	id     string
 	stages map[*Case]*stage
+	// installed holds the policies and bindings, once Store has read them.
+	installed []*unstructured.Unstructured
 }
 
 // NewCluster reads which kinds the server has.
@@ -82,6 +84,9 @@ func (k *Cluster) Run(ctx context.Context, c *Case) Outcome {
 }
 
 func (k *Cluster) answer(ctx context.Context, c *Case) (admit.Result, error) {
+	if c.Expect.needsAuditLog() {
+		return admit.Result{}, errNoAuditLog
+	}
 	if s := k.stages[c]; s != nil {
 		return k.answerStaged(ctx, c, s)
 	}

@@ -23,11 +23,12 @@ type Offline struct {
 	crds    map[schema.GroupKind]*unstructured.Unstructured
 	// policies holds the policy of each validation, by its ID.
 	policies map[string]string
+	objects  []*unstructured.Unstructured
 }
 
 // NewOffline takes what admit.New takes.
 func NewOffline(objects ...*unstructured.Unstructured) (*Offline, error) {
-	o := &Offline{crds: map[schema.GroupKind]*unstructured.Unstructured{}, policies: map[string]string{}}
+	o := &Offline{crds: map[schema.GroupKind]*unstructured.Unstructured{}, policies: map[string]string{}, objects: objects}
 	var crds []*unstructured.Unstructured
 	for _, object := range objects {
 		if kindOf(object) == crdKind {
@@ -108,7 +109,7 @@ func (o *Offline) Request(ctx context.Context, c *Case) (request admit.Request, 
 		parameter = parameter.DeepCopy()
 		if kindOf(parameter) == namespaceKind {
 			parameter.SetName(namespace)
-		} else if crd := o.crds[kindOf(parameter)]; crd == nil || specText(crd, "scope") != "Cluster" {
+		} else if crd := o.crds[kindOf(parameter)]; (crd == nil || specText(crd, "scope") != "Cluster") && !namedByBinding(o.objects, parameter) {
 			parameter.SetNamespace(namespace)
 		}
 		if parameter, err = o.store(ctx, parameter); err != nil {
@@ -173,6 +174,13 @@ func withStatus(created, wanted *unstructured.Unstructured) *unstructured.Unstru
 	next := created.DeepCopy()
 	next.Object["status"] = status
 	return next
+}
+
+// namedByBinding reports whether a binding looks for its parameters in the namespace that this one names.
+func namedByBinding(installed []*unstructured.Unstructured, parameter *unstructured.Unstructured) bool {
+	return parameter.GetNamespace() != "" && slices.ContainsFunc(installed, func(object *unstructured.Unstructured) bool {
+		return kindOf(object) == bindingKind && specText(object, "paramRef", "namespace") == parameter.GetNamespace()
+	})
 }
 
 func specText(object *unstructured.Unstructured, path ...string) string {

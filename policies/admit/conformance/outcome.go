@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,7 +24,7 @@ type Outcome struct {
 	Failure string
 	// Unanswered says that the failure is that of a server that could not be reached.
 	Unanswered bool
-	// Tripped holds the IDs of the rules that gave the expected message in a case that passed. A cluster names none.
+	// Tripped holds the IDs of the rules that gave an expected message in a case that passed. A cluster names none.
 	Tripped []string
 }
 
@@ -57,6 +58,8 @@ func (c *Case) Judge(result admit.Result) Outcome {
 	}
 	expected := slices.DeleteFunc(slices.Clone(findings), func(f admit.Finding) bool { return !want.matches(f) })
 	switch {
+	case len(result.Doubts) > 0:
+		outcome.Failure = "cannot tell offline what the server would answer:" + list(result.Doubts)
 	case result.Verdict == admit.Errored || len(result.Errors) > 0:
 		outcome.Failure = fmt.Sprintf("want %s, got an error%s", want.summary(), list(result.Errors))
 	case verdict != want.Verdict || verdict != Admit && len(expected) == 0:
@@ -65,6 +68,10 @@ func (c *Case) Judge(result admit.Result) Outcome {
 		outcome.Failure = "want an object, got none"
 	case want.Object != nil:
 		outcome.Failure = missing("object", want.Object, result.Object.Object)
+	}
+	outcome.Failure = cmp.Or(outcome.Failure, want.auditDifference(result))
+	if want.Audit != nil {
+		expected = append(expected, result.Audits...)
 	}
 	for _, finding := range expected {
 		if outcome.Passed() && finding.Rule != "" {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -16,7 +18,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
@@ -59,10 +60,13 @@ func (k *Cluster) Store(ctx context.Context, cases []*Case) error {
 	if !k.options.ThrowawayNamespaces {
 		return nil
 	}
+	if err := k.readPolicies(ctx); err != nil {
+		return fmt.Errorf("reading the cluster's policies: %w", err)
+	}
 	// Settle depends on this order.
 	admitting, others := partition(cases)
 	for _, c := range slices.Concat(admitting, others) {
-		if !c.needsStorage() {
+		if !c.needsStorage() || c.Expect.needsAuditLog() {
 			continue
 		}
 		s := &stage{namespace: fmt.Sprintf("%s-%d", k.id, len(k.stages))}
@@ -70,10 +74,14 @@ func (k *Cluster) Store(ctx context.Context, cases []*Case) error {
 		if s.err = k.plan(c, s); s.err != nil {
 			continue
 		}
-		if err := k.createNamespace(ctx, c, s.namespace); err != nil {
+		namespace, err := k.standIn(ctx, c, s)
+		if err == nil {
+			err = k.createNamespace(ctx, s.namespace, namespace)
+		}
+		if err != nil {
 			return fmt.Errorf("creating a throwaway namespace: %w", err)
 		}
-		s.err = k.fill(ctx, c, s)
+		s.err = k.fill(ctx, c, s, namespace)
 	}
 	return ctx.Err()
 }
@@ -109,8 +117,8 @@ func (k *Cluster) plan(c *Case, s *stage) error {
 		return err
 	}
 	s.standsFor = cmp.Or(cmp.Or(s.old, s.object).GetNamespace(), k.options.Namespace)
-	if s.object == nil {
-		return nil
+	if err := k.canStandIn(c, s); err != nil || s.object == nil {
+		return err
 	}
 	s.object.SetNamespace(s.namespace)
 	// The stored job will be managed by nobody. A request that leaves the manager alone must follow it.
@@ -130,36 +138,43 @@ func setManager(job *unstructured.Unstructured, manager string) {
 	}
 }
 
-func (k *Cluster) createNamespace(ctx context.Context, c *Case, name string) error {
-	namespace := &unstructured.Unstructured{}
-	namespace.SetGroupVersionKind(namespaceKind.WithVersion("v1"))
-	for _, parameter := range c.parameters {
-		if kindOf(parameter) == namespaceKind {
-			namespace = parameter.DeepCopy()
-		}
-	}
-	namespace.SetName(name)
-	namespace.SetLabels(labels.Merge(namespace.GetLabels(), labels.Set{runLabel: k.id}))
-	_, err := k.client.Resource(namespaces).Create(ctx, namespace, metav1.CreateOptions{})
-	return err
-}
-
-func (k *Cluster) fill(ctx context.Context, c *Case, s *stage) (err error) {
-	if s.old != nil {
-		if s.old, err = k.store(ctx, s.namespace, s.old); err != nil {
-			if policyDenial.MatchString(err.Error()) {
-				return skip("a policy refuses to store the old object")
+// fill stores the old object while neither the parameters nor, if they are in its way, the namespace's labels are in force.
+func (k *Cluster) fill(ctx context.Context, c *Case, s *stage, namespace *unstructured.Unstructured) error {
+	storeParameters := sync.OnceValue(func() error {
+		for i, parameter := range c.parameters {
+			if kindOf(parameter) == namespaceKind {
+				continue
 			}
+			if _, err := k.store(ctx, s.namespace, parameter); err != nil {
+				return fmt.Errorf("parameters[%d]: %w", i, err)
+			}
+		}
+		return nil
+	})
+	if s.old != nil {
+		stored, err := k.store(ctx, s.namespace, s.old)
+		if refusedByPolicy(err) {
+			stored, err = k.storeBeforeLabels(ctx, s, namespace)
+		}
+		// A binding may refuse everything until it has a parameter.
+		if lacksParameter(err) && c.parameters != nil {
+			if err := storeParameters(); err != nil {
+				return err
+			}
+			_ = wait.PollUntilContextTimeout(ctx, pollInterval, propagation, true, func(context.Context) (bool, error) {
+				stored, err = k.store(ctx, s.namespace, s.old)
+				return !lacksParameter(err), nil
+			})
+		}
+		if refusedByPolicy(err) {
+			return skip("a policy refuses to store the old object")
+		} else if err != nil {
 			return fmt.Errorf("old: %w", err)
 		}
+		s.old = stored
 	}
-	for i, parameter := range c.parameters {
-		if kindOf(parameter) == namespaceKind {
-			continue
-		}
-		if _, err := k.store(ctx, s.namespace, parameter); err != nil {
-			return fmt.Errorf("parameters[%d]: %w", i, err)
-		}
+	if err := storeParameters(); err != nil {
+		return err
 	}
 	if c.user != nil {
 		if err := k.grant(ctx, s.namespace, c.rights(s.resource.GroupResource())); err != nil {
@@ -169,16 +184,18 @@ func (k *Cluster) fill(ctx context.Context, c *Case, s *stage) (err error) {
 	return nil
 }
 
+func refusedByPolicy(err error) bool { return err != nil && policyDenial.MatchString(err.Error()) }
+
+func lacksParameter(err error) bool {
+	return err != nil && strings.HasSuffix(err.Error(), parameterNotFound)
+}
+
 func (k *Cluster) store(ctx context.Context, namespace string, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	mapping, err := k.mapper.RESTMapping(kindOf(object), object.GroupVersionKind().Version)
 	if err != nil {
 		return nil, err
 	}
-	object = object.DeepCopy()
-	object.SetNamespace(namespace)
-	if kindOf(object) == jobKind {
-		setManager(object, nobody)
-	}
+	object = parked(object, namespace)
 	resource := k.client.Resource(mapping.Resource).Namespace(namespace)
 	// Strict validation also stops a job from being stored under a CRD that would prune managedBy.
 	created, err := resource.Create(ctx, object, metav1.CreateOptions{FieldValidation: metav1.FieldValidationStrict})
@@ -189,6 +206,16 @@ func (k *Cluster) store(ctx context.Context, namespace string, object *unstructu
 		return resource.UpdateStatus(ctx, next, metav1.UpdateOptions{FieldValidation: metav1.FieldValidationStrict})
 	}
 	return created, nil
+}
+
+// parked returns a copy of an object for a throwaway namespace.
+func parked(object *unstructured.Unstructured, namespace string) *unstructured.Unstructured {
+	object = object.DeepCopy()
+	object.SetNamespace(namespace)
+	if kindOf(object) == jobKind {
+		setManager(object, nobody)
+	}
+	return object
 }
 
 // grant gives the rights to the group that is named after the namespace, and waits until they are in force.

@@ -20,7 +20,7 @@ func (p piece) decode() (*Document, *Error) {
 	if len(p.text) > MaxDocumentSize {
 		return nil, &Error{p.Position, fmt.Errorf("the document is %w of %d MiB; split it", ErrLimit, MaxDocumentSize>>20)}
 	}
-	d := &Document{Position: p.at(contentOffset(p.text)), InDirectory: p.inDirectory}
+	d := &Document{Position: p.at(contentOffset(p.text)), InDirectory: p.inDirectory, Source: p.source}
 	var undecodable *Error
 	if !utf8.Valid(p.text) {
 		// The decoder replaces what it cannot read, and so never fails.

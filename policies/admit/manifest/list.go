@@ -27,7 +27,7 @@ func (d *Document) items() []*Document {
 		if object, ok := value.(map[string]any); ok && itemKind != "" && object["kind"] == nil && object["apiVersion"] == nil {
 			object["kind"], object["apiVersion"] = itemKind, list["apiVersion"]
 		}
-		item := &Document{Position: d.Position, Value: value, InDirectory: d.InDirectory, tree: func() *yaml.Node { return &yaml.Node{} }}
+		item := &Document{Position: d.Position, Value: value, InDirectory: d.InDirectory, Source: d.Source, tree: func() *yaml.Node { return &yaml.Node{} }}
 		if i < len(nodes) {
 			item.Line, item.tree = nodes[i].Line, func() *yaml.Node { return nodes[i] }
 		}

@@ -72,6 +72,8 @@ type Document struct {
 	InDirectory bool
 	// Overlay is the kustomization that rendered the document, if one did.
 	Overlay string
+	// Source is the file that a "# Source:" comment of Helm names as the document's origin.
+	Source string
 
 	// tree parses the text again, for its lines. Most documents are never asked for them.
 	tree func() *yaml.Node

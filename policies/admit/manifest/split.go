@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -19,6 +20,7 @@ type piece struct {
 	text        []byte
 	isJSON      bool
 	inDirectory bool
+	source      string
 	// jsonError is the better explanation if text, which looked like JSON, is not YAML either.
 	jsonError *Error
 	err       *Error
@@ -43,7 +45,21 @@ func split(name string, data []byte) []piece {
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		return splitJSON(start, text)
 	}
-	return splitYAML(start, text)
+	return withSources(splitYAML(start, text))
+}
+
+var helmSource = regexp.MustCompile(`^\s*# Source: (.+)`)
+
+// withSources reads Helm's comments. It writes one for each document of a template, but for each file of crds/.
+func withSources(pieces []piece) []piece {
+	for i, p := range pieces {
+		if match := helmSource.FindSubmatch(p.text); match != nil {
+			pieces[i].source = string(bytes.TrimSpace(match[1]))
+		} else if i > 0 && strings.Contains(pieces[i-1].source, "/crds/") {
+			pieces[i].source = pieces[i-1].source
+		}
+	}
+	return pieces
 }
 
 // toUTF8 also makes every line end in a line feed.

@@ -23,6 +23,10 @@ spec:
               x-kubernetes-validations:
                 - {rule: 1 / self.rule == 1, message: rule must be 1}
 ---
+apiVersion: v1
+kind: Namespace
+metadata: {name: default}
+---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata: {name: widget-deny}
