@@ -80,6 +80,7 @@ func newRootCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		newCheckCommand(streams),
 		newConvertCommand(streams),
 		newTestCommand(streams),
+		newVersionCommand(streams),
 	)
 	return root
 }
