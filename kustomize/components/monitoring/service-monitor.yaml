@@ -10,6 +10,7 @@ spec:
   endpoints:
     - port: https
       scheme: https
-      bearerTokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token
+      authorization:
+        credentials: {name: optjob-metrics-scraper, key: token}
       # The controller signs its own certificate each time it starts.
       tlsConfig: {insecureSkipVerify: true}
