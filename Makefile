@@ -33,7 +33,7 @@ undeploy: ## Uninstall from the current cluster. Stops if there are jobs, unless
 .PHONY: dist
 dist: export PLUGIN_PLATFORMS ?= linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64
 dist: export GOFLAGS ?= -trimpath
-dist: ## Write install.yaml for IMG, the plugin for PLUGIN_PLATFORMS and checksums to dist/.
+dist: ## Write release VERSION to dist/: install.yaml and the Helm chart for IMG, and the plugin for PLUGIN_PLATFORMS.
 	hack/dist.sh
 
 .PHONY: test
@@ -47,6 +47,10 @@ e2e: ## Run the end-to-end tests on a real node, beside the real Trainer.
 .PHONY: e2e-peers
 e2e-peers: ## Run searches on a real node beside the real Kueue, training-operator, mpi-operator and KubeRay.
 	E2E_SUITE=operators hack/e2e.sh
+
+.PHONY: e2e-dist
+e2e-dist: ## Install the packages of make dist on a real node, with the real Helm and Krew, and run searches.
+	hack/e2e-dist.sh
 
 .PHONY: recipes
 recipes: build ## Tune real frameworks on a local cluster, or only what matches RECIPE; see docs/recipes.md.

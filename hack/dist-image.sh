@@ -21,4 +21,7 @@ for platform in "${platforms[@]}"; do
   GOOS=${platform%/*} GOARCH=${platform#*/} go build -ldflags='-s -w' -o "${binary%/*}/" ./hack/optjob-relay
   binaries+=("$binary")
 done
-go run ./hack/image "${destination[@]}" --with optjob-relay --platform "$(IFS=,; echo "${platforms[*]}")" "${binaries[@]}"
+list=$(IFS=,; echo "${platforms[*]}")
+notices=bin/image/THIRD_PARTY_NOTICES.txt
+go run ./hack/packager notices --platform "$list" --output $notices ./controller ./hack/optjob-relay
+go run ./hack/image "${destination[@]}" --with optjob-relay --license LICENSE --license $notices --platform "$list" "${binaries[@]}"

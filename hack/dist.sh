@@ -1,24 +1,42 @@
 #!/usr/bin/env bash
-# Writes a release to dist/: install.yaml, the plugin for each of PLUGIN_PLATFORMS, and their checksums.
+# Writes a release to dist/, or to DIST_DIR. docs/install.md lists its files and the variables.
 set -euo pipefail
 unset CDPATH
 root=$(cd "$(dirname "$0")/.." && pwd)
 
 manifests=$("$root/hack/deploy-render.sh")
-[ -n "${IMG:-}" ] || echo "IMG is not set, so install.yaml names an image that no registry has: see docs/install.md" >&2
-mkdir -p "$root/dist"
-cd "$root/dist"
-rm -f kubectl-optjob-* checksums.txt
-echo "$manifests" >install.yaml
-
+[ -n "${IMG:-}" ] || echo "IMG is not set, so install.yaml and the chart name an image that no registry has: see docs/install.md" >&2
+version=${VERSION:-v0.0.0-dev}
 IFS=', ' read -ra platforms <<<"$PLUGIN_PLATFORMS"
+list=$(IFS=,; echo "${platforms[*]}")
+dist=${DIST_DIR:-$root/dist}
+mkdir -p "$dist"
+dist=$(cd "$dist" && pwd)
+
+# The files gather here first, so that a failure leaves the last release whole.
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+cd "$root"
+go build -o bin/packager ./hack/packager
+
+echo "$manifests" >"$stage/install.yaml"
+bin/packager chart --dir "$stage" --version "$version" --image "${IMG:-}"
+
+link="-s -w -X main.releaseVersion=$version ${IMG:+-X github.com/optjob/optjob/hack/kubectl-optjob/convert.DefaultRelayImage=$IMG}"
 for platform in "${platforms[@]}"; do
   (
     export GOOS=${platform%/*} GOARCH=${platform#*/}
-    go build -ldflags="-s -w ${IMG:+-X github.com/optjob/optjob/hack/kubectl-optjob/convert.DefaultRelayImage=$IMG}" \
-      -o "kubectl-optjob-$GOOS-$GOARCH$(go env GOEXE)" ../hack/kubectl-optjob
+    go build -ldflags="$link" -o "$stage/kubectl-optjob-$GOOS-$GOARCH$(go env GOEXE)" ./hack/kubectl-optjob
   )
 done
+cp LICENSE "$stage"
+bin/packager notices --platform "$list" --output "$stage/THIRD_PARTY_NOTICES.txt" ./hack/kubectl-optjob
+bin/packager plugin --dir "$stage" --version "$version" --url "${RELEASE_URL:-}" --platform "$list" \
+  LICENSE "$stage/THIRD_PARTY_NOTICES.txt"
 
+cd "$stage"
 if command -v sha256sum >/dev/null; then sum=(sha256sum); else sum=(shasum -a 256); fi
-"${sum[@]}" install.yaml kubectl-optjob-* | tee checksums.txt
+files=(*)
+"${sum[@]}" "${files[@]}" | tee checksums.txt
+rm -f "$dist"/kubectl-optjob[-_]* "$dist"/optjob-[0-9]*.tgz
+mv ./* "$dist"

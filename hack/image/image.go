@@ -26,19 +26,29 @@ const user = "65532:65532"
 
 var machines = map[string]elf.Machine{"linux/amd64": elf.EM_X86_64, "linux/arm64": elf.EM_AARCH64}
 
-// newImage returns an image that holds only the binary and, beside it and on PATH, the others of the given names in
-// its folder. It has no time in it, so the same binaries give the same digest.
-func newImage(binary, platform, entrypoint string, others []string) (v1.Image, error) {
+// newImage returns an image that holds only the binary, beside it and on PATH the others of the given names in its
+// folder, and the licenses. It has no time in it, so the same files give the same digest.
+func newImage(binary, platform, entrypoint string, others, licenses []string) (v1.Image, error) {
 	if !path.IsAbs(entrypoint) || entrypoint != path.Clean(entrypoint) || entrypoint == "/" {
 		return nil, fmt.Errorf("the entrypoint must be the plain, absolute path of a file, not %q", entrypoint)
 	}
-	layer, err := newLayer(binary, platform, entrypoint)
+	layer, err := programLayer(binary, platform, entrypoint)
 	if err != nil {
 		return nil, err
 	}
 	layers, folder := []v1.Layer{layer}, path.Dir(entrypoint)
 	for _, name := range others {
-		if layer, err = newLayer(filepath.Join(filepath.Dir(binary), name), platform, path.Join(folder, name)); err != nil {
+		if layer, err = programLayer(filepath.Join(filepath.Dir(binary), name), platform, path.Join(folder, name)); err != nil {
+			return nil, err
+		}
+		layers = append(layers, layer)
+	}
+	for _, license := range licenses {
+		text, err := os.ReadFile(license)
+		if err != nil {
+			return nil, err
+		}
+		if layer, err = newLayer("/licenses/"+filepath.Base(license), 0o444, text); err != nil {
 			return nil, err
 		}
 		layers = append(layers, layer)
@@ -75,7 +85,7 @@ func checkRuns(program []byte, platform string) error {
 	return nil
 }
 
-func newLayer(binary, platform, target string) (v1.Layer, error) {
+func programLayer(binary, platform, target string) (v1.Layer, error) {
 	program, err := os.ReadFile(binary)
 	if err != nil {
 		return nil, err
@@ -83,12 +93,16 @@ func newLayer(binary, platform, target string) (v1.Layer, error) {
 	if err := checkRuns(program, platform); err != nil {
 		return nil, fmt.Errorf("%s: %w", binary, err)
 	}
+	return newLayer(target, 0o555, program)
+}
+
+func newLayer(target string, mode int64, content []byte) (v1.Layer, error) {
 	var archive bytes.Buffer
 	writer := tar.NewWriter(&archive)
-	if err := writer.WriteHeader(&tar.Header{Name: target[1:], Mode: 0o555, Size: int64(len(program))}); err != nil {
+	if err := writer.WriteHeader(&tar.Header{Name: target[1:], Mode: mode, Size: int64(len(content))}); err != nil {
 		return nil, err
 	}
-	if _, err := writer.Write(program); err != nil {
+	if _, err := writer.Write(content); err != nil {
 		return nil, err
 	}
 	if err := writer.Close(); err != nil {

@@ -32,9 +32,13 @@ func run(args []string, stdout io.Writer) error {
 	reference := flags.String("tag", "", "The name of the image.")
 	platformList := flags.String("platform", "linux/amd64", "The platforms of the binaries, in their order, separated by commas.")
 	entrypoint := flags.String("entrypoint", "", "The binary's path in the image. Unset means its base name, in the root.")
-	var others []string
+	var others, licenses []string
 	flags.Func("with", "Also pack the program of this `NAME` that stands beside each binary. May be repeated.", func(name string) error {
 		others = append(others, name)
+		return nil
+	})
+	flags.Func("license", "Also pack this `FILE`, into /licenses. May be repeated.", func(path string) error {
+		licenses = append(licenses, path)
 		return nil
 	})
 	output := flags.String("output", "", "Write a tarball for docker load or ctr images import to this file.")
@@ -65,7 +69,7 @@ func run(args []string, stdout io.Writer) error {
 
 	images := make([]v1.Image, len(binaries))
 	for i, binary := range binaries {
-		if images[i], err = newImage(binary, platforms[i], *entrypoint, others); err != nil {
+		if images[i], err = newImage(binary, platforms[i], *entrypoint, others, licenses); err != nil {
 			return err
 		}
 	}

@@ -140,6 +140,21 @@ func TestSecondProgramIsOnPath(t *testing.T) {
 	}
 }
 
+func TestLicensesAreReadable(t *testing.T) {
+	output := filepath.Join(t.TempDir(), "image.tar")
+	succeed(t, run([]string{"--output", output, "--tag", "tiny:dev", "--license", "../../LICENSE", build(t, "amd64")}, io.Discard))
+
+	content := mutate.Extract(must(tarball.ImageFromPath(output, nil)))
+	defer content.Close()
+	files := tar.NewReader(content)
+	if file := must(files.Next()); file.Name != "licenses/LICENSE" || file.Mode != 0o444 {
+		t.Errorf("got the file %+v", file)
+	}
+	if !bytes.Equal(must(io.ReadAll(files)), must(os.ReadFile("../../LICENSE"))) {
+		t.Error("the license has changed on its way into the image")
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	static := build(t, "amd64")
 	// Linking a real dynamic program would need a C compiler, so the first segment becomes the loader's name.
@@ -161,6 +176,7 @@ func TestRefusals(t *testing.T) {
 		`"darwin/amd64" is not one of`: {"--platform", "darwin/amd64", static},
 		"not for linux/arm64":          {"--platform", "linux/arm64", static},
 		"absent: no such file":         {"--with", "absent", static},
+		"NOTICE: no such file":         {"--license", "NOTICE", static},
 		"not a Linux program":          {"main.go"},
 		"CGO_ENABLED=0":                {dynamic},
 	} {

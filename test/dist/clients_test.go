@@ -1,0 +1,80 @@
+package dist_test
+
+import (
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+)
+
+// serve makes a folder available at the address of the release's Krew manifest, until the spec ends.
+func serve(dir string) {
+	GinkgoHelper()
+	listener, err := net.Listen("tcp", *address)
+	Expect(err).NotTo(HaveOccurred())
+	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.FileServer(http.Dir(dir))}}
+	server.Start()
+	DeferCleanup(server.Close)
+}
+
+func expectReleasedPlugin(dir string) {
+	GinkgoHelper()
+	Expect(run(filepath.Join(dir, "kubectl-optjob"), "version", "-o", "json")).To(And(
+		ContainSubstring(`"version":"%s"`, *version), ContainSubstring(`"relayImage":"%s"`, image()), ContainSubstring(`"kubernetes":"v1.`)))
+	Expect(os.ReadFile(filepath.Join(dir, "LICENSE"))).To(ContainSubstring("Apache License"))
+	Expect(os.ReadFile(filepath.Join(dir, "THIRD_PARTY_NOTICES.txt"))).To(ContainSubstring("SIL OPEN FONT LICENSE"))
+}
+
+// Each client of the release has a spec here, which installs it into a new folder and runs a search with it.
+var _ = Describe("With the chart installed", Ordered, ContinueOnFailure, func() {
+	const namespace = "optjob-system"
+	BeforeAll(func() {
+		removeAfterwards(namespace)
+		helmInstall(namespace, chart())
+		DeferCleanup(func() { run("helm", "uninstall", "optjob", "--namespace", namespace) })
+	})
+
+	DescribeTable("the plugin runs a search", func(name string, install func(dir string) (bin string)) {
+		GinkgoT().Setenv("PATH", install(GinkgoT().TempDir())+":"+os.Getenv("PATH"))
+		file := searchFile(name)
+		run("kubectl", "optjob", "check", file)
+		run("kubectl", "apply", "--filename", file)
+		run("kubectl", "optjob", "watch", name, "--timeout", patience.String())
+		Expect(run("kubectl", "optjob", "best", name, "-o", "env")).To(MatchRegexp(`_x='?3\b`))
+		run("kubectl", "optjob", "report", name, "--output", name+".html")
+		Expect(os.ReadFile(name + ".html")).To(ContainSubstring("<svg"))
+	},
+		Entry("from an archive", "archive", func(dir string) string {
+			run("tar", "-C", dir, "-xf", filepath.Join(*release, "kubectl-optjob_"+*version+"_linux_"+runtime.GOARCH+".tar.gz"))
+			expectReleasedPlugin(dir)
+			return dir
+		}),
+		Entry("from a Krew index at a git URL", "krew", func(dir string) string {
+			serve(*release)
+			index := GinkgoT().TempDir()
+			run("sh", "-ec", `cd "$0"; mkdir plugins; cp "$1/optjob.yaml" plugins
+				git init; git add .; git -c user.name=test -c user.email=test@example.com commit -m test`, index, *release)
+			GinkgoT().Setenv("KREW_ROOT", dir)
+			run("krew", "index", "add", "team", "file://"+index)
+			run("krew", "install", "team/optjob")
+			expectReleasedPlugin(filepath.Join(dir, "store/optjob", *version))
+			return filepath.Join(dir, "bin")
+		}),
+		Entry("from go install of the last commit at a git URL", "source", func(dir string) string {
+			commit := run("git", "-C", *checkout, "rev-parse", "HEAD")[:12]
+			// The node has no route out, so the other modules come from the cache that the release was built from.
+			run("env", "GOBIN="+dir, "GOTOOLCHAIN=local", "GONOSUMDB=*", "GONOPROXY=github.com/optjob",
+				"GOPROXY=file://"+strings.TrimSpace(run("go", "env", "GOMODCACHE"))+"/cache/download",
+				"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+*checkout+".insteadOf", "GIT_CONFIG_VALUE_0=https://github.com/optjob/optjob",
+				"go", "install", "github.com/optjob/optjob/hack/kubectl-optjob@"+commit)
+			Expect(run(filepath.Join(dir, "kubectl-optjob"), "version")).To(MatchRegexp(`^Version: +v\d`))
+			return dir
+		}),
+	)
+})
