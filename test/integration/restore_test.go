@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -12,15 +11,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/test/internal/manual"
 )
 
-// followManual runs the block of docs/guarantees.md that has this name, in dir and in the spec's namespace.
+// followManual runs the block of the manual that has this name, in dir and in the spec's namespace.
 func followManual(name, dir string) {
 	GinkgoHelper()
-	page, err := os.ReadFile(root + "/docs/guarantees.md")
+	block, err := manual.Named(root, name)
 	Expect(err).NotTo(HaveOccurred())
-	block := regexp.MustCompile("(?s)<!-- test: " + name + " -->\n```sh\n(.*?)```").FindSubmatch(page)
-	Expect(block).NotTo(BeNil(), "the block %s", name)
 
 	config, err := clientcmd.LoadFromFile(k8s.Kubeconfig())
 	Expect(err).NotTo(HaveOccurred())
@@ -29,7 +27,7 @@ func followManual(name, dir string) {
 	Expect(clientcmd.WriteToFile(*config, kubeconfig)).To(Succeed())
 
 	kubectl := k8s.Kubectl(ctx)
-	script := exec.CommandContext(ctx, "bash", "-e", "-o", "pipefail", "-c", string(block[1]))
+	script := exec.CommandContext(ctx, "bash", "-e", "-o", "pipefail", "-c", block)
 	script.Dir = dir
 	script.Env = append(kubectl.Env, "KUBECONFIG="+kubeconfig, "PATH="+filepath.Dir(kubectl.Path)+":"+os.Getenv("PATH"))
 	out, err := script.CombinedOutput()

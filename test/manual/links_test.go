@@ -33,7 +33,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			if file != "" {
 				target = filepath.Join(filepath.Dir(path), file)
 			}
-			if _, err := os.Stat(target); err != nil || anchor != "" && !slices.Contains(anchors(texts[target]), anchor) {
+			if _, err := os.Stat(filepath.Join(root, target)); err != nil || anchor != "" && !slices.Contains(anchors(texts[target]), anchor) {
 				t.Errorf("%s: the link to %s is broken", path, match[1])
 			}
 		}
@@ -43,7 +43,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 func TestTheREADMEListsEveryPage(t *testing.T) {
 	texts := pages(t)
 	for path := range texts {
-		if page, isPage := strings.CutPrefix(path, root+"/docs/"); isPage && !strings.Contains(texts[root+"/README.md"], "](docs/"+page+") |") {
+		if page, isPage := strings.CutPrefix(path, "docs/"); isPage && !strings.Contains(texts["README.md"], "](docs/"+page+") |") {
 			t.Errorf("the README's table lacks %s", page)
 		}
 	}

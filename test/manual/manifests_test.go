@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -15,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/optjob/optjob/hack/kubectl-optjob/check"
+	"github.com/optjob/optjob/test/internal/manual"
 )
 
 const root = "../.."
@@ -22,17 +22,9 @@ const root = "../.."
 // pages returns the text of each page, by its path.
 func pages(t *testing.T) map[string]string {
 	t.Helper()
-	paths, err := filepath.Glob(root + "/docs/*.md")
+	texts, err := manual.Pages(root)
 	if err != nil {
 		t.Fatal(err)
-	}
-	texts := map[string]string{}
-	for _, path := range append(paths, root+"/README.md") {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		texts[path] = string(text)
 	}
 	return texts
 }
@@ -55,8 +47,6 @@ spec:
 	workloadTemplate = `  workloadTemplate:
     {apiVersion: example.com/v1, kind: Run, resource: runs, reporter: {matchLabels: {role: leader}}, spec: {template: {spec: {containers: [{name: train, image: train}]}}}}`
 )
-
-var yamlBlock = regexp.MustCompile("(?ms)^```yaml\n(.*?)^```")
 
 // complete returns the manifest that a block stands for, or nil if it is a kustomization, a conformance case or a workflow.
 func complete(block string) ([]byte, error) {
@@ -92,9 +82,12 @@ func TestManifestsPassCheck(t *testing.T) {
 	dir := t.TempDir()
 	var policies []string
 	for path, text := range pages(t) {
-		for _, at := range yamlBlock.FindAllStringSubmatchIndex(text, -1) {
-			name := fmt.Sprintf("%s-line-%d.yaml", filepath.Base(path), 1+strings.Count(text[:at[0]], "\n"))
-			manifest, err := complete(text[at[2]:at[3]])
+		for _, block := range manual.Blocks(text) {
+			if block.Language != "yaml" {
+				continue
+			}
+			name := fmt.Sprintf("%s-line-%d.yaml", filepath.Base(path), block.Line)
+			manifest, err := complete(block.Text)
 			if err != nil {
 				t.Errorf("%s: %v", name, err)
 			}

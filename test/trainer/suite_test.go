@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/optjob/optjob/hack/localcluster/controlplane"
+	"github.com/optjob/optjob/test/internal/manual"
 )
 
 const (
@@ -39,11 +40,10 @@ func TestTrainer(t *testing.T) {
 var _ = BeforeSuite(func() {
 	log.SetLogger(GinkgoLogr)
 	root = must(filepath.Abs("../.."))
-	blocks := regexp.MustCompile("(?s)(?:<!-- test: ([a-z-]+) -->\n)?```[a-z]*\n(.*?)```")
-	for _, block := range blocks.FindAllStringSubmatch(read(root+"/docs/trainer.md"), -1) {
-		Expect(block[1]).NotTo(BeEmpty(), "this block has no name, so nothing tests it:\n%s", block[2])
-		Expect(page).NotTo(HaveKey(block[1]))
-		page[block[1]] = block[2]
+	for _, block := range manual.Blocks(read(root + "/docs/trainer.md")) {
+		Expect(block.Name).NotTo(BeEmpty(), "this block has no name, so nothing tests it:\n%s", block.Text)
+		Expect(page).NotTo(HaveKey(block.Name))
+		page[block.Name] = block.Text
 	}
 })
 
