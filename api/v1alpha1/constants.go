@@ -39,7 +39,7 @@ const (
 	ConditionTrialsHealthy = "TrialsHealthy"
 	// ConditionReconciling is true while the search is under way, and absent otherwise. Flux and Helm wait for that, through kstatus.
 	ConditionReconciling = "Reconciling"
-	// ConditionStalled is true while Failed is, and absent otherwise. It is kstatus' word for the same.
+	// ConditionStalled is true while the job has failed or is blocked until someone acts, and absent otherwise. Flux and Helm then stop waiting.
 	ConditionStalled = "Stalled"
 )
 

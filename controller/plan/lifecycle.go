@@ -74,15 +74,22 @@ func (p *pass) markSuspended(suspended bool) {
 }
 
 func (p *pass) markForKstatus(state api.JobState, end *end) {
-	if state == api.JobRunning || state == api.JobBlocked {
-		p.setCondition(api.ConditionReconciling, metav1.ConditionTrue, api.ReasonRunning, "The search is under way")
-	} else {
-		meta.RemoveStatusCondition(&p.Status.Conditions, api.ConditionReconciling)
+	var holds, reason, message string
+	switch created := meta.FindStatusCondition(p.Status.Conditions, api.ConditionCreated); {
+	case state == api.JobFailed:
+		holds, reason, message = api.ConditionStalled, end.reason, end.message
+	// A refused trial often gets through on a later try. The other blocks last until someone acts.
+	case state == api.JobBlocked && created.Reason != api.ReasonTrialCreationFailed:
+		holds, reason, message = api.ConditionStalled, created.Reason, created.Message
+	case state == api.JobRunning || state == api.JobBlocked:
+		holds, reason, message = api.ConditionReconciling, api.ReasonRunning, "The search is under way"
 	}
-	if state == api.JobFailed {
-		p.setCondition(api.ConditionStalled, metav1.ConditionTrue, end.reason, end.message)
-	} else {
-		meta.RemoveStatusCondition(&p.Status.Conditions, api.ConditionStalled)
+	for _, condition := range []string{api.ConditionReconciling, api.ConditionStalled} {
+		if condition == holds {
+			p.setCondition(condition, metav1.ConditionTrue, reason, message)
+		} else {
+			meta.RemoveStatusCondition(&p.Status.Conditions, condition)
+		}
 	}
 }
 

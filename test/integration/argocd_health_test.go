@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/optjob/optjob/api/v1alpha1"
@@ -18,18 +19,6 @@ var _ = Describe("Argo CD's health check", func() {
 	var cm argoCM
 	BeforeEach(func() { cm = renderArgoCM() })
 
-	withoutController := func(do func()) {
-		k8s.controller.kill()
-		defer k8s.controller.start()
-		do()
-	}
-	// edit does not wait for the controller's answer.
-	edit := func(j *job, change func(*jobSpec)) {
-		GinkgoHelper()
-		patch := client.MergeFrom(j.refresh().DeepCopy())
-		change(&j.Spec)
-		Expect(k8s.Patch(ctx, &j.OptimizationJob, patch)).To(Succeed())
-	}
 	// conclude writes a status as another controller would.
 	conclude := func(j *job, condition metav1.Condition, result *v1alpha1.Result) {
 		GinkgoHelper()
@@ -57,7 +46,7 @@ var _ = Describe("Argo CD's health check", func() {
 		Expect(cm.health(j)).To(Equal("Healthy | MaxTrialsReached; 2/2 trials" + best))
 
 		withoutController(func() {
-			edit(j, func(s *jobSpec) { s.NumTrials = 4 })
+			j.edit(func(s *jobSpec) { s.NumTrials = 4 })
 			Expect(j.state()).To(Equal("Complete"))
 			Expect(cm.health(j)).To(Equal(waiting))
 		})
@@ -78,7 +67,7 @@ var _ = Describe("Argo CD's health check", func() {
 		Expect(cm.health(j)).To(Equal("Degraded | TooManyFailedTrials: 1 of the trials failed, and maxFailedTrials is 0; 1/2 trials"))
 		Expect(cm.offered(j)).To(BeEmpty())
 		withoutController(func() {
-			edit(j, func(s *jobSpec) { s.MaxFailedTrials = nil })
+			j.edit(func(s *jobSpec) { s.MaxFailedTrials = nil })
 			Expect(cm.health(j)).To(Equal(waiting))
 		})
 	})
@@ -96,7 +85,7 @@ var _ = Describe("Argo CD's health check", func() {
 		Expect(cm.health(j)).To(Equal(waitingForOther))
 		conclude(j, metav1.Condition{Type: "Complete", Reason: "Done", ObservedGeneration: 1}, nil)
 		Expect(cm.health(j)).To(Equal("Healthy | Done"))
-		edit(j, func(s *jobSpec) { s.NumTrials = 2 })
+		j.edit(func(s *jobSpec) { s.NumTrials = 2 })
 		Expect(cm.health(j)).To(Equal(waitingForOther))
 		conclude(j, metav1.Condition{Type: "Failed", Reason: "GaveUp", ObservedGeneration: 2}, nil)
 		Expect(cm.health(j)).To(Equal("Degraded | GaveUp"))
@@ -123,6 +112,7 @@ var _ = Describe("Argo CD's health check", func() {
 		Eventually(j.state).Should(Equal("Blocked"))
 		why := meta.FindStatusCondition(j.Status.Conditions, "Created").Message
 		Expect(cm.health(j)).To(And(HavePrefix("Progressing | TrialCreationFailed: "+why), ContainSubstring("TrainJob")))
+		Expect(j.readiness()).To(Equal(kstatus.InProgressStatus))
 
 		Expect(k8s.InstallTrainer(ctx)).To(Succeed())
 		dir, err := controlplane.TrainerDir(ctx)

@@ -76,3 +76,9 @@ func (c *controller) logAbout(text string) string {
 	}
 	return lines.String()
 }
+
+func withoutController(do func()) {
+	k8s.controller.kill()
+	defer k8s.controller.start()
+	do()
+}

@@ -50,12 +50,17 @@ func (j *job) refresh() *job {
 	return j
 }
 
-// update edits the spec, and waits for a status that answers it.
-func (j *job) update(edit func(*jobSpec)) {
+func (j *job) edit(change func(*jobSpec)) {
 	GinkgoHelper()
 	patch := client.MergeFrom(j.refresh().DeepCopy())
-	edit(&j.Spec)
+	change(&j.Spec)
 	Expect(k8s.Patch(ctx, &j.OptimizationJob, patch)).To(Succeed())
+}
+
+// update edits the spec, and waits for a status that answers it.
+func (j *job) update(change func(*jobSpec)) {
+	GinkgoHelper()
+	j.edit(change)
 	j.awaitObserved()
 }
 
