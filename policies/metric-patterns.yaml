@@ -4,7 +4,7 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: optjob-metric-patterns
-  annotations: {argocd.argoproj.io/sync-wave: "-1"}
+  annotations: {argocd.argoproj.io/sync-wave: "-3"}
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -38,7 +38,7 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: optjob-metric-patterns
-  annotations: {argocd.argoproj.io/sync-wave: "-1"}
+  annotations: {argocd.argoproj.io/sync-wave: "-3"}
 spec:
   policyName: optjob-metric-patterns
   validationActions: [Deny]

@@ -162,7 +162,7 @@ var _ = Describe("For Argo CD,", func() {
 		Expect(patched.Data).To(BeEquivalentTo(cm))
 	})
 
-	It("CRDs come first and are never removed, and policies come before the rest", func() {
+	It("the policies that judge a new job come before its CRD, which is never removed", func() {
 		waves := map[int][]string{}
 		for _, object := range installed() {
 			annotations, wave := object.GetAnnotations(), 0
@@ -171,16 +171,18 @@ var _ = Describe("For Argo CD,", func() {
 				wave, err = strconv.Atoi(text)
 				Expect(err).NotTo(HaveOccurred())
 			}
-			waves[wave] = append(waves[wave], object.GetKind())
+			waves[wave] = append(waves[wave], object.GetKind()+" "+object.GetName())
 			if object.GetKind() == crdKind {
 				Expect(annotations).To(HaveKeyWithValue("argocd.argoproj.io/sync-options", "Prune=false,Delete=false"))
 				Expect(annotations).To(HaveKeyWithValue("helm.sh/resource-policy", "keep"))
 			}
 		}
-		Expect(waves).To(And(HaveLen(3),
-			HaveKeyWithValue(-2, HaveEach(crdKind)),
-			HaveKeyWithValue(-1, HaveEach(HavePrefix(policyKinds))),
-			HaveKeyWithValue(0, HaveEach(Not(Or(Equal(crdKind), HavePrefix(policyKinds)))))))
+		Expect(waves).To(And(HaveLen(4),
+			HaveKeyWithValue(-3, HaveEach(HavePrefix(policyKinds))),
+			HaveKeyWithValue(-2, HaveEach(HavePrefix(crdKind))),
+			// These guard what is stored. Their wave adds to the time that the others have to take effect.
+			HaveKeyWithValue(-1, HaveEach(Or(HaveSuffix(" optjob-crd-guard"), HaveSuffix(" optjob-history")))),
+			HaveKeyWithValue(0, HaveEach(Not(Or(HavePrefix(crdKind), HavePrefix(policyKinds)))))))
 	})
 
 	It("the server stores each policy and binding as its file has it", func() {
