@@ -45,8 +45,9 @@ e2e: ## Run the end-to-end tests on a real node, beside the real Trainer.
 	hack/e2e.sh
 
 .PHONY: e2e-peers
-e2e-peers: ## Run searches on a real node beside the real Kueue, training-operator, mpi-operator and KubeRay.
+e2e-peers: ## Run searches on a real node beside the real Kueue, training-operator, mpi-operator, KubeRay and Argo CD.
 	E2E_SUITE=operators hack/e2e.sh
+	E2E_SUITE=argocd hack/e2e.sh
 
 .PHONY: e2e-dist
 e2e-dist: ## Install the packages of make dist on a real node, with the real Helm and Krew, and run searches.

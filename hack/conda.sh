@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Prints the absolute path of a directory of programs from conda-forge, which are kept under bin/.
 #
-# Usage: hack/conda.sh helm|lint|optuna|python|recipes|tasks
+# Usage: hack/conda.sh SET, where SET is one of the cases below.
 set -euo pipefail
 unset CDPATH
 
@@ -12,6 +12,8 @@ die() {
 
 client=(pydantic=2.14 python-kubernetes=35)
 case ${1:-} in
+  argocd) packages=(argocd-cli=3.4.3 redis-server kustomize actionlint) ;;
+  bare) packages=(python=3.13) ;;
   helm) packages=(kubernetes-helm=4) ;;
   # mypy checks the calls to a library against the library's own annotations.
   lint) packages=(optuna=4.8 "${client[@]}" ruff=0.16 mypy=2.3) ;;
@@ -22,7 +24,7 @@ case ${1:-} in
       transformers=5.17 accelerate tensorboard)
     ;;
   tasks) packages=(python=3.12 numpy onnxruntime) ;;
-  *) die "usage: conda.sh helm|lint|optuna|python|recipes|tasks" ;;
+  *) die "there is no set of packages named '${1:-}'; see $0" ;;
 esac
 
 # The list is written only after a whole download, so an interrupted or outdated one is started again.

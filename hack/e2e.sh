@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the images and runs test/e2e, on a throwaway real node or, with E2E_CLUSTER=current and IMG, on the
-# cluster of the current kubeconfig. E2E_SUITE=operators runs the suite with Kueue and the other operators in place
-# of that with Trainer. Arguments go to the suite. See docs/local-cluster.md.
+# cluster of the current kubeconfig. In place of the suite with Trainer, E2E_SUITE=operators runs that with Kueue and
+# the other operators, and E2E_SUITE=argocd that with Argo CD. Arguments go to the suite. See docs/local-cluster.md.
 set -euo pipefail
 unset CDPATH
 cd "$(dirname "$0")/.."
@@ -29,6 +29,7 @@ case ${E2E_CLUSTER:-realnode} in
     arch=$(go env GOHOSTARCH)
     ;;
   current)
+    [ "${E2E_SUITE:-trainer}" = trainer ] || die "this suite leaves its peers installed, so it runs only on the throwaway node"
     image=${IMG:-}
     [[ $image =~ ^[^@]+/[^/@]+:[^/@]+$ ]] ||
       die "E2E_CLUSTER=current needs IMG=REGISTRY/REPOSITORY:TAG, which you can push to and the cluster can pull from"
@@ -65,7 +66,6 @@ case ${E2E_SUITE:-trainer} in
     suite+=(-trainer "$(module $peers github.com/kubeflow/trainer/v2)")
     ;;
   operators)
-    [ "${E2E_CLUSTER:-}" != current ] || die "this suite leaves its operators installed, so it runs only on the throwaway node"
     # operator NAME FOLDER MODULE PACKAGE ENTRYPOINT. No one version of Kubernetes' libraries builds them all.
     operator() {
       pack "$1" "test/e2e/operators/$2" "$3$4" "$5"
@@ -77,7 +77,15 @@ case ${E2E_SUITE:-trainer} in
     operator ray ray github.com/ray-project/kuberay/ray-operator '' /manager
     pack bash . ./test/e2e/trial /bin/bash
     ;;
-  *) die "E2E_SUITE is trainer (the default) or operators, not $E2E_SUITE" ;;
+  argocd)
+    go mod download -C test/e2e/argocd github.com/argoproj/argo-cd/v3
+    suite+=(-argocd "$(module test/e2e/argocd github.com/argoproj/argo-cd/v3)")
+    go build -o "$out/path/" ./hack/kubectl-optjob
+    PATH=$out/path:$PATH:$(hack/conda.sh argocd)
+    hack/realnode/python.sh "$out/python.tar"
+    images+=(--image "$out/python.tar")
+    ;;
+  *) die "E2E_SUITE is trainer (the default), operators or argocd, not $E2E_SUITE" ;;
 esac
 suite+=("$@")
 

@@ -126,16 +126,11 @@ start_control_plane() {
 
 # Makes busybox:realnode, which is also every pod's sandbox.
 pack_busybox() {
-  local dir=$state/busybox applet layer
+  local dir=$state/busybox applet
   mkdir -p "$dir/bin"
   cp "$(command -v busybox)" "$dir/bin"
   for applet in $(busybox --list); do [ -e "$dir/bin/$applet" ] || ln -s busybox "$dir/bin/$applet"; done
-  tar -C "$dir" -cf "$dir/files.tar" bin
-  read -r layer _ < <(sha256sum "$dir/files.tar")
-  printf '{"os":"linux","architecture":"%s","rootfs":{"type":"layers","diff_ids":["sha256:%s"]},"config":%s}' \
-    "$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')" "$layer" '{"Cmd":["/bin/sleep","9999d"]}' >"$dir/image.json"
-  echo '[{"RepoTags":["busybox:realnode"],"Config":"image.json","Layers":["files.tar"]}]' >"$dir/manifest.json"
-  tar -C "$dir" -cf "$state/images/busybox.tar" manifest.json image.json files.tar
+  "$here/pack.sh" "$dir" busybox:realnode "$state/images/busybox.tar"
 }
 
 import_images() {

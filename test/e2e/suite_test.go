@@ -20,7 +20,7 @@ var (
 )
 
 func init() {
-	for _, name := range []string{"kueue", "training", "mpi", "ray"} {
+	for _, name := range []string{"kueue", "training", "mpi", "ray", "argocd"} {
 		modules[name] = flag.String(name, "", "The directory of this operator's Go module.")
 	}
 }

@@ -21,6 +21,7 @@ spec:
   syncPolicy:
     automated: {prune: true, selfHeal: true}
     syncOptions: [ServerSideApply=true]
+    retry: {limit: 5, refresh: true}
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application
@@ -45,4 +46,6 @@ spec:
     # The first sync fails until the Application above has installed the CRD.
     retry:
       limit: 10
+      # Without this, a fix in Git waits until every retry of the refused commit has failed.
+      refresh: true
       backoff: {duration: 10s, factor: 2, maxDuration: 3m}
