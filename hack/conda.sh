@@ -10,20 +10,21 @@ die() {
   exit 1
 }
 
-client=(pydantic=2.14 python-kubernetes=35)
+client=(pydantic=2.14 python-kubernetes=35 pyyaml tqdm)
 case ${1:-} in
   argocd) packages=(argocd-cli=3.4.3 redis-server kustomize actionlint) ;;
   bare) packages=(python=3.13) ;;
   helm) packages=(kubernetes-helm=4) ;;
   # mypy checks the calls to a library against the library's own annotations.
-  lint) packages=(optuna=4.8 "${client[@]}" ruff=0.16 mypy=2.3) ;;
+  lint) packages=(optuna=4.8 "${client[@]}" pandas-stubs types-pyyaml types-tqdm ipykernel ruff=0.16 mypy=2.3) ;;
   optuna) packages=(python=3.12 optuna=4.8 pytorch-cpu scipy) ;;
-  python) packages=(python=3.12 "${client[@]}" pip hatchling) ;;
+  python) packages=(python=3.12 "${client[@]}" pandas ipykernel pip hatchling) ;;
   recipes)
     packages=(python=3.12 lightgbm=4.7 'py-xgboost=3.4=cpu*' scikit-learn=1.9 pytorch-cpu=2.10 lightning=2.6 rich keras=3.15
       transformers=5.17 accelerate tensorboard)
     ;;
   tasks) packages=(python=3.12 numpy onnxruntime) ;;
+  wheel) packages=(python=3.12 hatchling) ;;
   *) die "there is no set of packages named '${1:-}'; see $0" ;;
 esac
 

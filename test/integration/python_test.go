@@ -12,21 +12,28 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/policies/admit"
+	"github.com/optjob/optjob/test/internal/manual"
 )
 
 var _ = Describe("The Python package", Ordered, ContinueOnFailure, func() {
-	const source = root + "/api/python"
-	var programs, installed string
+	var source, programs, installed, plugin string
 
 	python := func(ctx context.Context, stdin string, args ...string) string {
 		GinkgoHelper()
 		cmd := exec.CommandContext(ctx, filepath.Join(programs, "python"), append([]string{"-B", "-s"}, args...)...)
+		cmd.Dir = GinkgoT().TempDir()
+		kubeconfig, err := clientcmd.LoadFromFile(shared.Kubeconfig())
+		Expect(err).NotTo(HaveOccurred())
+		kubeconfig.Contexts[kubeconfig.CurrentContext].Namespace = namespace
+		Expect(clientcmd.WriteToFile(*kubeconfig, cmd.Dir+"/kubeconfig")).To(Succeed())
 		// Nothing is inherited: the Kubernetes client would send even loopback requests to a proxy.
-		cmd.Env = []string{"PYTHONPATH=" + installed, "KUBECONFIG=" + shared.Kubeconfig()}
+		cmd.Env = []string{"PYTHONPATH=" + installed, "KUBECONFIG=" + cmd.Dir + "/kubeconfig", "HOME=" + cmd.Dir,
+			"PATH=" + plugin + ":" + filepath.Dir(shared.Kubectl(ctx).Path) + ":" + programs}
 		var stderr strings.Builder
 		cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
 		out, err := cmd.Output()
@@ -45,15 +52,19 @@ print(json.dumps([getattr(v1alpha1, o["kind"]).from_dict(o).to_dict() for o in j
 
 	BeforeAll(func(ctx SpecContext) {
 		if _, err := exec.LookPath("micromamba"); err != nil && os.Getenv("CI") != "true" {
-			Skip("micromamba is missing; it gets Python, pydantic and the Kubernetes client from conda-forge")
+			Skip("micromamba is missing; it gets Python and the package's dependencies from conda-forge")
 		}
-		dependOn("api/python", "hack/conda.sh")
+		dependOn("api/python", "hack/conda.sh", "hack/kubectl-optjob")
 		conda := exec.CommandContext(ctx, root+"/hack/conda.sh", "python")
 		var stderr strings.Builder
 		conda.Stderr = &stderr
 		out, err := conda.Output()
 		Expect(err).NotTo(HaveOccurred(), "%s", &stderr)
-		programs, installed = strings.TrimSpace(string(out)), GinkgoT().TempDir()
+		programs, installed, plugin = strings.TrimSpace(string(out)), GinkgoT().TempDir(), GinkgoT().TempDir()
+		source, err = filepath.Abs(root + "/api/python")
+		Expect(err).NotTo(HaveOccurred())
+		out, err = exec.CommandContext(ctx, "go", "build", "-o", plugin, root+"/hack/kubectl-optjob").CombinedOutput()
+		Expect(err).NotTo(HaveOccurred(), "%s", out)
 		python(ctx, "", "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--target", installed, source)
 	})
 
@@ -61,6 +72,41 @@ print(json.dumps([getattr(v1alpha1, o["kind"]).from_dict(o).to_dict() for o in j
 		// Since Python 3.12, finding no test is a failure.
 		python(ctx, "", "-m", "unittest", "discover", "--start-directory", source+"/tests")
 	})
+
+	DescribeTable("tunes functions", func(ctx SpecContext, class string) {
+		DeferCleanup(func() { k8s.kubectl("delete", "optjob", "--all", "--namespace", namespace) })
+		python(ctx, "", "-m", "unittest", "discover", "--start-directory", source+"/tests/cluster", "-k", "."+class+".")
+	},
+		Entry("with the whole search language", "Language"),
+		Entry("and passes on what the cluster answers", "Answers"),
+		Entry("and waits for them", "Waiting"),
+		Entry("of a notebook", "Notebook"),
+	)
+
+	It("runs the manual's code", func(ctx SpecContext) {
+		first, err := manual.Named(root, "python-tune")
+		Expect(err).NotTo(HaveOccurred())
+		second, err := manual.Named(root, "python-epochs")
+		Expect(err).NotTo(HaveOccurred())
+		script := filepath.Join(GinkgoT().TempDir(), "script.py")
+		Expect(os.WriteFile(script, []byte(first+second+`
+import subprocess
+subprocess.run(["kubectl", "optjob", "check", "--strict", "fit.yaml"], check=True, stdout=2)
+`), 0o600)).To(Succeed())
+		printed := python(ctx, "", "-W", "error::UserWarning", script)
+
+		var list v1alpha1.OptimizationJobList
+		Expect(k8s.List(ctx, &list, client.InNamespace(namespace))).To(Succeed())
+		Expect(list.Items).To(HaveLen(1))
+		stored := &list.Items[0]
+		Expect(k8s.Delete(ctx, stored)).To(Succeed())
+		Expect(stored.Spec.SearchAlgorithm.Bayesian).NotTo(BeNil())
+		Expect(stored.Status.Succeeded).To(BeEquivalentTo(20))
+		best := stored.Status.Result.Parameters
+		line, table, _ := strings.Cut(printed, "\n")
+		Expect(strings.ReplaceAll(line, "'", `"`)).To(MatchJSON(fmt.Sprintf(`{"lr": %s, "layers": %s}`, best[0].Value, best[1].Value)))
+		Expect(table).To(ContainSubstring(stored.Status.Trials[19].TrainJobName))
+	}, SpecTimeout(5*time.Minute))
 
 	It("has a json and a PyYAML beside it that read each parameter as the type that was meant", func(ctx SpecContext) {
 		j := newJob().random(new(int64(1)),
@@ -116,15 +162,6 @@ for line in sys.stdin:
 				trial.TrainJobName, trial.Parameters[0].Value, trial.Parameters[1].Value, trial.Metrics[0].Value)
 		}
 		Expect(printed).To(Equal(want + "best " + stored.Status.Result.TrainJobName + "\n"))
-
-		By("reading the result as the manual shows")
-		page, err := os.ReadFile(root + "/docs/clients.md")
-		Expect(err).NotTo(HaveOccurred())
-		_, snippet, _ := strings.Cut(string(page), "```python\n")
-		snippet, _, _ = strings.Cut(snippet, "```")
-		best := stored.Status.Result.Parameters
-		Expect(python(ctx, strings.Replace(snippet, `"default"`, `"`+namespace+`"`, 1))).
-			To(Equal(fmt.Sprintf("%s {'lr': '%s', 'optimizer': '%s'}\n", stored.Name, best[0].Value, best[1].Value)))
 
 		By("writing the finished job back as it was read")
 		expectRoundTrip(ctx, "["+k8s.kubectl("get", "optjob", stored.Name, "--namespace", namespace, "-o", "json", "--show-managed-fields")+"]")

@@ -1,0 +1,104 @@
+"""A job's history, with Python's types."""
+
+import ast
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from optjob import v1alpha1 as api
+from optjob._space import LITERALS
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One run of the function."""
+
+    name: str
+    index: int
+    state: str
+    """Pending, Running, Succeeded, Failed or EarlyStopped."""
+    parameters: dict[str, Any]
+    """The values that the function was called with."""
+    metrics: dict[str, float]
+    outputs: dict[str, str]
+    reason: str | None
+    """Why it failed or was stopped, in one word, or ConstraintViolated."""
+    message: str | None
+    """The cause of a failure, such as the last line of a traceback."""
+    start_time: datetime | None
+    completion_time: datetime | None
+
+
+def trials(job: api.OptimizationJob) -> list[Trial]:
+    literals = json.loads((job.metadata.annotations or {}).get(LITERALS, "{}"))
+    choices = {p.name for p in job.spec.parameters if p.search_space.categorical}
+
+    def typed(name: str, text: str) -> object:
+        if name in choices:
+            return ast.literal_eval(text) if text in literals.get(name, ()) else text
+        return int(text) if re.fullmatch(r"[+-]?\d+", text) else float(text)
+
+    return [
+        Trial(
+            name=trial.train_job_name,
+            index=trial.index,
+            state=trial.state,
+            parameters={p.name: typed(p.name, p.value) for p in trial.parameters or []},
+            metrics={metric.name: float(metric.value) for metric in trial.metrics or []},
+            outputs={output.name: output.value for output in trial.outputs or []},
+            reason=trial.reason,
+            message=trial.message,
+            start_time=trial.start_time,
+            completion_time=trial.completion_time,
+        )
+        for trial in job.status and job.status.trials or []
+    ]
+
+
+def failures(job: api.OptimizationJob) -> list[str]:
+    """Describes the most frequent causes for which trials have failed."""
+    causes: dict[str, list[str]] = {}
+    for trial in trials(job):
+        if trial.state == "Failed":
+            causes.setdefault(trial.message or trial.reason or "", []).append(trial.name)
+    return [
+        names[0] + (f" and {len(names) - 1} more" if len(names) > 1 else "") + f": {cause}"
+        for cause, names in sorted(causes.items(), key=lambda item: -len(item[1]))[:3]
+    ]
+
+
+def dataframe(job: api.OptimizationJob) -> "pandas.DataFrame":
+    try:
+        import pandas
+    except ModuleNotFoundError as error:
+        error.add_note("to_dataframe needs pandas: pip install pandas")
+        raise
+
+    history, recorded = trials(job), job.spec.metrics or api.MetricsSpec()
+    groups = {
+        "parameters": [parameter.name for parameter in job.spec.parameters],
+        "metrics": [o.metric for o in job.spec.objectives] + (recorded.additional or []),
+        "outputs": [output.name for output in recorded.outputs or []],
+    }
+    first, last = ["name", "state"], ["reason", "message", "start_time", "completion_time"]
+    uses = Counter(name for names in (first, last, *groups.values()) for name in names)
+
+    def series(values: list[Any]) -> "pandas.Series[Any]":
+        # pandas would turn an int into a float beside a float or a gap.
+        kinds = set(map(type, values))
+        return pandas.Series(values, dtype=object if int in kinds and len(kinds) > 1 else None)
+
+    columns = {name: series([getattr(trial, name) for trial in history]) for name in first}
+    for group, names in groups.items():
+        for name in names:
+            values = series([getattr(trial, group).get(name) for trial in history])
+            label = f"{group}.{name}" if uses[name] > 1 else name
+            columns[label] = values.astype(float) if group == "metrics" else values
+    columns |= {name: series([getattr(trial, name) for trial in history]) for name in last}
+    return pandas.DataFrame(columns).rename_axis("index")

@@ -1,0 +1,256 @@
+"""How a function travels and reports, with a process in place of the container."""
+
+import functools
+import math
+import os
+import runpy
+import signal
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import optjob
+
+X = {"x": optjob.uniform(0, 1)}
+
+
+def describe(function: Callable[..., object], **options: Any) -> optjob.Search:  # noqa: ANN401
+    defaults: dict[str, Any] = {
+        "parameters": X,
+        "num_trials": 9,
+        "image": "python",
+        "create": False,
+    }
+    return optjob.tune(function, **defaults | options)
+
+
+class TrialCase(unittest.TestCase):
+    python = sys.executable
+
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.message = self.folder / "message"
+
+    def start(self, search: optjob.Search, **env: str) -> "subprocess.Popen[str]":
+        assert search.job.spec.job_template
+        args = search.job.spec.job_template.spec["template"]["spec"]["containers"][0]["args"]
+        args = [arg.replace("/dev/termination-log", str(self.message)) for arg in args]
+        self.assertNotIn("$", "".join(args))
+        return self.enterContext(
+            subprocess.Popen(
+                [self.python, "-I", *args],
+                env={"OPTJOB_PARAMETERS": '{"x": 0.5}', "LC_ALL": "C"} | env,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+            )
+        )
+
+    def run_trial(self, search: optjob.Search, **env: str) -> dict[str, str]:
+        """Returns the termination message, and keeps the log."""
+        trial = self.start(search, **env)
+        self.log = trial.communicate()[0]
+        self.assertEqual(trial.returncode, 0, self.log)
+        lines = self.message.read_text().splitlines()
+        return dict(line.removeprefix("[optjob] ").split(" = ", 1) for line in lines)
+
+    def failure(self, search: optjob.Search) -> str:
+        trial = self.start(search)
+        log = trial.communicate()[0]
+        self.assertEqual(trial.returncode, 1, log)
+        return log
+
+    def define(self, source: str | bytes) -> Callable[..., object]:
+        """Returns train from a new file."""
+        path = self.folder / f"module{len(os.listdir(self.folder))}.py"
+        path.write_bytes(source.encode() if isinstance(source, str) else source)
+        function: Callable[..., object] = runpy.run_path(str(path))["train"]
+        return function
+
+
+class Source(TrialCase):
+    def test_does_in_a_trial_what_it_does_here(self) -> None:
+        checksum = "import zlib; return zlib.crc32(text.encode())"
+        plain = f'def train(x):\n    text = """é\n  b \n"""\n    {checksum}\n'
+        sources: list[str | bytes] = [
+            f'class A:\n\tdef f(x):\n\t\ttext = """a\n\t\t b\nc"""\n# \'\n\t\t{checksum}\ntrain = A.f',
+            f'def train(x):\n  text = "%24 %$ %%41 % \f \u2028 \x85 \x1b 学😀"\n  {checksum}',
+            plain.replace("\n", "\r\n"),
+            plain.encode("utf-8-sig"),
+            f"# coding: latin-1\n{plain}".encode("latin-1"),
+            "def train(x: 'np.ndarray', *, n: Exception = -2, **rest) -> float: return x * n",
+            "import typing as t\ndef train(x: t.Any) -> t.Any:\n  y: t.Any = x\n  return y",
+            "from __future__ import annotations\ndef train(x):\n  def f(y: Z): return y\n  return f(x)",
+            "def train(x, n=3):\n  return x if n == 0 else train(x, n - 1) + 1",
+            "def outer():\n  def f(x, n=2):\n    return n and f(x, 0) + x\n  return f\ntrain = outer()",
+            "é, train, b = lambda x: x + 1, lambda x: (lambda y: x * y)(7), lambda x: x + 3",
+            "train = max([\n  lambda x: x\n    + 4,\n])",
+            (
+                "def train(x):\n  import dataclasses, inspect\n  @dataclasses.dataclass\n  class C:\n"
+                "    a: int = 2\n    b: int = a\n  return C().b + len(inspect.getsource(train))\n"
+            ),
+        ]
+        for source in sources:
+            with self.subTest(source):
+                train = self.define(source)
+                self.assertEqual(float(self.run_trial(describe(train))["loss"]), train(x=0.5))
+
+    def test_runs_up_to_the_limit(self) -> None:
+        def of_size(n: int) -> optjob.Search:
+            return describe(self.define(f"def train(x): return len('{'é' * n}')"))
+
+        self.assertEqual(self.run_trial(of_size(65_000)), {"loss": "65000.0"})
+        with self.assertRaisesRegex(optjob.FunctionError, r"takes 132\d+ bytes.* 130048"):
+            of_size(66_000)
+
+    def test_a_traceback_shows_it(self) -> None:
+        self.assertRegex(self.failure(describe(lambda x: x / 0)), r"x / 0\)\n(.*\n)?ZeroDivision")
+
+
+class Refusals(TrialCase):
+    def test_of_functions(self) -> None:
+        for source, message in {
+            "import os, re\ndef train(x): return os, [re for _ in x]": "uses os, re from outside",
+            "def train(x): return later": "uses later from",
+            "N = 1\ndef train(x, n=N): pass": "uses N from",
+            "from math import pow\ndef train(x): return pow(x, 2)": "uses pow from",
+            "n = 0\ndef train(x):\n  global n\n  n += 1": "uses n from",
+            "n = 0\ndef train(x):\n  class C:\n    n = n": "uses n from",
+            "T = int\ndef train(x):\n  def f(y: T): pass": "uses T from",
+            "def train(x): return __file__": "uses __file__ from",
+            "def f(n):\n  def g(x):\n    nonlocal n\n    n += 1\n  return g\ntrain = f(1)": "uses n ",
+            "def train(x):\n  from . import a": "relative import",
+            "import functools\n@functools.cache\ndef train(x): pass": "train is decorated",
+            "def same(f): return f\n@same\ndef train(x): pass": "train is decorated",
+            "async def train(x): pass": "train is async",
+            "exec('def train(x): pass')": "no source of train",
+            "def train(y=1): pass": "no argument x",
+            "def train(x, y): pass": "needs the argument y, and the parameters are x",
+            "def train(x, /): pass": "remove the /",
+        }.items():
+            with self.subTest(source), self.assertRaisesRegex(optjob.FunctionError, message):
+                describe(self.define(source))
+
+    def test_of_a_file_that_was_edited_since(self) -> None:
+        train = self.define("def train(x): return x + 1")
+        Path(train.__code__.co_filename).write_text("def train(x): return x + 2")
+        with self.assertRaisesRegex(optjob.FunctionError, "not the text that Python ran"):
+            describe(train)
+
+    def test_of_options(self) -> None:
+        cases: list[tuple[dict[str, Any], str]] = [
+            ({"parameters": {"x": [1, 2]}}, "give it a distribution"),
+            ({"parameters": {"x": X["x"].when("y", 1)}}, "only some trials have x"),
+            ({"pruner": optjob.asha()}, "yield after each"),
+            ({"algorithm": "bayes"}, "use one of bayesian, "),
+            ({"image": None}, "name an image"),
+            ({"num_nodes": 2}, "need a runtime"),
+            ({"metrics": "val loss"}, "rename it to val_loss"),
+            ({"metrics": "a = b"}, "cannot hold"),
+        ]
+        for options, message in cases:
+            with self.subTest(message), self.assertRaisesRegex((TypeError, ValueError), message):
+                describe(lambda x: x, **options)
+        with self.assertRaisesRegex(optjob.FunctionError, "not a plain function"):
+            describe(functools.partial(max, 1))
+
+    def test_of_values(self) -> None:
+        for choices, message in [
+            (["1", 1], "two choices"),
+            ([len], "travel"),
+            ([math.nan], "travel"),
+        ]:
+            with self.assertRaisesRegex((TypeError, ValueError), message):
+                optjob.categorical(choices)  # type: ignore[arg-type]
+        with self.assertRaisesRegex(TypeError, "list of choices"):
+            optjob.categorical("adam")
+        with self.assertRaisesRegex(TypeError, "True is not a number"):
+            optjob.discrete([True])
+
+
+class Results(TrialCase):
+    def test_numpy_scalars_and_only_the_keys_that_are_recorded(self) -> None:
+        def train(x: float) -> dict[str, object]:
+            import numpy as np
+
+            return {"loss": np.float32(x), "n": np.array([7]), "model": np.ones(3), "uri": "a\nb é"}
+
+        message = self.run_trial(describe(train, metrics=["n"], outputs=["uri"]))
+        self.assertEqual(message, {"loss": "0.5", "n": "7.0", "uri": "a b é"})
+
+    def test_the_best_or_the_last_epoch(self) -> None:
+        def train(x: float) -> Iterator[dict[str, float]]:
+            for value in "nan", "2", "1", "-inf", "3", "inf", "2.5":
+                yield dict.fromkeys(["low", "high", "last"], float(value))
+
+        objectives = [
+            optjob.minimize("low", best=True),
+            optjob.maximize("high", best=True),
+            optjob.minimize("last"),
+        ]
+        message = self.run_trial(describe(train, objectives=objectives))
+        self.assertEqual(message, {"epoch": "7.0", "low": "1.0", "high": "3.0", "last": "2.5"})
+        self.assertIn("[optjob] epoch = 3.0\n[optjob] low = 1.0\n", self.log)
+
+    def test_a_generator_may_count_its_own_epochs_and_return_the_result(self) -> None:
+        train = self.define("def train(x):\n  yield {'epoch': 10, 'loss': 2}\n  return 1")
+        self.assertEqual(self.run_trial(describe(train)), {"epoch": "10.0", "loss": "1.0"})
+
+    def test_a_long_output_leaves_the_message_whole(self) -> None:
+        search = describe(lambda x: {"loss": x, "text": "a" * 5000}, outputs="text")
+        self.assertEqual(self.run_trial(search), {"loss": "0.5"})
+        self.assertIn("text = " + "a" * 5000, self.log)
+
+    def test_what_is_no_result_fails_the_trial(self) -> None:
+        for result, error in {
+            "None": "ValueError: the function gave no loss; it gave nothing",
+            "{'los': 1}": "ValueError: the function gave no loss; it gave ['los']",
+            "'0.3'": "TypeError: loss must be one number, and the function gave '0.3'",
+            "[1, 2]": "TypeError: loss must be one number, and the function gave [1, 2]",
+        }.items():
+            log = self.failure(describe(self.define(f"def train(x): return {result}")))
+            self.assertEqual(log.splitlines()[-1], error)
+
+    def test_a_stopped_trial_cleans_up(self) -> None:
+        def train(x: float) -> None:
+            import time
+
+            try:
+                print("started")
+                while True:
+                    time.sleep(0.01)
+            finally:
+                print("cleaned up")
+
+        trial = self.start(describe(train))
+        assert trial.stdout
+        self.assertEqual(trial.stdout.readline(), "started\n")
+        trial.send_signal(signal.SIGTERM)
+        self.assertEqual((trial.stdout.read(), trial.wait()), ("cleaned up\n", 143))
+
+
+@unittest.skipUnless("TORCH_PYTHON" in os.environ, "make e2e-dist has a Python with torch")
+class Torch(TrialCase):
+    python = os.environ.get("TORCH_PYTHON", "")
+
+    def test_tensors_from_processes_that_torchrun_starts(self) -> None:
+        def train(x: float) -> Iterator[object]:
+            import torch
+
+            torch.distributed.init_process_group("gloo")
+            for epoch in 1, 2:
+                total = torch.tensor([x * epoch + torch.distributed.get_rank()])
+                torch.distributed.all_reduce(total)
+                yield {"loss": total.requires_grad_() * 2, "half": total.bfloat16()[0]}
+            torch.distributed.destroy_process_group()
+
+        # What Trainer's torch plugin sets. The suite's node has a network of its own.
+        pet = {"NNODES": 1, "NPROC_PER_NODE": 2, "NODE_RANK": 0, "MASTER_ADDR": "127.0.0.1"}
+        env = {f"PET_{k}": str(v) for k, v in (pet | {"MASTER_PORT": 29500}).items()}
+        message = self.run_trial(describe(train, metrics="half"), GLOO_SOCKET_IFNAME="lo", **env)
+        self.assertEqual(message, {"epoch": "2.0", "loss": "6.0", "half": "3.0"})
+        self.assertEqual(self.log.count("[optjob] loss"), 2)
