@@ -33,7 +33,7 @@ undeploy: ## Uninstall from the current cluster. Stops if there are jobs, unless
 .PHONY: dist
 dist: export PLUGIN_PLATFORMS ?= linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64
 dist: export GOFLAGS ?= -trimpath
-dist: ## Write release VERSION to dist/: install.yaml and the Helm chart for IMG, and the plugin for PLUGIN_PLATFORMS.
+dist: ## Write release VERSION to dist/: install.yaml and the Helm chart for IMG, the plugin for PLUGIN_PLATFORMS, and the Python wheel.
 	hack/dist.sh
 
 .PHONY: test

@@ -34,9 +34,18 @@ bin/packager notices --platform "$list" --output "$stage/THIRD_PARTY_NOTICES.txt
 bin/packager plugin --dir "$stage" --version "$version" --url "${RELEASE_URL:-}" --platform "$list" \
   LICENSE "$stage/THIRD_PARTY_NOTICES.txt"
 
+# Python has no name for most pre-releases, so those become local versions: v1.2.3-x is 1.2.3.dev0+x.
+pep440=$(sed -E 's/^v//; /^[0-9.]+(-(alpha|beta|rc|dev)(\.?[0-9]+)?)?(\+.*)?$/!{s/\+/./; s/-/.dev0+/;}' <<<"$version")
+python=${PYTHON:-$(hack/conda.sh wheel)/python}
+mkdir "$stage/python"
+cp -R LICENSE api/python/optjob "$stage/python"
+sed "s/^version = .*/version = \"$pep440\"/" api/python/pyproject.toml >"$stage/python/pyproject.toml"
+(cd "$stage/python" && "$python" -m hatchling build --target wheel --directory "$stage" >/dev/null)
+rm -r "$stage/python"
+
 cd "$stage"
 if command -v sha256sum >/dev/null; then sum=(sha256sum); else sum=(shasum -a 256); fi
 files=(*)
 "${sum[@]}" "${files[@]}" | tee checksums.txt
-rm -f "$dist"/kubectl-optjob[-_]* "$dist"/optjob-[0-9]*.tgz
+rm -f "$dist"/kubectl-optjob[-_]* "$dist"/optjob-[0-9]*.{tgz,whl}
 mv ./* "$dist"

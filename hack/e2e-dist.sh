@@ -12,6 +12,8 @@ address=127.0.0.1:8088
 hack/realnode/run.sh --check
 export CGO_ENABLED=0
 helm=$(hack/conda.sh helm)
+python=$(hack/conda.sh python)
+torch=$(hack/conda.sh optuna)
 kubernetes=$(hack/assets.sh)
 GOBIN=$out/tools go install sigs.k8s.io/krew/cmd/{krew,validate-krew-manifest}@v0.5.0
 prometheus=$(go mod download -json github.com/prometheus-operator/prometheus-operator@v0.95.2 | awk -F '"' '$2 == "Dir" {print $4}')
@@ -21,10 +23,12 @@ go test -c -o "$out/suite" ./test/dist
 
 platform=linux/$(go env GOHOSTARCH)
 PLATFORMS=$platform hack/dist-image.sh
+hack/realnode/python.sh "$out/python.tar"
 rm -rf "$out/release" "$out/logs"
 KUBECTL=$kubernetes/kubectl DIST_DIR=$out/release PLUGIN_PLATFORMS=$platform VERSION=$version IMG=optjob-controller:$version \
   RELEASE_URL=http://$address hack/dist.sh
 
 PATH=$out/tools:$helm:$(go env GOROOT)/bin:$PATH
-REALNODE_LOGS=$out/logs exec hack/realnode/run.sh --image dist/optjob-controller.tar "$out/suite" -ginkgo.v \
+REALNODE_LOGS=$out/logs exec hack/realnode/run.sh --image dist/optjob-controller.tar --image "$out/python.tar" \
+  "$out/suite" -ginkgo.v -python "$python/python" -torch "$torch/python" \
   -checkout "$PWD" -release "$out/release" -version $version -address $address -prometheus "$prometheus" "$@"

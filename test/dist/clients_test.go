@@ -31,6 +31,25 @@ func expectReleasedPlugin(dir string) {
 	Expect(os.ReadFile(filepath.Join(dir, "THIRD_PARTY_NOTICES.txt"))).To(ContainSubstring("SIL OPEN FONT LICENSE"))
 }
 
+func wheel() string {
+	GinkgoHelper()
+	wheels, err := filepath.Glob(filepath.Join(*release, "optjob-*-py3-none-any.whl"))
+	Expect(err).NotTo(HaveOccurred())
+	Expect(wheels).To(HaveLen(1))
+	return wheels[0]
+}
+
+// installPython returns a new folder that holds the package.
+func installPython(source string) string {
+	GinkgoHelper()
+	dir := GinkgoT().TempDir()
+	pip := []string{"-s", "-m", "pip", "install", "--no-index", "--no-build-isolation", "--no-cache-dir", source}
+	// The node has no route out, so this only checks the declared dependencies against those that are there.
+	run(*python, append(pip, "--dry-run")...)
+	run(*python, append(pip, "--no-deps", "--target", dir)...)
+	return dir
+}
+
 // Each client of the release has a spec here, which installs it into a new folder and runs a search with it.
 var _ = Describe("With the chart installed", Ordered, ContinueOnFailure, func() {
 	const namespace = "optjob-system"
@@ -77,4 +96,26 @@ var _ = Describe("With the chart installed", Ordered, ContinueOnFailure, func() 
 			return dir
 		}),
 	)
+
+	DescribeTable("the Python package tunes a function", func(source func() string, wantVersion OmegaMatcher) {
+		installed := installPython(source())
+		Expect(installed + "/optjob/py.typed").To(BeARegularFile())
+		Expect(run("env", "PYTHONPATH="+installed, *python, "-s", "-c", "from importlib import metadata; print(metadata.version('optjob'), end='')")).To(wantVersion)
+		Expect(run("env", "PYTHONPATH="+installed, *python, "-s", "-W", "error::UserWarning", write("tune.py", tuneScript))).To(MatchJSON(`{
+			"best": {"x": 3, "bias": null},
+			"states": ["Succeeded", "EarlyStopped", "Succeeded"],
+			"text": "$(HOME) $$ $(KUBEFLOW_TRAINER_OPT_x) 'é' \"学\" %24 $(PATH) $$",
+			"error": "ModuleNotFoundError: No module named 'optjob'"
+		}`))
+	},
+		Entry("from the wheel", wheel, Equal("0.0.2.dev0+e2e")),
+		Entry("from the last commit at a git URL", func() string {
+			return "git+file://" + *checkout + "@" + strings.TrimSpace(run("git", "-C", *checkout, "rev-parse", "HEAD")) + "#subdirectory=api/python"
+		}, MatchRegexp(`^\d+\.\d+`)),
+	)
+})
+
+var _ = It("The wheel runs a function under the real torchrun", func() {
+	run("env", "PYTHONPATH="+installPython(wheel()), "TORCH_PYTHON="+*torch,
+		*python, "-B", "-s", "-m", "unittest", "discover", "--start-directory", *checkout+"/api/python/tests", "-k", ".Torch.")
 })
