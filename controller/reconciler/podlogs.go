@@ -85,7 +85,8 @@ func (p podLogs) Read(ctx context.Context, child client.Object, reporter workloa
 	if exit := state.Terminated; exit != nil {
 		final, ended = wanted.Final(grammar, wholeLines(exit.Message, len(containers))), exit.FinishedAt.Time
 	}
-	if wanted.Complete(final.Metrics) {
+	// Only the log has the rungs of a trial that ended before it was followed.
+	if wanted.Complete(final.Metrics) && len(wanted.Rungs) == 0 {
 		return final, nil
 	}
 	stall := logStall

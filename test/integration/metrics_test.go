@@ -176,6 +176,20 @@ var _ = Describe("A termination message", func() {
 		Expect(j.best()).To(Equal("x=1 loss=0.5"))
 	})
 
+	It("leaves a pruner the rungs of a trial that ended unseen", func() {
+		j := newJob().gated(terminate).with(func(s *jobSpec) {
+			s.PruneAlgorithm = &v1alpha1.PruneAlgorithm{ASHA: &v1alpha1.ASHAPruner{}}
+		}).create()
+		Eventually(j.runs).Should(ConsistOf(0))
+		k8s.controller.kill()
+		j.release(0)
+		k8s.kubectl("wait", "jobs", "--all", "--namespace", namespace, "--for", "condition=Complete")
+		k8s.controller.start()
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.best()).To(Equal("x=1 loss=0.5"))
+		Expect(j.Status.Trials[0].Rungs).To(HaveExactElements("0.9"))
+	})
+
 	It("is outranked by a push", func() {
 		j := newJob().gated(terminate).as(trainJobs).create()
 		j.push(0, "loss=0.7")
