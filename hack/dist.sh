@@ -40,7 +40,7 @@ python=${PYTHON:-$(hack/conda.sh wheel)/python}
 mkdir "$stage/python"
 cp -R LICENSE api/python/optjob "$stage/python"
 sed "s/^version = .*/version = \"$pep440\"/" api/python/pyproject.toml >"$stage/python/pyproject.toml"
-(cd "$stage/python" && "$python" -m hatchling build --target wheel --directory "$stage" >/dev/null)
+(cd "$stage/python" && HATCH_QUIET=1 "$python" -m hatchling build --target wheel --directory "$stage")
 rm -r "$stage/python"
 
 cd "$stage"

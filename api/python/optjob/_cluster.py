@@ -70,6 +70,7 @@ class Jobs:
             # HTTP's quoted text, whose UTF-8 has been read as Latin-1.
             text = re.sub(r"\\(.)", r"\1", header.partition('"')[2].removesuffix('"'))
             text = text.encode("latin-1").decode(errors="replace")
+            text = re.sub("^Validation failed for ValidatingAdmissionPolicy .*?': ", "", text)
             warnings.warn(text, ServerWarning, stacklevel=_callers_level())
         return api.OptimizationJob.from_dict(created)
 

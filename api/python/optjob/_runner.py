@@ -75,8 +75,9 @@ def report(result: object, settings: "dict[str, Any]") -> None:
     for given in reports(result, settings):
         values = {name: scalar(name, given[name]) for name in wanted if name in given}
         said = {n: " ".join(str(given[n]).splitlines()) for n in settings["outputs"] if n in given}
-        sys.stdout.buffer.write(lines({**values, **said}).encode())
-        sys.stdout.buffer.flush()
+        # The function may have replaced sys.stdout.
+        with open(1, "wb", closefd=False) as log:
+            log.write(lines({**values, **said}).encode())
         texts.update(said)
         for name, value in values.items():
             keep, old = settings["objectives"].get(name), final.get(name, math.nan)
@@ -105,6 +106,7 @@ def main() -> None:
         os.execv(sys.executable, [*torchrun, sys.executable, *sys.orig_argv[1:]])
     # A container's first process would otherwise ignore the request to stop.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
     encoded, source = (unquote_to_bytes(os.fsencode(arg)).decode() for arg in sys.argv[1:])
     settings, sys.argv = json.loads(encoded), [FILE]
     point = json.loads(os.fsencode(os.environ["OPTJOB_PARAMETERS"]))

@@ -200,6 +200,17 @@ class Results(TrialCase):
         train = self.define("def train(x):\n  yield {'epoch': 10, 'loss': 2}\n  return 1")
         self.assertEqual(self.run_trial(describe(train)), {"epoch": "10.0", "loss": "1.0"})
 
+    def test_epochs_reach_the_log_past_a_redirection(self) -> None:
+        def train(x: float) -> Iterator[float]:
+            import contextlib
+            import io
+
+            with contextlib.redirect_stdout(io.StringIO()):
+                yield x
+
+        self.run_trial(describe(train))
+        self.assertEqual(self.log, "[optjob] epoch = 1.0\n[optjob] loss = 0.5\n")
+
     def test_a_long_output_leaves_the_message_whole(self) -> None:
         search = describe(lambda x: {"loss": x, "text": "a" * 5000}, outputs="text")
         self.assertEqual(self.run_trial(search), {"loss": "0.5"})

@@ -237,12 +237,12 @@ class Answers(Case):
         with warnings.catch_warnings(
             record=True, action="always", category=optjob.ServerWarning
         ) as caught:
-            tune(lambda x: x, objectives=optjob.minimize('é"\\_acc'), num_trials=3).delete()
+            tune(lambda x: x, prior_trials=[({'é"\\': 1}, {"loss": 1})], num_trials=3).delete()
         self.assertEqual(
             {(w.category, w.filename) for w in caught}, {(optjob.ServerWarning, __file__)}
         )
-        direction, budget = (str(w.message) for w in caught)
-        self.assertIn('the worst é"\\_acc; set direction to Maximize', direction)
+        prior, budget = (str(w.message) for w in caught)
+        self.assertTrue(prior.startswith(r'spec.priorTrials: "é\"\\" is not a parameter'), prior)
         self.assertTrue(budget.endswith("or give the parameters more values"), budget)
 
     def test_a_failed_search_raises_the_trials_error(self) -> None:
