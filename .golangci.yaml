@@ -57,7 +57,7 @@ linters:
           deny:
             - {pkg: github.com/optjob/optjob, desc: this package knows nothing of jobs}
         offline:
-          files: ["**/kubectl-optjob/{check,convert,preview,progress,report,results}/**", "!$test"]
+          files: ["**/kubectl-optjob/{check,convert,preview,progress,report,results}/**", "**/kubectl-optjob/internal/pages/**", "!$test"]
           deny:
             - {pkg: k8s.io/client-go, desc: this package works without a cluster}
             - {pkg: github.com/optjob/optjob/api/client, desc: this package works without a cluster}

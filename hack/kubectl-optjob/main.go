@@ -71,6 +71,7 @@ func newRootCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		newWatchCommand(streams),
 		newLogsCommand(streams),
 		newReportCommand(streams),
+		newUICommand(streams),
 		newAddCommand(streams),
 		newRetryCommand(streams),
 		newStopCommand(streams),

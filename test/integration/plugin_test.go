@@ -18,25 +18,37 @@ import (
 	"github.com/optjob/optjob/api/v1alpha1"
 )
 
+// buildPlugin returns the directory that holds the plugin.
+func buildPlugin() string {
+	GinkgoHelper()
+	dependOn("hack/kubectl-optjob")
+	dir := GinkgoT().TempDir()
+	out, err := exec.CommandContext(ctx, "go", "build", "-o", dir, root+"/hack/kubectl-optjob").CombinedOutput()
+	Expect(err).NotTo(HaveOccurred(), "%s", out)
+	return dir
+}
+
+// startKubectl runs the real kubectl, which finds the plugin in dir.
+func startKubectl(dir string, args ...string) *gexec.Session {
+	GinkgoHelper()
+	cmd := k8s.Kubectl(ctx, args...)
+	cmd.Env = append(cmd.Env, "PATH="+dir)
+	session, err := gexec.Start(cmd, GinkgoWriter, GinkgoWriter)
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(func() { session.Kill().Wait() })
+	return session
+}
+
 var _ = Describe("kubectl optjob", Ordered, ContinueOnFailure, func() {
 	var dir string
 	BeforeAll(func() {
-		dependOn("hack/kubectl-optjob")
-		dir = GinkgoT().TempDir()
-		out, err := exec.CommandContext(ctx, "go", "build", "-o", dir, root+"/hack/kubectl-optjob").CombinedOutput()
-		Expect(err).NotTo(HaveOccurred(), "%s", out)
+		dir = buildPlugin()
 		Expect(os.Symlink("kubectl-optjob", filepath.Join(dir, "kubectl_complete-optjob"))).To(Succeed())
 	})
 
-	// start runs the real kubectl, which finds the plugin on PATH.
 	start := func(args ...string) *gexec.Session {
 		GinkgoHelper()
-		cmd := k8s.Kubectl(ctx, args...)
-		cmd.Env = append(cmd.Env, "PATH="+dir)
-		session, err := gexec.Start(cmd, GinkgoWriter, GinkgoWriter)
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(func() { session.Kill().Wait() })
-		return session
+		return startKubectl(dir, args...)
 	}
 	plugin := func(args ...string) *gexec.Session {
 		GinkgoHelper()

@@ -78,6 +78,14 @@ func trouble(job *api.OptimizationJob) string {
 	return ""
 }
 
+// Obstacle says what is wrong with a job's trials or else what holds the job up, or nothing.
+func Obstacle(job *api.OptimizationJob) string {
+	if text := trouble(job); text != "" || Ended(job) {
+		return text
+	}
+	return news(job)
+}
+
 // timeLeft supposes that the trials to come take as long as the finished ones did on average, their wait in a queue
 // included, and that no goal is met.
 func timeLeft(job *api.OptimizationJob, now time.Time) (_ time.Duration, known bool) {

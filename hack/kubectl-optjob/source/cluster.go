@@ -39,7 +39,9 @@ func Connect(flags *genericclioptions.ConfigFlags) (config *rest.Config, namespa
 type Cluster struct {
 	Config    *rest.Config
 	Namespace string
+	client    typed.OptimizationJobsGetter
 	jobs      typed.OptimizationJobInterface
+	logs      *logClients
 }
 
 // Open makes no request yet.
@@ -48,11 +50,22 @@ func Open(flags *genericclioptions.ConfigFlags) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The default of 5 requests a second would hold up whoever reads many logs.
+	config.QPS, config.Burst = 50, 100
 	client, err := typed.NewForConfig(config)
 	if err != nil {
 		return nil, err
 	}
-	return &Cluster{config, namespace, client.OptimizationJobs(namespace)}, nil
+	logs, err := newLogClients(config)
+	if err != nil {
+		return nil, err
+	}
+	return (&Cluster{Config: config, client: client, logs: logs}).In(namespace), nil
+}
+
+// In returns another namespace of the cluster, or all of them for "".
+func (c *Cluster) In(namespace string) *Cluster {
+	return &Cluster{c.Config, namespace, c.client, c.client.OptimizationJobs(namespace), c.logs}
 }
 
 // Get reads a job.
@@ -61,12 +74,26 @@ func (c *Cluster) Get(ctx context.Context, name string) (*api.OptimizationJob, e
 	switch {
 	case isMissing(err):
 		return nil, fmt.Errorf("there is no OptimizationJob %q in namespace %q", name, c.Namespace)
-	case apierrors.IsNotFound(err):
-		return nil, fmt.Errorf("the cluster at %s has no OptimizationJobs, because optjob is not installed there", c.Config.Host)
 	case err != nil:
-		return nil, c.Explain(err)
+		return nil, c.explainRead(err)
 	}
 	return job, nil
+}
+
+// List reads all jobs.
+func (c *Cluster) List(ctx context.Context) ([]api.OptimizationJob, error) {
+	list, err := c.jobs.List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, c.explainRead(err)
+	}
+	return list.Items, nil
+}
+
+func (c *Cluster) explainRead(err error) error {
+	if apierrors.IsNotFound(err) {
+		return fmt.Errorf("the cluster at %s has no OptimizationJobs, because optjob is not installed there", c.Config.Host)
+	}
+	return c.Explain(err)
 }
 
 // isMissing tells the server's word that an object does not exist from a path that is not served.

@@ -42,7 +42,7 @@ func Of(stdin io.Reader, path string, wanted observed.Wanted) (Reading, error) {
 	if err != nil {
 		return Reading{}, err
 	}
-	accumulator, err := tallyOf(log, wanted)
+	accumulator, err := tallyOf(bytes.NewReader(log), wanted)
 	if err != nil {
 		return Reading{}, err
 	}
@@ -54,7 +54,7 @@ func Of(stdin io.Reader, path string, wanted observed.Wanted) (Reading, error) {
 	}
 	if !named {
 		wanted.Names = progress.Metrics.Names()
-		if accumulator, err = tallyOf(log, wanted); err != nil {
+		if accumulator, err = tallyOf(bytes.NewReader(log), wanted); err != nil {
 			return Reading{}, err
 		}
 	}
@@ -76,7 +76,21 @@ func Of(stdin io.Reader, path string, wanted observed.Wanted) (Reading, error) {
 	return reading, nil
 }
 
-func tallyOf(log []byte, wanted observed.Wanted) (*observed.Accumulator, error) {
+// Series reads the wanted metrics from a log as it streams. If the log breaks off, it returns the error together with
+// what the whole lines before held.
+func Series(log io.Reader, wanted observed.Wanted) ([]Metric, error) {
+	accumulator, err := tallyOf(log, wanted)
+	if accumulator == nil {
+		return nil, err
+	}
+	var metrics []Metric
+	for _, name := range wanted.Names {
+		metrics = append(metrics, metricOf(name, accumulator.Points(name)))
+	}
+	return metrics, err
+}
+
+func tallyOf(log io.Reader, wanted observed.Wanted) (*observed.Accumulator, error) {
 	grammar, err := wanted.Grammar()
 	if err != nil {
 		return nil, fmt.Errorf("metrics.patterns: %w", err)
@@ -84,7 +98,7 @@ func tallyOf(log []byte, wanted observed.Wanted) (*observed.Accumulator, error) 
 	accumulator := observed.NewAccumulator(wanted)
 	accumulator.KeepPoints = true
 	defer accumulator.Close()
-	return accumulator, grammar.Scan(bytes.NewReader(log), func(line []metriclog.Report) { accumulator.Take(line, nil) })
+	return accumulator, grammar.Scan(log, func(line []metriclog.Report) { accumulator.Take(line, nil) })
 }
 
 func metricOf(name string, points []observed.Point) Metric {

@@ -1,4 +1,4 @@
-package report
+package pages
 
 import (
 	"cmp"
@@ -41,14 +41,8 @@ type winner struct {
 
 func (s *study) summary() summary {
 	job := s.job
-	result := summary{Name: job.Name, Namespace: job.Namespace, State: string(job.Status.State), Facts: s.facts()}
-	if result.State == "" && job.Status.Result == nil && len(s.trials) == 0 {
-		result.State = "Not started"
-	}
+	result := summary{Name: job.Name, Namespace: job.Namespace, State: s.state(), Started: timestamp(s.start), Facts: s.facts()}
 	result.Front, result.Failures = s.counts()[&front], results.Failures(job.Status.Trials)
-	if !s.start.IsZero() {
-		result.Started = s.start.UTC().Format("2006-01-02 15:04 UTC")
-	}
 	if c := job.Status.Explanation(); c != nil {
 		result.Message = cmp.Or(c.Message, c.Reason)
 	}
@@ -80,6 +74,31 @@ func (s *study) summary() summary {
 	return result
 }
 
+func (s *study) state() string {
+	if status := s.job.Status; status.State == "" && status.Result == nil && len(s.trials) == 0 {
+		return "Not started"
+	}
+	return string(s.job.Status.State)
+}
+
+func timestamp(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format("2006-01-02 15:04 UTC")
+}
+
+// budget is how many trials there may be.
+func (s *study) budget() int { return max(len(s.trials), int(s.job.Spec.NumTrials)) }
+
+// progress is a text such as "12 of 60".
+func (s *study) progress() string {
+	if len(s.trials) == 0 && s.job.Status.Result != nil {
+		return "not on record"
+	}
+	return fmt.Sprintf("%d of %d", len(s.finished), s.budget())
+}
+
 // reasons counts the trials that ended for each reason.
 func (s *study) reasons() []fact {
 	counts := map[string]int{}
@@ -109,12 +128,8 @@ func (s *study) facts() []fact {
 			states = append(states, fmt.Sprint(counts[l], " ", strings.ToLower(l.Label)))
 		}
 	}
-	progress := fmt.Sprintf("%d of %d", len(s.finished), max(len(s.trials), int(s.job.Spec.NumTrials)))
-	if len(s.trials) == 0 && s.job.Status.Result != nil {
-		progress = "not on record"
-	}
 	facts := []fact{
-		{"Trials finished", progress, strings.Join(states, ", ")},
+		{"Trials finished", s.progress(), strings.Join(states, ", ")},
 		{Name: "Algorithm", Value: plan.AlgorithmOf(s.job).Name},
 	}
 	if seed := s.job.Status.Seed; seed != nil {

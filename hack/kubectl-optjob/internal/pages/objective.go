@@ -1,4 +1,4 @@
-package report
+package pages
 
 import (
 	"math"
@@ -29,10 +29,7 @@ func newObjective(spec api.Objective, trials []trial) objective {
 			values = append(values, v)
 		}
 	}
-	slices.Sort(values)
-	if o.maximized() {
-		slices.Reverse(values)
-	}
+	o.sortBestFirst(values)
 	var lanes []string
 	kept := o.withoutOutliers(values)
 	if len(kept) < len(values) {
@@ -43,6 +40,13 @@ func newObjective(spec api.Objective, trials []trial) objective {
 	}
 	o.scale = o.scaleFor(kept).WithLanes(!o.maximized(), lanes...)
 	return o
+}
+
+func (o objective) sortBestFirst(values []float64) {
+	slices.Sort(values)
+	if o.maximized() {
+		slices.Reverse(values)
+	}
 }
 
 // scaleFor chooses the scale for values that are sorted best first.

@@ -1,4 +1,4 @@
-package report
+package pages
 
 import (
 	"math"
@@ -30,6 +30,11 @@ type cell struct {
 	// Number is what the cell sorts by, if it is a number that a browser would not read from Text.
 	Number  string
 	Numeric bool
+
+	// The rest is for live pages. Choice is the value of a checkbox, and Done the share of a progress bar.
+	Link, Choice, Done string
+	// Badge shows a state, and Leads marks the best of the values that are compared.
+	Badge, Leads bool
 }
 
 // table lists every trial, best first. Columns that no trial fills are left out.
@@ -38,21 +43,7 @@ func (s *study) table() table {
 	for _, t := range s.trials {
 		result.Rows = append(result.Rows, row{Key: t.key, Class: t.look.Class})
 	}
-	add := func(name string, of func(trial) cell) {
-		var cells []cell
-		for _, t := range s.trials {
-			cells = append(cells, of(t))
-		}
-		if !slices.ContainsFunc(cells, func(c cell) bool { return c.Text != "" }) {
-			return
-		}
-		numeric := !slices.ContainsFunc(cells, func(c cell) bool { return c.Text != "" && !c.Numeric })
-		result.Columns = append(result.Columns, column{name, numeric})
-		for i, c := range cells {
-			c.Numeric = numeric
-			result.Rows[i].Cells = append(result.Rows[i].Cells, c)
-		}
-	}
+	add := func(name string, of func(trial) cell) { addColumn(&result, name, s.trials, of) }
 	add("Trial", func(t trial) cell { return cell{Text: t.TrainJobName} })
 	add("Index", func(t trial) cell { return cellOf(strconv.Itoa(int(t.Index)), true) })
 	add("State", func(t trial) cell { return cell{Text: string(t.State)} })
@@ -75,6 +66,23 @@ func (s *study) table() table {
 		add(name, func(t trial) cell { return cellOf(t.Output(name)) })
 	}
 	return result
+}
+
+// addColumn adds a cell for the item of each row, unless all would be empty.
+func addColumn[T any](to *table, name string, items []T, of func(T) cell) {
+	var cells []cell
+	for _, item := range items {
+		cells = append(cells, of(item))
+	}
+	if !slices.ContainsFunc(cells, func(c cell) bool { return c.Text != "" }) {
+		return
+	}
+	numeric := !slices.ContainsFunc(cells, func(c cell) bool { return c.Text != "" && !c.Numeric })
+	to.Columns = append(to.Columns, column{name, numeric})
+	for i, c := range cells {
+		c.Numeric = numeric
+		to.Rows[i].Cells = append(to.Rows[i].Cells, c)
+	}
 }
 
 func cellOf(text string, _ bool) cell {

@@ -1,11 +1,15 @@
-package report
+package pages
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,16 +18,17 @@ import (
 	"time"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/test/chromium"
 )
 
 func TestInBrowser(t *testing.T) {
-	c := startChromium(t)
+	c := chromium.Start(t)
 	for _, name := range slices.Sorted(maps.Keys(jobs)) {
 		t.Run(name, func(t *testing.T) {
 			job := jobs[name]()
-			c.open(t, job)
+			open(t, c, job)
 			checkCharts(t, c, job)
-			if faults := evaluate[[]string](t, c, layoutFaults); len(faults) > 0 {
+			if faults := chromium.Evaluate[[]string](t, c, layoutFaults); len(faults) > 0 {
 				t.Errorf("%d faults of layout: %q", len(faults), faults[:min(8, len(faults))])
 			}
 		})
@@ -33,9 +38,33 @@ func TestInBrowser(t *testing.T) {
 	t.Run("the policy blocks requests", func(t *testing.T) { checkPolicy(t, c) })
 }
 
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// open shows a job's page from a file, which go test -artifacts keeps. By the end of the test the browser must have
+// asked for nothing else, and met no error.
+func open(t *testing.T, c *chromium.Browser, job *api.OptimizationJob) {
+	t.Helper()
+	var page bytes.Buffer
+	must(t, Report(&page, job))
+	file := url.URL{Scheme: "file", Path: filepath.Join(t.ArtifactDir(), "report.html")}
+	must(t, os.WriteFile(file.Path, page.Bytes(), 0o600))
+	c.Open(t, file.String())
+	t.Cleanup(func() {
+		requests, problems := c.Take(t)
+		if slices.ContainsFunc(requests, func(request string) bool { return request != file.String() }) || len(problems) != 0 {
+			t.Errorf("requests, of which the page itself is one: %q\nerrors: %s", requests, problems)
+		}
+	})
+}
+
 // checkCharts counts the trials that the browser paints in each chart.
-func checkCharts(t *testing.T, c *chromium, job *api.OptimizationJob) {
-	got := evaluate[map[string][]int](t, c, `
+func checkCharts(t *testing.T, c *chromium.Browser, job *api.OptimizationJob) {
+	got := chromium.Evaluate[map[string][]int](t, c, `
 		all("details").forEach(d => d.open = true);
 		const painted = p => p.getTotalLength() > 0 && (getComputedStyle(p).fill !== "none" || getComputedStyle(p).stroke !== "none");
 		const counts = {rows: [all("tbody tr").length]};
@@ -93,8 +122,8 @@ const layoutFaults = `
 	}
 	faults`
 
-func checkSorting(t *testing.T, c *chromium) {
-	c.open(t, jobs["running"]())
+func checkSorting(t *testing.T, c *chromium.Browser) {
+	open(t, c, jobs["running"]())
 	byNumber := func(a, b string) int { return cmp.Compare(number(a), number(b)) }
 	byDuration := func(a, b string) int {
 		x, _ := time.ParseDuration(a)
@@ -107,15 +136,15 @@ func checkSorting(t *testing.T, c *chromium) {
 	} {
 		heading := fmt.Sprintf(`all("th").find(th => th.textContent === %q)`, name)
 		column := `const i = ` + heading + `.cellIndex; all("tbody tr").map(row => row.cells[i].textContent)`
-		cells := evaluate[[]string](t, c, column)
+		cells := chromium.Evaluate[[]string](t, c, column)
 		want := slices.DeleteFunc(slices.Clone(cells), func(text string) bool { return text == "" })
 		slices.SortFunc(want, order)
 		for _, direction := range []string{"ascending", "descending"} {
-			c.mouse(t, heading, "mousePressed", "mouseReleased")
-			if got := evaluate[[]string](t, c, column); !slices.Equal(got, slices.Concat(want, make([]string, len(cells)-len(want)))) {
+			c.Mouse(t, heading, "mousePressed", "mouseReleased")
+			if got := chromium.Evaluate[[]string](t, c, column); !slices.Equal(got, slices.Concat(want, make([]string, len(cells)-len(want)))) {
 				t.Errorf("%s, %s: %q", name, direction, got)
 			}
-			if got := evaluate[string](t, c, `all("[aria-sort]").map(th => th.textContent + th.ariaSort).join()`); got != name+direction {
+			if got := chromium.Evaluate[string](t, c, `all("[aria-sort]").map(th => th.textContent + th.ariaSort).join()`); got != name+direction {
 				t.Errorf("the sorted column is marked as %q, want %s %s", got, name, direction)
 			}
 			slices.Reverse(want)
@@ -123,16 +152,16 @@ func checkSorting(t *testing.T, c *chromium) {
 	}
 
 	// A mark still finds its row after sorting.
-	c.mouse(t, `all(".history .best")[0]`, "mouseMoved")
+	c.Mouse(t, `all(".history .best")[0]`, "mouseMoved")
 	winner := jobs["running"]().Status.Result.TrainJobName
-	if got := evaluate[[]string](t, c, `[all("#tip dd")[0].innerText, all("tr.lit td")[0].innerText]`); got[0] != winner || got[1] != winner {
+	if got := chromium.Evaluate[[]string](t, c, `[all("#tip dd")[0].innerText, all("tr.lit td")[0].innerText]`); got[0] != winner || got[1] != winner {
 		t.Errorf("pointing at %s shows %q", winner, got)
 	}
 }
 
-func checkText(t *testing.T, c *chromium) {
-	c.open(t, jobs["markup"]())
-	c.mouse(t, `all(".pareto .best").at(-1)`, "mouseMoved")
+func checkText(t *testing.T, c *chromium.Browser) {
+	open(t, c, jobs["markup"]())
+	c.Mouse(t, `all(".pareto .best").at(-1)`, "mouseMoved")
 	for selector, texts := range map[string][]string{
 		"title": {"job"}, "header": {"job", "namespace", "message"},
 		"#winner":            {"metric", "goal", "name", "choice", "child", "output", "value"},
@@ -140,31 +169,31 @@ func checkText(t *testing.T, c *chromium) {
 		"#tip:not([hidden])": {"metric", "name", "choice", "reason", "parent", "output", "value"},
 		".scatter .footnote": {"name", "choice"},
 	} {
-		shown := evaluate[string](t, c, fmt.Sprintf("all(%q).map(e => e.innerText).join()", selector))
+		shown := chromium.Evaluate[string](t, c, fmt.Sprintf("all(%q).map(e => e.innerText).join()", selector))
 		for _, text := range texts {
 			if !strings.Contains(shown, text+markup) {
 				t.Errorf("%s lacks the whole %s: %q", selector, text, shown)
 			}
 		}
 	}
-	labels := evaluate[[]string](t, c, `all("svg text").map(e => e.textContent)`)
+	labels := chromium.Evaluate[[]string](t, c, `all("svg text").map(e => e.textContent)`)
 	for _, want := range []string{"<b>x</b>", "<i>m</i>", `""`, "a b", "学習率"} {
 		if !slices.ContainsFunc(labels, func(label string) bool { return strings.HasPrefix(label, want) }) {
 			t.Errorf("no axis has the label %q", want)
 		}
 	}
-	if got := evaluate[string](t, c, `[typeof ran, all("img, b, i").length, all("script").length].join()`); got != "undefined,0,1" {
+	if got := chromium.Evaluate[string](t, c, `[typeof ran, all("img, b, i").length, all("script").length].join()`); got != "undefined,0,1" {
 		t.Errorf("text became markup: %s", got)
 	}
 }
 
 // checkPolicy does what text would do if it escaped, against a server of the test's own.
-func checkPolicy(t *testing.T, c *chromium) {
+func checkPolicy(t *testing.T, c *chromium.Browser) {
 	var hits atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { hits.Add(1) }))
 	defer server.Close()
-	c.open(t, jobs["five"]())
-	blocked := evaluate[[]string](t, c, `const url = `+strconv.Quote(server.URL)+`;
+	open(t, c, jobs["five"]())
+	blocked := chromium.Evaluate[[]string](t, c, `const url = `+strconv.Quote(server.URL)+`;
 		new Promise(done => {
 			const blocked = [];
 			document.addEventListener("securitypolicyviolation", e => blocked.push(e.effectiveDirective) === 3 && done(blocked.sort()));
@@ -173,12 +202,12 @@ func checkPolicy(t *testing.T, c *chromium) {
 			new Image().src = url;
 			document.body.append(Object.assign(document.createElement("script"), {textContent: "ran = 1"}));
 		})`)
-	ran := evaluate[bool](t, c, `"ran" in window`)
+	ran := chromium.Evaluate[bool](t, c, `"ran" in window`)
 	if !slices.Equal(blocked, []string{"connect-src", "img-src", "script-src-elem"}) || ran || hits.Load() != 0 {
 		t.Errorf("blocked %q; the script ran: %t; the server had %d requests", blocked, ran, hits.Load())
 	}
 	// Every other test relies on these two being noticed.
-	if requests, problems := c.take(t); len(problems) == 0 || len(requests) < 2 {
+	if requests, problems := c.Take(t); len(problems) == 0 || len(requests) < 2 {
 		t.Fatalf("the attempts went unnoticed: %q, %q", problems, requests)
 	}
 }

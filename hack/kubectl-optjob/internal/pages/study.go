@@ -1,4 +1,4 @@
-package report
+package pages
 
 import (
 	"math"
@@ -34,10 +34,19 @@ type trial struct {
 }
 
 func newStudy(job *api.OptimizationJob) *study {
+	return keyedStudy(job, func(rank int, _ api.Trial) string { return strconv.Itoa(rank) })
+}
+
+// liveStudy has keys that last from one version of a job to the next. The API server keeps names unique.
+func liveStudy(job *api.OptimizationJob) *study {
+	return keyedStudy(job, func(_ int, t api.Trial) string { return t.TrainJobName })
+}
+
+func keyedStudy(job *api.OptimizationJob, key func(rank int, t api.Trial) string) *study {
 	s := &study{job: job}
 	s.spanTime(job.Status.StartTime, job.Status.CompletionTime)
 	for i, record := range results.Ranked(job) {
-		t := trial{Trial: record, key: strconv.Itoa(i), look: lookOf(job, record, i)}
+		t := trial{Trial: record, key: key(i, record), look: lookOf(job, record, i)}
 		s.trials = append(s.trials, t)
 		if t.look != &unfinished {
 			s.finished = append(s.finished, t)

@@ -1,14 +1,12 @@
-package report
+// Package chromium drives a headless browser that can reach only 127.0.0.1, for the tests of the plugin's pages.
+package chromium
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -19,33 +17,32 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-
-	api "github.com/optjob/optjob/api/v1alpha1"
 )
 
-// chromium is a headless browser with one tab.
-type chromium struct {
+// Browser is a headless browser with one tab.
+type Browser struct {
 	tab context.Context
 
 	mutex sync.Mutex
-	// What has happened since the last call of take.
+	// What has happened since the last call of Take.
 	requests, problems []string
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func startChromium(t *testing.T) *chromium {
+// Start skips the test if there is no Chromium, except in CI.
+func Start(t testing.TB) *Browser {
 	program, err := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium"))
 	if err != nil {
 		if os.Getenv("CI") == "true" || os.Getenv("CHROMIUM") != "" {
 			t.Fatalf("this test needs Chromium: %v", err)
 		}
-		t.Skip("the report is not tested in a browser: put chromium on PATH, or name it or Chrome in CHROMIUM")
+		t.Skip("pages are not tested in a browser: put chromium on PATH, or name it or Chrome in CHROMIUM")
 	}
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(program), chromedp.WindowSize(1200, 900), chromedp.WSURLReadTimeout(5 * time.Minute),
@@ -55,7 +52,7 @@ func startChromium(t *testing.T) *chromium {
 	t.Cleanup(stop)
 	tab, closeTab := chromedp.NewContext(allocator)
 	t.Cleanup(closeTab)
-	c := &chromium{tab: tab}
+	c := &Browser{tab: tab}
 	must(t, chromedp.Do(tab))
 	must(t, chromedp.Listen(tab, func(event any) {
 		c.mutex.Lock()
@@ -75,48 +72,42 @@ func startChromium(t *testing.T) *chromium {
 	return c
 }
 
-// take returns what has happened since it was last called.
-func (c *chromium) take(t *testing.T) (requests, problems []string) {
+// Take returns what has happened since it was last called.
+func (c *Browser) Take(t testing.TB) (requests, problems []string) {
 	t.Helper()
-	evaluate[bool](t, c, "new Promise(done => setTimeout(done, 0, true))")
+	Evaluate[bool](t, c, "new Promise(done => setTimeout(done, 0, true))")
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	requests, problems, c.requests, c.problems = c.requests, c.problems, nil, nil
 	return requests, problems
 }
 
-// open shows a job's page from a file, which go test -artifacts keeps. By the end of the test the browser must have
-// asked for nothing else, and met no error.
-func (c *chromium) open(t *testing.T, job *api.OptimizationJob) {
+// Open goes to an address, and waits for the page to load.
+func (c *Browser) Open(t testing.TB, address string) {
 	t.Helper()
-	var page bytes.Buffer
-	must(t, Write(&page, job))
-	file := url.URL{Scheme: "file", Path: filepath.Join(t.ArtifactDir(), "report.html")}
-	must(t, os.WriteFile(file.Path, page.Bytes(), 0o600))
-	must(t, chromedp.Do(c.tab, chromedp.Navigate(file.String())))
-	t.Cleanup(func() {
-		requests, problems := c.take(t)
-		if slices.ContainsFunc(requests, func(request string) bool { return request != file.String() }) || len(problems) != 0 {
-			t.Errorf("requests, of which the page itself is one: %q\nerrors: %s", requests, problems)
-		}
-	})
+	must(t, chromedp.Do(c.tab, chromedp.Navigate(address)))
 }
 
-// evaluate returns the value of a script, in which all(selector) lists elements.
-func evaluate[T any](t *testing.T, c *chromium, script string) T {
+// Evaluate returns the value of a script, in which all(selector) lists elements.
+func Evaluate[T any](t testing.TB, c *Browser, script string) T {
 	t.Helper()
-	script = "{ const all = (selector, root = document) => [...root.querySelectorAll(selector)]; " + script + " }"
-	value, err := chromedp.Run(c.tab, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	value, err := Try[T](c, script)
 	if err != nil {
 		t.Fatalf("%s: %v", script, err)
 	}
 	return value
 }
 
-// mouse sends events, such as mouseMoved, to the middle of the element that a script gives.
-func (c *chromium) mouse(t *testing.T, element string, events ...string) {
+// Try is Evaluate for a page that may be in the middle of loading.
+func Try[T any](c *Browser, script string) (T, error) {
+	script = "{ const all = (selector, root = document) => [...root.querySelectorAll(selector)]; " + script + " }"
+	return chromedp.Run(c.tab, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+}
+
+// Mouse sends events, such as mouseMoved, to the middle of the element that a script gives.
+func (c *Browser) Mouse(t testing.TB, element string, events ...string) {
 	t.Helper()
-	at := evaluate[[2]float64](t, c, "const e = "+element+`; e.scrollIntoView({block: "center", inline: "center"});
+	at := Evaluate[[2]float64](t, c, "const e = "+element+`; e.scrollIntoView({block: "center", inline: "center"});
 		const r = e.getBoundingClientRect(); [r.x + r.width / 2, r.y + r.height / 2]`)
 	for _, event := range events {
 		must(t, chromedp.Do(c.tab, chromedp.MouseEvent(input.DispatchMouseEventType(event), at[0], at[1], chromedp.ButtonLeft, chromedp.ClickCount(1))))

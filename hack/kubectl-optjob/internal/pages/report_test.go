@@ -1,4 +1,4 @@
-package report
+package pages
 
 import (
 	"bytes"
@@ -24,7 +24,7 @@ import (
 func written(t *testing.T, job *api.OptimizationJob) string {
 	t.Helper()
 	var page bytes.Buffer
-	must(t, Write(&page, job))
+	must(t, Report(&page, job))
 	return page.String()
 }
 
@@ -89,7 +89,7 @@ func TestThePageDependsOnTheJobAlone(t *testing.T) {
 func TestAFailedWriteIsReported(t *testing.T) {
 	r, w := io.Pipe()
 	r.Close()
-	if err := Write(w, jobs["one"]()); !errors.Is(err, io.ErrClosedPipe) {
+	if err := Report(w, jobs["one"]()); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
 	}
 }

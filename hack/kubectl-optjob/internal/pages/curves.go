@@ -1,0 +1,99 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/plan"
+	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+)
+
+// half is the width of one of two charts in a row.
+const half = 528
+
+// Curve is what a trial's log holds.
+type Curve struct {
+	Trial api.Trial
+	// Points holds the steps and values of each metric. A value that is not finite is NaN.
+	Points map[string][]chart.Point
+	// Caveat says why the curve is missing or cut short. Trials with the same one are listed together.
+	Caveat string
+}
+
+// Curves writes the part of a page that holds learning curves. Chosen trials each get the colour that a comparison
+// gives them. Others are given most important first, and look as they do in the report.
+func Curves(w io.Writer, job *api.OptimizationJob, curves []Curve, chosen bool) error {
+	s := liveStudy(job)
+	var part struct {
+		Scope   string
+		Legend  []legendEntry
+		Panels  []panel
+		Caveats []string
+	}
+	var inks []chart.Ink
+	var drawn []trial
+	var caveats []string
+	affected := map[string][]int32{}
+	for i, c := range curves {
+		t := s.find(c.Trial)
+		ink := chart.Ink{Class: t.look.Class, Key: t.key}
+		if chosen {
+			ink.Class = seriesClass(i)
+		}
+		inks = append(inks, ink)
+		if len(c.Points) > 0 {
+			drawn = append(drawn, t)
+			if len(curves) > 1 {
+				part.Legend = append(part.Legend, seriesEntry(i, trialList([]int32{t.Index})))
+			}
+		}
+		if c.Caveat != "" {
+			caveats, affected[c.Caveat] = distinct(caveats, []string{c.Caveat}), append(affected[c.Caveat], t.Index)
+		}
+	}
+	for _, caveat := range caveats {
+		part.Caveats = append(part.Caveats, trialList(affected[caveat])+": "+caveat)
+	}
+	if !chosen {
+		part.Legend = legend(drawn)
+		if len(curves) < len(s.trials) {
+			part.Scope = fmt.Sprintf("the running and the best trials, %d in all; tick others below to compare them", len(curves))
+		}
+	}
+
+	names, width := job.Spec.MetricNames(), full
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return !slices.ContainsFunc(curves, func(c Curve) bool { return len(c.Points[name]) > 0 })
+	})
+	if len(names) > 1 {
+		width = half
+	}
+	for _, name := range names {
+		o := objective{Objective: api.Objective{Metric: name}}
+		if i := slices.IndexFunc(s.objectives, func(o objective) bool { return o.Metric == name }); i >= 0 {
+			o = s.objectives[i]
+		}
+		var all []series
+		for i, c := range slices.Backward(curves) {
+			all = append(all, series{ink: inks[i], points: c.Points[name]})
+		}
+		part.Panels = append(part.Panels, panel{
+			Kind: "curves", Title: name, Instead: "No value is a finite number.",
+			Drawing: drawSeries(width, all, chart.Linear, cmp.Or(plan.Wants(&job.Spec).StepMetric, "step"), o),
+		})
+	}
+	return execute(w, "curves", part)
+}
+
+// trialList is a text such as "Trials 1, 4, 5".
+func trialList(indexes []int32) string {
+	if len(indexes) == 1 {
+		return fmt.Sprint("Trial ", indexes[0])
+	}
+	slices.Sort(indexes)
+	return "Trials " + strings.ReplaceAll(strings.Trim(fmt.Sprint(indexes), "[]"), " ", ", ")
+}

@@ -1,0 +1,101 @@
+package ui
+
+import (
+	"context"
+	"io"
+	"math"
+	"slices"
+	"sync"
+
+	"k8s.io/utils/ptr"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/plan"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/pages"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/reading"
+	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/results"
+)
+
+const (
+	// maxCurves is how many logs a search's own page reads.
+	maxCurves = 20
+	// stretches is how finely a long curve is drawn.
+	stretches = 250
+)
+
+// notable returns the best trial, then running ones for up to half of the curves, and then the next best.
+func notable(job *api.OptimizationJob) []api.Trial {
+	var first, rest []api.Trial
+	for i, trial := range results.Ranked(job) {
+		if i == 0 || trial.State == api.TrialRunning && len(first) <= maxCurves/2 {
+			first = append(first, trial)
+		} else {
+			rest = append(rest, trial)
+		}
+	}
+	return slices.Concat(first, rest)[:min(maxCurves, len(job.Status.Trials))]
+}
+
+func (l *logs) curves(ctx context.Context, job *api.OptimizationJob, trials []api.Trial) []pages.Curve {
+	curves := make([]pages.Curve, len(trials))
+	var reads sync.WaitGroup
+	for i, trial := range trials {
+		reads.Go(func() { curves[i] = l.curve(ctx, job, trial) })
+	}
+	reads.Wait()
+	return curves
+}
+
+func (l *logs) curve(ctx context.Context, job *api.OptimizationJob, trial api.Trial) pages.Curve {
+	points, err := digest(ctx, l, job, trial, nil, func(log io.Reader) (map[string][]chart.Point, error) {
+		metrics, err := reading.Series(log, plan.Wants(&job.Spec))
+		points := map[string][]chart.Point{}
+		for _, metric := range metrics {
+			var all []chart.Point
+			for _, report := range metric.Reports {
+				if report.Step != nil {
+					all = append(all, chart.Point{X: *report.Step, Y: ptr.Deref(report.Value, math.NaN())})
+				}
+			}
+			if len(all) > 0 {
+				points[metric.Name] = thin(all)
+			}
+		}
+		return points, err
+	})
+	curve := pages.Curve{Trial: trial, Points: points}
+	if err != nil {
+		curve.Caveat = caveat(err)
+	} else if len(points) == 0 {
+		curve.Caveat = "The log holds no metric with a step."
+	}
+	return curve
+}
+
+// thin keeps the ends of a long curve, and the lowest and highest point of each stretch, so that a spike still shows.
+func thin(points []chart.Point) []chart.Point {
+	if len(points) <= 2*stretches {
+		return points
+	}
+	keep := []int{0, len(points) - 1}
+	for s := range stretches {
+		low := s * len(points) / stretches
+		high := low
+		for i := low; i < (s+1)*len(points)/stretches; i++ {
+			if y := points[i].Y; y < points[low].Y || math.IsNaN(points[low].Y) {
+				low = i
+			}
+			if y := points[i].Y; y > points[high].Y || math.IsNaN(points[high].Y) {
+				high = i
+			}
+		}
+		keep = append(keep, low, high)
+	}
+	slices.Sort(keep)
+	var kept []chart.Point
+	for _, i := range slices.Compact(keep) {
+		kept = append(kept, points[i])
+	}
+	return kept
+}
