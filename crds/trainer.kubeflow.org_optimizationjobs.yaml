@@ -3567,7 +3567,7 @@ spec:
                 description: |-
                   objectives name the metrics that rank the trials. The first picks
                   status.result; with several, status.paretoFront lists the trade-offs.
-                  Several need random, grid, sobol or tpe, and no pruneAlgorithm.
+                  Several need random, grid, sobol, tpe or bayesian, and no pruneAlgorithm.
                 items:
                   description: Objective is a metric to minimize or maximize.
                   properties:

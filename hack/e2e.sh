@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the images and runs test/e2e, on a throwaway real node or, with E2E_CLUSTER=current and IMG, on the
 # cluster of the current kubeconfig. In place of the suite with Trainer, E2E_SUITE=operators runs that with Kueue and
-# the other operators, and E2E_SUITE=argocd that with Argo CD. Arguments go to the suite. See docs/local-cluster.md.
+# the other operators, and E2E_SUITE=argocd that with Argo CD. Arguments go to the suite. See hack/realnode/README.md.
 set -euo pipefail
 unset CDPATH
 cd "$(dirname "$0")/.."

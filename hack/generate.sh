@@ -12,6 +12,7 @@ controller-gen object paths=./api/v1alpha1
 rm -rf crds/schema
 crdgen
 go run ./hack/rulesdoc
+hack/commandsdoc.sh >docs/commands.md
 controller-gen rbac:roleName=optjob-controller paths=./controller/reconciler output:rbac:dir=kustomize/default
 
 rm -rf api/client

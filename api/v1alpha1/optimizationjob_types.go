@@ -130,7 +130,7 @@ type OptimizationJobList struct {
 type OptimizationJobSpec struct {
 	// objectives name the metrics that rank the trials. The first picks
 	// status.result; with several, status.paretoFront lists the trade-offs.
-	// Several need random, grid, sobol or tpe, and no pruneAlgorithm.
+	// Several need random, grid, sobol, tpe or bayesian, and no pruneAlgorithm.
 	// +listType=map
 	// +listMapKey=metric
 	// +kubebuilder:validation:MinItems=1

@@ -19,7 +19,11 @@ func newBestCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		Long: `Best shows the winner, or with several objectives the Pareto front. It says when noise leaves the best trials tied.
 
 With -o env it prints the winner's parameters for a shell. With -o yaml or json it prints a TrainJob, Job or other
-workload that trains with them, and that belongs to no search. TRIAL, a name or an index, takes the winner's place.`,
+workload that trains with them, and that belongs to no search. TRIAL, a name or an index, takes the winner's place.
+The workload is named NAME-best-INDEX. Until the job ends, the winner is the best so far, so a pipeline runs watch first.
+
+Noise is judged with one objective and ten succeeded trials or more, but not under pbt. It is what a Gaussian process cannot
+explain, so an objective that jumps between close points looks noisy too.`,
 		Example: `  kubectl optjob best bert
   best=$(kubectl optjob best bert -o env) && eval "$best"
   kubectl optjob best bert -o yaml | kubectl apply -f -`,

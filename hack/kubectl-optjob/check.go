@@ -25,6 +25,20 @@ func newCheckCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		Long: `Check runs manifests through the API server's own admission code, and says where each mistake is.
 It needs no cluster. Directories are searched for .yaml, .yml and .json files, and other kinds are skipped.
 With --cluster it also has Kubernetes judge the pods, and looks up what they name. It stores nothing.
+Without --cluster, a job's pods are held to Pod Security if its Namespace is among the input, except for a TrainJob's.
+
+With --old, an object with the same kind, namespace and name makes the check an update, and the new one replaces it whole.
+An old directory must exist, and with -k it is rendered too. An old manifest that the server would refuse was never stored,
+so the edit that mends it counts as a create.
+
+Values are read as kubectl reads them, by YAML 1.1, so no is false and 010 is 8. Where kubectl would silently lose text,
+there is a warning. A file may have 64 MiB, a document or a List 16 MiB, and aliases may add 3 MiB to it.
+
+For -o github, run it from the repository's root, with relative paths. JSON has these keys:
+  results[]             file, line, kind, namespace, name, update, verdict (admitted, refused or errored), findings
+  results[].findings[]  severity (error or warning), file, line, renderedLine, source, field, message, hint
+  warnings[]            messages about the whole run
+  summary               admitted, refused, errored, skipped, warnings
 
 The exit code is 0 if everything is admitted, 1 if something is refused, and 2 if something could not be checked.`,
 		Example: `  kubectl optjob check job.yaml searches/

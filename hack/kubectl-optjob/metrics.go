@@ -23,7 +23,8 @@ func newMetricsCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		Short: "Show what would be read from a log, a CSV file or an event file",
 		Long: `Metrics reads a file as the controller, or the relay, would. With no name it lists every name that it finds.
 
-The exit code is 0 if each named metric was read beyond doubt, and 1 if one is missing or ambiguous.`,
+The exit code is 0 if each named metric was read beyond doubt, and 1 if one is missing or ambiguous.
+It takes up to 256 MiB. JSON has problems, and metrics with their name, last value and reports of step and value.`,
 		Example: `  python train.py 2>&1 | kubectl optjob metrics -
   kubectl optjob metrics --metric 'Val Loss' --step Epoch train.log
   kubectl optjob metrics -f job.yaml lightning_logs/version_0/metrics.csv`,

@@ -23,7 +23,8 @@ func newPreviewCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		Use:   "preview [FILE|DIR|-]...",
 		Short: "Show the first points and the first child of a job, without a cluster",
 		Long: `Preview prints the first child as the controller would create it, below a comment with the first points.
-It stops where the points begin to depend on results.
+It stops where the points begin to depend on results, and says what share of the space the constraints allow.
+Only a job with a seed will try these very points.
 
 A job that check refuses gets check's findings, and the exit code 1.`,
 		Example: `  kubectl optjob preview job.yaml

@@ -43,6 +43,22 @@ func newTestCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		Short: "Run conformance cases, offline or against a cluster",
 		Long: `Run the admission cases in each DIR, or optjob's own, and report which rules they trip.
 
+A case's base is the first bases/NAME.yaml beside it or in a folder above, or else one of optjob's. Cases that use an
+OptimizationPolicy are skipped where that CRD is absent. With cases of your own, --mutate and --min-coverage leave out
+optjob's unchanged rules. A server reports only one denial, so a case fails offline if that could be another than it expects.
+
+A cluster does not say which rule spoke, so there a case counts for the rules that it trips offline. Cases that expect
+something of the audit log are skipped there.
+
+--throwaway-namespaces needs the rights to create, read and delete namespaces, to grant what user.may names, to impersonate,
+to create SubjectAccessReviews, and to read policies and bindings. optjob starts no trial for the jobs that it stores, but other
+kinds are seen by their controllers. After a killed run: kubectl delete namespaces -l trainer.kubeflow.org/conformance-run
+
+JSON has these keys:
+  cases[], checks[]  name, file, line, source, status, message
+  rules[]            id, owner, file, line, source, tripped
+  warnings[], summary
+
 Exits 0 if all is well, 2 if the cases could not be run, and 1 if a case failed, a policy is inert, or --mutate or
 --min-coverage found a gap.`,
 		Example: `  # Does our overlay still enforce all of optjob's rules?

@@ -20,7 +20,8 @@ func newWatchCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		Use:   "watch NAME",
 		Short: "Show a job's progress until it ends",
 		Long: `Watch shows a progress bar with the best value so far and the time left, or plain lines when the output is not a
-terminal. It goes on when the connection drops.
+terminal. It goes on when the connection drops. The time left supposes that coming trials take as long as finished ones,
+so it is too short under hyperband.
 
 The exit code is 0 if the job is Complete, 1 if it has Failed, and 2 if it was deleted or has not ended in time.`,
 		Example: `  kubectl optjob watch bert && kubectl optjob best bert -o yaml | kubectl apply -f -`,

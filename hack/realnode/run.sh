@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a command beside a real single-node Kubernetes that ends with it. See docs/local-cluster.md.
+# Runs a command beside a real single-node Kubernetes that ends with it. See hack/realnode/README.md.
 #
 # Usage: hack/realnode/run.sh [--image TARBALL]... COMMAND...
 #        hack/realnode/run.sh --check

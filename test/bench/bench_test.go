@@ -1,5 +1,5 @@
 // Package bench_test measures the built programs against a real API server. Targets are ratios within one run,
-// and a benchmark that misses one fails. docs/performance.md has the method and the figures.
+// and a benchmark that misses one fails. README.md has the method, and docs/performance.md the figures.
 package bench_test
 
 import (

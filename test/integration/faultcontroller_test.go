@@ -99,7 +99,7 @@ var _ = Describe("Under faults of the controller", func() {
 		}
 	})
 
-	// This is the limit that docs/guarantees.md states: no create can be made conditional on another object.
+	// This is the limit that docs/architecture.md states: no create can be made conditional on another object.
 	It("a create that arrives after another controller has finished and deleted the trial is undone", func() {
 		late := first.inject("POST jobs", hang)
 		j := newJob().with(retainNone).gated(reportX).create()

@@ -77,20 +77,6 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 			"serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings,validatingadmissionpolicies,validatingadmissionpolicybindings"))
 		return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "namespace/test-") })
 	}
-	// manual returns the one code block of docs/install.md that holds text.
-	manual := func(text string) string {
-		GinkgoHelper()
-		page, err := os.ReadFile(root + "/docs/install.md")
-		Expect(err).NotTo(HaveOccurred())
-		var blocks []string
-		for i, part := range strings.Split(string(page), "```") {
-			if _, block, _ := strings.Cut(part, "\n"); i%2 == 1 && strings.Contains(block, text) {
-				blocks = append(blocks, block)
-			}
-		}
-		Expect(blocks).To(HaveLen(1))
-		return blocks[0]
-	}
 	overlay := func(kustomization string) string {
 		GinkgoHelper()
 		dir, err := os.MkdirTemp(filepath.Dir(checkout), "an overlay")
@@ -244,12 +230,12 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 	})
 
 	It("move to the namespace of the manual's overlay, which make undeploy keeps", func() {
-		dir := overlay(manual("namespace: tuning"))
+		dir := overlay(manualBlock("overlay-moved"))
 		objects, err := admit.Render(dir)
 		Expect(err).NotTo(HaveOccurred())
 		monitor := objects[slices.IndexFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == "ServiceMonitor" })]
 		// The API server here lacks the ServiceMonitor's CRD.
-		dir = overlay(manual("namespace: tuning") + "patches: [{target: {kind: ServiceMonitor}, patch: '{$patch: delete, kind: Any, metadata: {name: any}}'}]")
+		dir = overlay(manualBlock("overlay-moved") + "patches: [{target: {kind: ServiceMonitor}, patch: '{$patch: delete, kind: Any, metadata: {name: any}}'}]")
 		quietly("apply", "--server-side", "--kustomize", dir)
 		Expect(quietly("diff", "--server-side", "--kustomize", dir)).To(BeEmpty())
 		Expect(own.kubectl("kustomize", dir)).NotTo(ContainSubstring(home))
@@ -280,8 +266,8 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 			own.kubectl("create", "namespace", name)
 		}
 		Expect(own.Install(ctx, defaultInstall)).To(Succeed())
-		Eventually(start("sh", "-ec", manual("create rolebinding")+manual("create clusterrolebinding"))).Should(gexec.Exit(0))
-		Expect(own.Install(ctx, overlay(manual("--namespaces=")))).To(Succeed())
+		Eventually(start("sh", "-ec", manualBlock("bind-roles")+manualBlock("bind-scraper"))).Should(gexec.Exit(0))
+		Expect(own.Install(ctx, overlay(manualBlock("overlay-limited")))).To(Succeed())
 		Expect(allowed("system:serviceaccount:optjob-system:optjob-controller", "create", "jobs", "--namespace=default")).To(BeFalse())
 		own.allowWorkloads(workloadRoles)
 		mayCreateJobSets := func(namespace string) bool {

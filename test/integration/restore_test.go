@@ -2,37 +2,14 @@ package integration_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/test/internal/manual"
 )
-
-// followManual runs the block of the manual that has this name, in dir and in the spec's namespace.
-func followManual(name, dir string) {
-	GinkgoHelper()
-	block, err := manual.Named(root, name)
-	Expect(err).NotTo(HaveOccurred())
-
-	config, err := clientcmd.LoadFromFile(k8s.Kubeconfig())
-	Expect(err).NotTo(HaveOccurred())
-	config.Contexts[config.CurrentContext].Namespace = namespace
-	kubeconfig := filepath.Join(dir, "kubeconfig")
-	Expect(clientcmd.WriteToFile(*config, kubeconfig)).To(Succeed())
-
-	kubectl := k8s.Kubectl(ctx)
-	script := exec.CommandContext(ctx, "bash", "-e", "-o", "pipefail", "-c", block)
-	script.Dir = dir
-	script.Env = append(kubectl.Env, "KUBECONFIG="+kubeconfig, "PATH="+filepath.Dir(kubectl.Path)+":"+os.Getenv("PATH"))
-	out, err := script.CombinedOutput()
-	Expect(err).NotTo(HaveOccurred(), "%s", out)
-}
 
 var _ = Describe("A restored job", func() {
 	var audit *auditor

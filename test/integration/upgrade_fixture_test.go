@@ -138,7 +138,7 @@ func TestFixturesNameNoPathOfAMachine(t *testing.T) {
 
 func TestFixturesAreAllThere(t *testing.T) {
 	for name := range recordings {
-		NewWithT(t).Expect(fixturePath(name)).To(BeARegularFile(), "see docs/architecture.md for how to record it")
+		NewWithT(t).Expect(fixturePath(name)).To(BeARegularFile(), "see docs/contributing.md for how to record it")
 	}
 }
 

@@ -44,8 +44,6 @@ spec:
 `
 	jobTemplate      = "  jobTemplate: {spec: {template: {spec: {containers: [{name: train, image: train}]}}}}"
 	trainJobTemplate = "  trainJobTemplate: {spec: {runtimeRef: {name: torch}}}"
-	workloadTemplate = `  workloadTemplate:
-    {apiVersion: example.com/v1, kind: Run, resource: runs, reporter: {matchLabels: {role: leader}}, spec: {template: {spec: {containers: [{name: train, image: train}]}}}}`
 )
 
 // complete returns the manifest that a block stands for, or nil if it is a kustomization, a conformance case or a workflow.
@@ -64,8 +62,8 @@ func complete(block string) ([]byte, error) {
 		part = fields
 	case has("trainJobTemplate"):
 		base = job + trainJobTemplate
-	case has("success"):
-		base, part = job+workloadTemplate, map[string]any{"spec": map[string]any{"workloadTemplate": fields}}
+	case has("workloadTemplate"):
+		base = job
 	}
 	whole, err := yaml.YAMLToJSON([]byte(base))
 	if err != nil {

@@ -528,7 +528,7 @@ class OptimizationJobSpec(Model):
     objectives: list[Objective]
     """objectives name the metrics that rank the trials. The first picks
     status.result; with several, status.paretoFront lists the trade-offs.
-    Several need random, grid, sobol or tpe, and no pruneAlgorithm.
+    Several need random, grid, sobol, tpe or bayesian, and no pruneAlgorithm.
     """
     parallel_trials: int = 1
     """parallelTrials is how many trials may run at once, at most numTrials.

@@ -14,7 +14,7 @@ import (
 	"strings"
 )
 
-// report prints the tables of docs/algorithms.md as Markdown, and last of all each target with its figure.
+// report prints the tables of README.md as Markdown, and last of all each target with its figure.
 type report struct {
 	seeds              seeds
 	contenders         []contender

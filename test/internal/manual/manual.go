@@ -2,6 +2,7 @@
 package manual
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,7 +11,7 @@ import (
 	"strings"
 )
 
-// Pages returns the README and each page under docs, by its path from the root of the checkout.
+// Pages returns each page under docs, the README, and the READMEs beside the tools and tests, by its path from the root of the checkout.
 func Pages(root string) (map[string]string, error) {
 	pages, checkout := map[string]string{}, os.DirFS(root)
 	read := func(name string, _ fs.DirEntry, err error) error {
@@ -24,7 +25,7 @@ func Pages(root string) (map[string]string, error) {
 	if err := read("README.md", nil, nil); err != nil {
 		return nil, err
 	}
-	return pages, fs.WalkDir(checkout, "docs", read)
+	return pages, errors.Join(fs.WalkDir(checkout, "docs", read), fs.WalkDir(checkout, "hack", read), fs.WalkDir(checkout, "test", read))
 }
 
 // Block is a fenced block. Its Name comes from a comment on the line above it, such as <!-- test: backup -->.

@@ -15,7 +15,7 @@ import (
 type OptimizationJobSpecApplyConfiguration struct {
 	// objectives name the metrics that rank the trials. The first picks
 	// status.result; with several, status.paretoFront lists the trade-offs.
-	// Several need random, grid, sobol or tpe, and no pruneAlgorithm.
+	// Several need random, grid, sobol, tpe or bayesian, and no pruneAlgorithm.
 	Objectives []ObjectiveApplyConfiguration `json:"objectives,omitempty"`
 	// searchAlgorithm chooses the point that each trial tries. Unset means random.
 	SearchAlgorithm *SearchAlgorithmApplyConfiguration `json:"searchAlgorithm,omitempty"`
