@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
@@ -18,7 +16,6 @@ import (
 
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/policyset"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/testreport"
-	"github.com/optjob/optjob/hack/kubectl-optjob/source"
 	"github.com/optjob/optjob/policies/admit"
 	"github.com/optjob/optjob/policies/admit/conformance"
 	"github.com/optjob/optjob/test/golden"
@@ -164,46 +161,6 @@ func (o testOptions) choose(suite []*conformance.Case) ([]*conformance.Case, err
 	return cases, nil
 }
 
-// gate adds the checks of --min-coverage and --mutate.
-func (o testOptions) gate(ctx context.Context, report *testreport.Report, offline *conformance.Offline, outcomes []conformance.Outcome, ownCases bool) (err error) {
-	rules := offline.Chain().Rules()
-	if ownCases && (o.mutate || o.minCoverage > 0) {
-		if rules, err = withoutBuiltIn(rules); err != nil {
-			return err
-		}
-	}
-	if o.minCoverage > 0 {
-		report.RequireCoverage(rules, conformance.Untripped(rules, outcomes), o.minCoverage)
-	}
-	if !o.mutate {
-		return nil
-	}
-	if report.Summary.Failed > 0 {
-		report.Warnings = append(report.Warnings, "no rule was replaced, because a case fails as it is")
-		return nil
-	}
-	survivors, err := offline.Survivors(ctx, rules, outcomes)
-	report.AddMutants(rules, survivors)
-	return err
-}
-
-// withoutBuiltIn leaves out the rules that optjob's own cases answer for, unless there is no other.
-func withoutBuiltIn(rules []admit.Rule) ([]admit.Rule, error) {
-	objects, err := admit.EmbeddedWithQuota()
-	if err != nil {
-		return nil, err
-	}
-	chain, err := admit.New(objects...)
-	if err != nil {
-		return nil, err
-	}
-	builtIn := chain.Rules()
-	if own := slices.DeleteFunc(slices.Clone(rules), func(rule admit.Rule) bool { return slices.Contains(builtIn, rule) }); len(own) > 0 {
-		return own, nil
-	}
-	return rules, nil
-}
-
 func loadCases(dirs []string) (cases []*conformance.Case, err error) {
 	if len(dirs) == 0 {
 		return conformance.Load(golden.Cases())
@@ -232,37 +189,4 @@ func (o testOptions) installed(stdin io.Reader, dirs []string) (*policyset.Set, 
 	}
 	objects, err := admit.EmbeddedWithQuota()
 	return &policyset.Set{Objects: objects}, err
-}
-
-// runOnCluster returns both outcomes and an error if only the cleaning up failed.
-func (o testOptions) runOnCluster(ctx context.Context, cases []*conformance.Case) (outcomes []conformance.Outcome, err error) {
-	config, namespace, err := source.Connect(o.connection)
-	if err != nil {
-		return nil, err
-	}
-	cluster, err := conformance.NewCluster(config, conformance.ClusterOptions{Namespace: namespace, ThrowawayNamespaces: o.throwawayNamespaces})
-	if err != nil {
-		return nil, err
-	}
-	// An interrupt must reach Close. A second one ends the program.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer func() {
-		stop()
-		err = errors.Join(err, cluster.Close(ctx))
-	}()
-	if err := cluster.Store(ctx, cases); err != nil {
-		return nil, err
-	}
-	cluster.Settle(ctx)
-	for _, c := range cases {
-		outcome := cluster.Run(ctx, c)
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		if outcome.Unanswered {
-			return nil, fmt.Errorf("%s: %s", c, outcome.Failure)
-		}
-		outcomes = append(outcomes, outcome)
-	}
-	return outcomes, nil
 }
