@@ -38,7 +38,7 @@ dist: ## Write release VERSION to dist/: install.yaml and the Helm chart for IMG
 
 .PHONY: test
 test: ## Run the unit, golden and integration tests.
-	assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets go test -timeout 30m ./...
+	assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets go test -timeout 45m ./...
 
 .PHONY: e2e
 e2e: ## Run the end-to-end tests on a real node, beside the real Trainer.

@@ -34,14 +34,11 @@ bin/packager notices --platform "$list" --output "$stage/THIRD_PARTY_NOTICES.txt
 bin/packager plugin --dir "$stage" --version "$version" --url "${RELEASE_URL:-}" --platform "$list" \
   LICENSE "$stage/THIRD_PARTY_NOTICES.txt"
 
-# Python has no name for most pre-releases, so those become local versions: v1.2.3-x is 1.2.3.dev0+x.
-pep440=$(sed -E 's/^v//; /^[0-9.]+(-(alpha|beta|rc|dev)(\.?[0-9]+)?)?(\+.*)?$/!{s/\+/./; s/-/.dev0+/;}' <<<"$version")
-python=${PYTHON:-$(hack/conda.sh wheel)/python}
-mkdir "$stage/python"
-cp -R LICENSE api/python/optjob "$stage/python"
-sed "s/^version = .*/version = \"$pep440\"/" api/python/pyproject.toml >"$stage/python/pyproject.toml"
-(cd "$stage/python" && HATCH_QUIET=1 "$python" -m hatchling build --target wheel --directory "$stage")
-rm -r "$stage/python"
+if [ -n "${PYTHON:-}" ] || command -v micromamba >/dev/null; then
+  hack/dist-wheel.sh "$version" "$stage"
+else
+  echo "There is no wheel: it needs micromamba, or PYTHON set to a Python that has hatchling" >&2
+fi
 
 cd "$stage"
 if command -v sha256sum >/dev/null; then sum=(sha256sum); else sum=(shasum -a 256); fi

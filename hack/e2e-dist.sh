@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes a release for this machine, and runs test/dist against it on a throwaway real node. Arguments go to the suite.
-# See docs/local-cluster.md.
+# See hack/realnode/README.md.
 set -euo pipefail
 unset CDPATH IMG OVERLAY KUBECTL
 cd "$(dirname "$0")/.."

@@ -63,7 +63,8 @@ suite=("$out/suite" -ginkgo.v -ginkgo.label-filter "${E2E_SUITE:-trainer}" -imag
 case ${E2E_SUITE:-trainer} in
   trainer)
     pack trainer $peers github.com/kubeflow/trainer/v2/cmd/trainer-controller-manager /manager
-    suite+=(-trainer "$(module $peers github.com/kubeflow/trainer/v2)")
+    python=${PYTHON:-$(hack/conda.sh python)/python}
+    suite+=(-trainer "$(module $peers github.com/kubeflow/trainer/v2)" -python "$python")
     ;;
   operators)
     # operator NAME FOLDER MODULE PACKAGE ENTRYPOINT. No one version of Kubernetes' libraries builds them all.
@@ -82,8 +83,6 @@ case ${E2E_SUITE:-trainer} in
     suite+=(-argocd "$(module test/e2e/argocd github.com/argoproj/argo-cd/v3)")
     go build -o "$out/path/" ./hack/kubectl-optjob
     PATH=$out/path:$PATH:$(hack/conda.sh argocd)
-    hack/realnode/python.sh "$out/python.tar"
-    images+=(--image "$out/python.tar")
     ;;
   *) die "E2E_SUITE is trainer (the default), operators or argocd, not $E2E_SUITE" ;;
 esac
@@ -94,5 +93,7 @@ if [ "${E2E_CLUSTER:-}" = current ]; then
   exec "${suite[@]}"
 fi
 IMG='' PLATFORMS=linux/$arch hack/dist-image.sh
+hack/realnode/python.sh "$out/python.tar"
+images+=(--image "$out/python.tar")
 rm -rf "$out/logs"
 REALNODE_LOGS=$out/logs exec hack/realnode/run.sh --image dist/optjob-controller.tar "${images[@]}" "${suite[@]}"

@@ -227,6 +227,7 @@ var _ = Describe("optjob on a real cluster", Label("trainer"), Ordered, func() {
 	})
 
 	troubleSpecs()
+	pythonSpecs()
 
 	It("is the only one to make trials, although the overlay asked for Trainer's OptimizationJob", func() {
 		var recorded []string
