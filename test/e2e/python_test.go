@@ -19,7 +19,7 @@ func pythonSpecs() {
 		DeferCleanup(func() { kubectl("delete", "optjob", "function", "--cascade=foreground") })
 
 		status := search("function").complete()
-		expectOutcomes(status, "x=2 loss=1", "x=1 loss=4")
+		expectOutcomes(status, "x=2 loss=1.0", "x=1 loss=4.0")
 		Expect(status.Result.Outputs).To(ConsistOf(HaveField("Value", "$(HOME) $$ 'é' on 2 nodes")))
 	})
 }
