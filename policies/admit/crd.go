@@ -2,6 +2,7 @@ package admit
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"sync"
 
@@ -47,8 +48,10 @@ func newCRD(data []byte) (*crd, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := d.validate(); err != nil {
-		return nil, err
+	if _, known := knownValid.Load(sha256.Sum256(data)); !known {
+		if err := d.validate(); err != nil {
+			return nil, err
+		}
 	}
 	for i := range d.Spec.Versions {
 		if v := &d.Spec.Versions[i]; v.Served {

@@ -34,6 +34,14 @@ func TestEmbeddedIsWhatKustomizeRenders(t *testing.T) {
 	}
 }
 
+func TestAnEditedCopyOfTheEmbeddedCRDIsValidated(t *testing.T) {
+	ours := must(admit.Embedded())
+	ours[0].Object["spec"].(map[string]any)["scope"] = "Galaxy"
+	if _, err := admit.New(ours...); err == nil || !strings.Contains(err.Error(), "spec.scope") {
+		t.Errorf("got %v, want an error about spec.scope", err)
+	}
+}
+
 func TestRenderNamesTheDirectory(t *testing.T) {
 	dir := t.TempDir()
 	if _, err := admit.Render(dir); err == nil || !strings.Contains(err.Error(), dir) {
