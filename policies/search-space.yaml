@@ -68,7 +68,7 @@ spec:
     # Each has a path, and its values in the order of the parameters, with '' where it has none. indexOf costs less on optionals.
     - name: points
       expression: |-
-        variables.tooMany ? [] : [[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]].map(digits, digits.map(tens, digits.map(ones, 10 * tens + ones)))
+        !variables.hasValues || variables.tooMany ? [] : [[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]].map(digits, digits.map(tens, digits.map(ones, 10 * tens + ones)))
           .map(l, l[0] + l[1] + l[2] + l[3] + l[4] + l[5] + l[6] + l[7] + l[8] + l[9])[0]
           .map(i, variables.taken <= i && i < variables.taken + variables.waiting, [object.spec.startingPoints[i].parameters].map(given, {
             'path': dyn('spec.startingPoints[%d]'.format([i])), 'given': dyn(given), 'texts': dyn([given.map(a, optional.of(a.name))].map(keys,
@@ -80,7 +80,7 @@ spec:
     # Every text that stands for a value of a parameter, in lists: one for each condition, and one for each point.
     - name: mentions
       expression: |-
-        variables.tooMany || variables.nameFaults != '' ? [] : variables.space.map(p, has(p.when), [dyn('spec.parameters[%s].when.values'.format([p.name]))].map(path,
+        !variables.hasValues || variables.tooMany || variables.nameFaults != '' ? [] : variables.space.map(p, has(p.when), [dyn('spec.parameters[%s].when.values'.format([p.name]))].map(path,
           p.when.values.map(text, variables.space[p.parent].kind != 'categorical' || !(text in variables.space[p.parent].domain.choices),
             {'path': path, 'p': dyn(variables.space[p.parent]), 'text': dyn(text)}))[0]) +
         variables.points.map(point, variables.space.map(p, point.texts[p.index] != '',
