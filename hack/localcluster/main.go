@@ -141,7 +141,7 @@ func (c *cluster) startController(ctx context.Context, cp *controlplane.ControlP
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, path, "--kubeconfig", kubeconfig, "--metrics-bind-address=0", "--health-probe-bind-address=0")
+	cmd := exec.CommandContext(ctx, path, "--kubeconfig", kubeconfig, "--metrics-bind-address=0", "--health-probe-bind-address=0", "--zap-log-level=error")
 	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
 	// In a group of its own it misses Ctrl-C, so its exit cannot be mistaken for a crash.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

@@ -47,7 +47,9 @@ var _ = It("The tutorial leads from a script to its best parameters", func() {
 		Expect(os.WriteFile(filepath.Join(dir, file), []byte(text), 0o600)).To(Succeed())
 	}
 	Expect(followManual("tutorial-metrics", dir)).To(MatchRegexp(`val_loss +8\.\d+ +20`))
-	Expect(followManual("tutorial-run", dir)).To(And(HavePrefix("1 admitted"), ContainSubstring("All 16 trials have finished")))
+	Expect(followManual("tutorial-run", dir)).To(And(HavePrefix("1 admitted"), ContainSubstring("All 24 trials have finished")))
 	Expect(followManual("tutorial-result", dir)).To(And(MatchRegexp(`val_loss\W+0\.\d+`), ContainSubstring("momentum")))
-	Expect(filepath.Join(dir, "first.html")).To(BeARegularFile())
+	report, err := os.ReadFile(filepath.Join(dir, "first.html"))
+	Expect(err).NotTo(HaveOccurred())
+	Expect(string(report)).To(And(ContainSubstring("Which parameters mattered"), Not(ContainSubstring("Too few trials"))))
 })
