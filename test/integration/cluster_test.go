@@ -2,6 +2,7 @@ package integration_test
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 
 	trainer "github.com/kubeflow/trainer/v2/pkg/apis/trainer/v1alpha1"
@@ -10,6 +11,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
@@ -59,4 +61,15 @@ func (c *cluster) kubectl(args ...string) string {
 	out, err := cmd.Output()
 	Expect(err).NotTo(HaveOccurred(), "kubectl %s: %s", strings.Join(args, " "), &stderr)
 	return string(out)
+}
+
+// writeKubeconfig returns the path of a kubeconfig in dir whose default namespace is the spec's.
+func (c *cluster) writeKubeconfig(dir string) string {
+	GinkgoHelper()
+	config, err := clientcmd.LoadFromFile(c.Kubeconfig())
+	Expect(err).NotTo(HaveOccurred())
+	config.Contexts[config.CurrentContext].Namespace = namespace
+	path := filepath.Join(dir, "kubeconfig")
+	Expect(clientcmd.WriteToFile(*config, path)).To(Succeed())
+	return path
 }

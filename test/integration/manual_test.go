@@ -8,7 +8,6 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/optjob/optjob/test/internal/manual"
 )
@@ -24,16 +23,10 @@ func manualBlock(name string) string {
 // Programs in dir are on its PATH.
 func followManual(name, dir string) string {
 	GinkgoHelper()
-	config, err := clientcmd.LoadFromFile(k8s.Kubeconfig())
-	Expect(err).NotTo(HaveOccurred())
-	config.Contexts[config.CurrentContext].Namespace = namespace
-	kubeconfig := filepath.Join(dir, "kubeconfig")
-	Expect(clientcmd.WriteToFile(*config, kubeconfig)).To(Succeed())
-
 	kubectl := k8s.Kubectl(ctx)
 	script := exec.CommandContext(ctx, "bash", "-e", "-o", "pipefail", "-c", manualBlock(name))
 	script.Dir = dir
-	script.Env = append(kubectl.Env, "KUBECONFIG="+kubeconfig, "PATH="+dir+":"+filepath.Dir(kubectl.Path)+":"+os.Getenv("PATH"))
+	script.Env = append(kubectl.Env, "KUBECONFIG="+k8s.writeKubeconfig(dir), "PATH="+dir+":"+filepath.Dir(kubectl.Path)+":"+os.Getenv("PATH"))
 	out, err := script.CombinedOutput()
 	Expect(err).NotTo(HaveOccurred(), "%s", out)
 	return string(out)

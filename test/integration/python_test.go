@@ -12,12 +12,10 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/policies/admit"
-	"github.com/optjob/optjob/test/internal/manual"
 )
 
 var _ = Describe("The Python package", Ordered, ContinueOnFailure, func() {
@@ -27,12 +25,8 @@ var _ = Describe("The Python package", Ordered, ContinueOnFailure, func() {
 		GinkgoHelper()
 		cmd := exec.CommandContext(ctx, filepath.Join(programs, "python"), append([]string{"-B", "-s"}, args...)...)
 		cmd.Dir = GinkgoT().TempDir()
-		kubeconfig, err := clientcmd.LoadFromFile(shared.Kubeconfig())
-		Expect(err).NotTo(HaveOccurred())
-		kubeconfig.Contexts[kubeconfig.CurrentContext].Namespace = namespace
-		Expect(clientcmd.WriteToFile(*kubeconfig, cmd.Dir+"/kubeconfig")).To(Succeed())
 		// Nothing is inherited: the Kubernetes client would send even loopback requests to a proxy.
-		cmd.Env = []string{"PYTHONPATH=" + installed, "KUBECONFIG=" + cmd.Dir + "/kubeconfig", "HOME=" + cmd.Dir,
+		cmd.Env = []string{"PYTHONPATH=" + installed, "KUBECONFIG=" + shared.writeKubeconfig(cmd.Dir), "HOME=" + cmd.Dir,
 			"PATH=" + plugin + ":" + filepath.Dir(shared.Kubectl(ctx).Path) + ":" + programs}
 		var stderr strings.Builder
 		cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
@@ -54,17 +48,15 @@ print(json.dumps([getattr(v1alpha1, o["kind"]).from_dict(o).to_dict() for o in j
 		if _, err := exec.LookPath("micromamba"); err != nil && os.Getenv("CI") != "true" {
 			Skip("micromamba is missing; it gets Python and the package's dependencies from conda-forge")
 		}
-		dependOn("api/python", "hack/conda.sh", "hack/kubectl-optjob")
+		dependOn("api/python", "hack/conda.sh")
 		conda := exec.CommandContext(ctx, root+"/hack/conda.sh", "python")
 		var stderr strings.Builder
 		conda.Stderr = &stderr
 		out, err := conda.Output()
 		Expect(err).NotTo(HaveOccurred(), "%s", &stderr)
-		programs, installed, plugin = strings.TrimSpace(string(out)), GinkgoT().TempDir(), GinkgoT().TempDir()
+		programs, installed, plugin = strings.TrimSpace(string(out)), GinkgoT().TempDir(), buildPlugin()
 		source, err = filepath.Abs(root + "/api/python")
 		Expect(err).NotTo(HaveOccurred())
-		out, err = exec.CommandContext(ctx, "go", "build", "-o", plugin, root+"/hack/kubectl-optjob").CombinedOutput()
-		Expect(err).NotTo(HaveOccurred(), "%s", out)
 		python(ctx, "", "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--target", installed, source)
 	})
 
@@ -84,12 +76,8 @@ print(json.dumps([getattr(v1alpha1, o["kind"]).from_dict(o).to_dict() for o in j
 	)
 
 	It("runs the manual's code", func(ctx SpecContext) {
-		first, err := manual.Named(root, "python-tune")
-		Expect(err).NotTo(HaveOccurred())
-		second, err := manual.Named(root, "python-epochs")
-		Expect(err).NotTo(HaveOccurred())
 		script := filepath.Join(GinkgoT().TempDir(), "script.py")
-		Expect(os.WriteFile(script, []byte(first+second+`
+		Expect(os.WriteFile(script, []byte(manualBlock("python-tune")+manualBlock("python-epochs")+`
 import subprocess
 subprocess.run(["kubectl", "optjob", "check", "--strict", "fit.yaml"], check=True, stdout=2)
 `), 0o600)).To(Succeed())
