@@ -42,7 +42,7 @@ func Of(stdin io.Reader, path string, wanted observed.Wanted) (Reading, error) {
 	if err != nil {
 		return Reading{}, err
 	}
-	accumulator, err := tallyOf(bytes.NewReader(log), wanted)
+	accumulator, err := accumulate(bytes.NewReader(log), wanted)
 	if err != nil {
 		return Reading{}, err
 	}
@@ -54,7 +54,7 @@ func Of(stdin io.Reader, path string, wanted observed.Wanted) (Reading, error) {
 	}
 	if !named {
 		wanted.Names = progress.Metrics.Names()
-		if accumulator, err = tallyOf(bytes.NewReader(log), wanted); err != nil {
+		if accumulator, err = accumulate(bytes.NewReader(log), wanted); err != nil {
 			return Reading{}, err
 		}
 	}
@@ -79,7 +79,7 @@ func Of(stdin io.Reader, path string, wanted observed.Wanted) (Reading, error) {
 // Series reads the wanted metrics from a log as it streams. If the log breaks off, it returns the error together with
 // what the whole lines before held.
 func Series(log io.Reader, wanted observed.Wanted) ([]Metric, error) {
-	accumulator, err := tallyOf(log, wanted)
+	accumulator, err := accumulate(log, wanted)
 	if accumulator == nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func Series(log io.Reader, wanted observed.Wanted) ([]Metric, error) {
 	return metrics, err
 }
 
-func tallyOf(log io.Reader, wanted observed.Wanted) (*observed.Accumulator, error) {
+func accumulate(log io.Reader, wanted observed.Wanted) (*observed.Accumulator, error) {
 	grammar, err := wanted.Grammar()
 	if err != nil {
 		return nil, fmt.Errorf("metrics.patterns: %w", err)
