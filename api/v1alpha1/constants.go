@@ -55,8 +55,10 @@ const (
 	ReasonContainerNotStarting = "ContainerNotStarting"
 	// ReasonQueued means that a child waits in a queue.
 	ReasonQueued = "Queued"
-	// ReasonChildNotEnding means that a stopped child does not go away, or that its pods outlive the reporting container.
+	// ReasonChildNotEnding means that a stopped child or a deleted pod does not go away, or that a pod outlives the reporting container.
 	ReasonChildNotEnding = "ChildNotEnding"
+	// ReasonInterrupted means that a trial is interrupted again and again, and gets no further.
+	ReasonInterrupted = "Interrupted"
 	// ReasonMetricAmbiguous means that an objective's name fits two series of a log.
 	ReasonMetricAmbiguous = "MetricAmbiguous"
 	// ReasonStepMissing means that trials report the objective but never the pruner's stepMetric.
@@ -127,6 +129,8 @@ const (
 	ReasonMetricsUnavailable = "MetricsUnavailable"
 	// ReasonMetricInvalid means that an objective was reported, but not as a finite number.
 	ReasonMetricInvalid = "MetricInvalid"
+	// ReasonDisrupted means that the trial was interrupted ten times in a row, and got no further. It says nothing about the parameters.
+	ReasonDisrupted = "Disrupted"
 )
 
 // MessageDisrupted starts the message of a trial that failed because a pod was evicted or preempted, or lost its node.

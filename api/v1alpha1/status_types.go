@@ -253,6 +253,12 @@ type Trial struct {
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	GPUSeconds int64 `json:"gpuSeconds,omitempty"`
+
+	// interruptions is how often a pod of the trial was evicted, preempted, deleted or lost
+	// with its node, so that the trial had to run again. Suspensions do not count.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Interruptions int32 `json:"interruptions,omitempty"`
 }
 
 // TrialState is where a trial stands.
