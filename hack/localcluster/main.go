@@ -113,7 +113,7 @@ func (c *cluster) serve(ctx context.Context, kubeconfig, controller string) erro
 	}
 	c.stops = append(c.stops, standIn.Stop)
 	if standIn.NoMounts != nil {
-		fmt.Printf("No mount namespaces (%v): the paths of emptyDir volumes and termination logs work only in command, args and env\n", standIn.NoMounts)
+		fmt.Printf("No mount namespaces (%v): the paths of volumes and termination logs work only in command, args and env\n", standIn.NoMounts)
 	}
 	var exited <-chan error
 	if controller != noController {

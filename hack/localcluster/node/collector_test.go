@@ -3,6 +3,7 @@ package node_test
 import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -36,10 +37,13 @@ var _ = Describe("Deletion", func() {
 	})
 
 	It("can orphan dependents", func() {
-		job := create(shellJob("true"))
-		Eventually(conditions(job)).Should(ContainElement(jobComplete))
+		gate := newGate()
+		job := create(shellJob("echo up; " + gate.wait()))
+		awaitLog("up\n")
 		Expect(k8s.Delete(ctx, job, client.PropagationPolicy(metav1.DeletePropagationOrphan))).To(Succeed())
 		Eventually(gone(job)).Should(BeTrue())
 		Expect(onlyPod().OwnerReferences).To(BeEmpty())
+		gate.open()
+		Eventually(onlyPod).Should(And(HaveField("Status.Phase", corev1.PodSucceeded), HaveField("Finalizers", BeEmpty())))
 	})
 })

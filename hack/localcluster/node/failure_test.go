@@ -5,7 +5,6 @@ import (
 	. "github.com/onsi/gomega"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 )
 
 var _ = Describe("A Job's podFailurePolicy", func() {
@@ -14,19 +13,15 @@ var _ = Describe("A Job's podFailurePolicy", func() {
 		job.Spec.PodFailurePolicy = &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{rule}}
 		return job
 	}
-	evict := func() *corev1.Pod {
-		hangingProcess()
-		pod := onlyPod()
-		Expect(clientset.CoreV1().Pods(namespace).EvictV1(ctx, &policyv1.Eviction{ObjectMeta: pod.ObjectMeta})).To(Succeed())
-		return pod
-	}
 
 	It("can ignore an eviction, but not with it a deletion", func() {
 		job := create(withRule(hang, batchv1.PodFailurePolicyRule{
 			Action:          batchv1.PodFailurePolicyActionIgnore,
 			OnPodConditions: []batchv1.PodFailurePolicyOnPodConditionsPattern{{Type: corev1.DisruptionTarget}},
 		}))
-		victim := evict()
+		hangingProcess()
+		victim := onlyPod()
+		evict(victim)
 		Eventually(pods).Should(ConsistOf(HaveField("UID", Not(Equal(victim.UID)))))
 		hangingProcess()
 		Expect(conditions(job)()).To(BeEmpty())
@@ -38,7 +33,8 @@ var _ = Describe("A Job's podFailurePolicy", func() {
 
 	It("counts an eviction when it is unset", func() {
 		job := create(shellJob(hang))
-		evict()
+		hangingProcess()
+		evict(onlyPod())
 		Eventually(conditions(job)).Should(ContainElement(jobFailed))
 	})
 

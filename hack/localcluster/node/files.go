@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -29,22 +27,16 @@ func (p *podRun) messageFile(c *containerRun) string {
 	return filepath.Join(p.dir, c.spec.Name+".message")
 }
 
-// prepareFiles creates the scratch directory, a container's termination log and its parts of emptyDir volumes.
+// prepareFiles creates the scratch directory and a container's termination log, and returns all its mounts.
 func (p *podRun) prepareFiles(c *containerRun, vars map[string]string) ([]mounts.Mount, error) {
-	errs := []error{os.MkdirAll(p.scratch(), 0o700), os.WriteFile(p.messageFile(c), nil, 0o600)}
-	list := []mounts.Mount{{Source: p.messageFile(c), Target: filepath.Join("/", c.spec.TerminationMessagePath)}}
-	for _, m := range c.spec.VolumeMounts {
-		if !slices.ContainsFunc(p.pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == m.Name && v.EmptyDir != nil }) {
-			continue
-		}
-		// The API server admits at most one of the two. Joining it to / keeps it inside the volume.
-		source := filepath.Join(p.dir, "volumes", m.Name, filepath.Join("/", m.SubPath+expand(m.SubPathExpr, vars)))
-		if _, err := os.Stat(source); errors.Is(err, fs.ErrNotExist) {
-			errs = append(errs, os.MkdirAll(source, 0o700))
-		}
-		list = append(list, mounts.Mount{Source: source, Target: filepath.Join("/", m.MountPath)})
+	if err := errors.Join(os.MkdirAll(p.scratch(), 0o700), os.WriteFile(p.messageFile(c), nil, 0o600)); err != nil {
+		return nil, err
 	}
-	return list, errors.Join(errs...)
+	list, err := p.volumeMounts(c.spec, vars)
+	if err != nil {
+		return nil, err
+	}
+	return append(list, mounts.Mount{Source: p.messageFile(c), Target: filepath.Join("/", c.spec.TerminationMessagePath)}), nil
 }
 
 // terminationMessage reads what a container that has ended left. As in the kubelet, a container's limit keeps the

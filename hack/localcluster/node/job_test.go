@@ -5,7 +5,9 @@ import (
 	. "github.com/onsi/gomega"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 const (
@@ -120,6 +122,27 @@ var _ = Describe("A Job", func() {
 		Eventually(pods).Should(BeEmpty())
 	})
 
+	It("says in an Event that its pod is refused, and tries again", func() {
+		limit := func(pods string) corev1.ResourceList {
+			return corev1.ResourceList{corev1.ResourcePods: resource.MustParse(pods)}
+		}
+		quota := create(&corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "none"}, Spec: corev1.ResourceQuotaSpec{Hard: limit("0")}})
+		quota.Status = corev1.ResourceQuotaStatus{Hard: limit("0"), Used: limit("0")}
+		Expect(k8s.Status().Update(ctx, quota)).To(Succeed())
+		job := shellJob("true")
+		probe := &corev1.Pod{ObjectMeta: job.ObjectMeta, Spec: job.Spec.Template.Spec}
+		Eventually(func() error { return k8s.Create(ctx, probe.DeepCopy(), client.DryRunAll) }).Should(MatchError(ContainSubstring("exceeded quota")))
+
+		create(job)
+		// Only a timer can bring a third try: the first two follow the Job's creation and its first status.
+		Eventually(func() int { return len(warnings()) }).Should(BeNumerically(">=", 3))
+		Expect(warnings()).To(HaveEach(MatchRegexp(`^Job FailedCreate: Error creating: pods "job-\w+" is forbidden: exceeded quota: none`)))
+		Expect(conditions(job)()).To(BeEmpty())
+		Expect(job.Status.Active).To(BeZero())
+		Expect(k8s.Delete(ctx, quota)).To(Succeed())
+		Eventually(conditions(job)).Should(ContainElement(jobComplete))
+	})
+
 	It("is left alone in an ignored namespace", func() {
 		idle := shellJob("true")
 		idle.Namespace = create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: ignored}}).Name
@@ -130,10 +153,12 @@ var _ = Describe("A Job", func() {
 	})
 
 	It("is killed when the node stops", func() {
-		create(shellJob(hang))
+		job := create(shellJob("trap '' TERM; " + hang))
 		alive := hangingProcess()
 		Expect(standIn.Stop()).To(Succeed())
-		DeferCleanup(startNode)
+		Expect(k8s.Delete(ctx, job, client.PropagationPolicy(metav1.DeletePropagationBackground))).To(Succeed())
+		startNode()
 		Eventually(alive).Should(BeFalse())
+		Eventually(pods).Should(BeEmpty(), "the next node releases the pod")
 	})
 })

@@ -1,6 +1,6 @@
-// Package node stands in for all that a trial needs beyond an API server: the kubelet, the Job, JobSet and
-// TrainJob controllers, and the garbage collector. It runs containers' commands as local processes of the
-// current user, with no image and no isolation.
+// Package node stands in for all that a trial needs beyond an API server: the scheduler, the kubelet, storage,
+// the Job, JobSet and TrainJob controllers, and the garbage collector. It runs containers' commands as local
+// processes of the current user, with no image and no isolation.
 package node
 
 import (
@@ -24,6 +24,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/tools/record"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -91,15 +93,26 @@ func Start(ctx context.Context, cp *controlplane.ControlPlane, opts Options) (*N
 	if err != nil {
 		return nil, err
 	}
+	core, err := corev1client.NewForConfig(cp.Config)
+	if err != nil {
+		return nil, err
+	}
 	dir, err := os.MkdirTemp("", "optjob-node-")
 	if err != nil {
 		return nil, err
 	}
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	n := &Node{kubelet: &kubelet{client: mgr.GetClient(), life: life, dir: dir, relay: opts.Relay}, cancel: cancel}
-	n.kubelet.start, n.NoMounts = mounts.Probe(dir)
-	if n.server, err = n.kubelet.serve(ctx, cp.KubeletTLS()); err == nil {
-		err = addControllers(ctx, mgr, n.kubelet, opts)
+	// The real Job controller and kubelet write Events of the core API, which counts the repeats in one object.
+	events := record.NewBroadcaster(record.WithContext(life))
+	events.StartRecordingToSink(&corev1client.EventSinkImpl{Interface: core.Events("")})
+	k := &kubelet{
+		client: mgr.GetClient(), server: mgr.GetAPIReader(), opts: opts, life: life, dir: dir,
+		events: events.NewRecorder(scheme, corev1.EventSource{Component: "kubelet", Host: nodeName}),
+	}
+	k.start, k.noMounts = mounts.Probe(dir)
+	n := &Node{NoMounts: k.noMounts, kubelet: k, cancel: cancel}
+	if n.server, err = k.serve(ctx, cp.KubeletTLS()); err == nil {
+		err = addControllers(ctx, mgr, k, events.NewRecorder(scheme, corev1.EventSource{Component: "job-controller"}))
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("starting the node: %w", err), n.Stop())
@@ -111,7 +124,7 @@ func Start(ctx context.Context, cp *controlplane.ControlPlane, opts Options) (*N
 	return n, nil
 }
 
-// Stop kills every process that the node started, and removes its logs and scratch directories.
+// Stop kills every process that the node started, and removes its logs, scratch directories and volumes.
 func (n *Node) Stop() error {
 	n.cancel()
 	n.manager.Wait()
@@ -123,7 +136,7 @@ func (n *Node) Stop() error {
 	return errors.Join(n.err, err, os.RemoveAll(n.kubelet.dir))
 }
 
-func addControllers(ctx context.Context, mgr ctrl.Manager, k *kubelet, opts Options) error {
+func addControllers(ctx context.Context, mgr ctrl.Manager, k *kubelet, jobEvents record.EventRecorder) error {
 	gc, err := addCollector(mgr)
 	if err != nil {
 		return err
@@ -135,11 +148,12 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, k *kubelet, opts Opti
 		gc.watch(ctx, podKind),
 		gc.watch(ctx, jobKind),
 		ctrl.NewControllerManagedBy(mgr).For(&corev1.Pod{}).Complete(k),
-		addJobController(mgr, k, opts),
+		ctrl.NewControllerManagedBy(mgr).For(&corev1.PersistentVolumeClaim{}).Complete(reconcile.Func(k.reconcileClaim)),
+		addJobController(mgr, k, jobEvents),
 		onceServed(mgr, collect(optimizationJobKind), optimizationJobKind),
 		onceServed(mgr, collect(trainJobKind), trainJobKind),
 		onceServed(mgr, collect(jobSetKind), jobSetKind),
-		onceServed(mgr, func(context.Context) error { return addTrainJobController(mgr, opts) }, trainJobKind, jobSetKind),
+		onceServed(mgr, func(context.Context) error { return addTrainJobController(mgr, k.opts) }, trainJobKind, jobSetKind),
 	)
 }
 

@@ -3,47 +3,50 @@ package node
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/optjob/optjob/hack/localcluster/internal/mounts"
 )
 
-// kubelet runs the pods that the Job controller hands it, and keeps their files until they are deleted.
-type kubelet struct {
-	client client.Client
-	// life ends when the node stops.
-	life    context.Context
-	dir     string
-	relay   string
-	start   mounts.Starter
-	running sync.WaitGroup
-	pods    table[*podRun]
-}
+// minGracePeriod is what the kubelet grants even to a pod that is deleted by force.
+const minGracePeriod = 2 * time.Second
 
 // podRun is one pod's processes.
 type podRun struct {
 	kubelet *kubelet
+	// pod is as it was created, but for the node's name.
 	pod     *corev1.Pod
 	dir     string
-	cancel  context.CancelFunc
+	changed func()
+	// wanted ends when the pod is to stop. Its containers then get SIGTERM, and no more start.
+	wanted context.Context
+	stop   context.CancelFunc
+	// alive ends when whatever still runs is to get SIGKILL.
+	alive context.Context
+	kill  context.CancelFunc
 	// done is closed once the processes have ended and the final status is written.
 	done chan struct{}
-	// evicted is set before the processes of an evicted pod are killed.
-	evicted atomic.Bool
 	// containers holds the init containers first.
 	containers []*containerRun
-	// mu guards the containers' states.
-	mu sync.Mutex
+	// volumes holds the directory of each volume that is ready.
+	volumes map[string]string
+
+	// mu guards phase, deleted and the containers' states.
+	mu    sync.Mutex
+	phase corev1.PodPhase
+	// deleted says that the pod was deleted before it ended.
+	deleted bool
+
+	// reporting keeps the writes of the status in order, and guards status.
+	reporting sync.Mutex
+	// status is the last one written, with the conditions that others have set.
+	status corev1.PodStatus
 }
 
 type containerRun struct {
@@ -51,151 +54,145 @@ type containerRun struct {
 	log    *containerLog
 	state  corev1.ContainerState
 	mounts []mounts.Mount
-	// process is nil if the container has not started, or could not.
-	process *process
 }
 
-// create creates the pod and runs it. It calls ended after the pod has finished.
-func (k *kubelet) create(ctx context.Context, pod *corev1.Pod, ended func()) (*podRun, error) {
-	pod.Spec.NodeName = nodeName
-	if err := k.client.Create(ctx, pod); err != nil {
-		return nil, err
+func newPodRun(k *kubelet, pod *corev1.Pod, changed func()) *podRun {
+	p := &podRun{
+		kubelet: k, pod: pod.DeepCopy(), dir: filepath.Join(k.dir, string(pod.UID)), changed: changed,
+		done: make(chan struct{}), volumes: map[string]string{}, phase: corev1.PodPending,
 	}
-	ctx, cancel := context.WithCancel(k.life)
-	p := &podRun{kubelet: k, pod: pod, dir: filepath.Join(k.dir, string(pod.UID)), cancel: cancel, done: make(chan struct{})}
+	p.pod.Spec.NodeName = nodeName
+	p.alive, p.kill = context.WithCancel(k.life)
+	p.wanted, p.stop = context.WithCancel(p.alive)
+	waiting := &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}
+	if len(pod.Spec.InitContainers) > 0 {
+		waiting.Reason = "PodInitializing"
+	}
 	for _, spec := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
 		p.containers = append(p.containers, &containerRun{
 			spec:  &spec,
 			log:   newContainerLog(filepath.Join(p.dir, spec.Name+".log")),
-			state: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "PodInitializing"}},
+			state: corev1.ContainerState{Waiting: waiting},
 		})
 	}
-	pod.Status.StartTime = new(metav1.Now())
-	k.pods.put(client.ObjectKeyFromObject(pod), p)
-	k.running.Go(func() {
-		p.run(ctx)
-		close(p.done)
-		ended()
-	})
-	return p, nil
+	return p
 }
 
-// Reconcile finishes the deletion of a pod.
-func (k *kubelet) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	pod := &corev1.Pod{}
-	err := k.client.Get(ctx, req.NamespacedName, pod)
-	if client.IgnoreNotFound(err) != nil || (err == nil && pod.DeletionTimestamp == nil) {
-		return ctrl.Result{}, err
-	}
-	if p := k.pods.get(req.NamespacedName); p != nil {
-		p.evicted.Store(slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-			return c.Type == corev1.DisruptionTarget && c.Status == corev1.ConditionTrue
-		}))
-		p.kill()
-		if err := os.RemoveAll(p.dir); err != nil {
-			return ctrl.Result{}, err
-		}
-		k.pods.remove(req.NamespacedName)
-	}
-	if pod.Spec.NodeName != nodeName {
-		return ctrl.Result{}, nil
-	}
-	return ctrl.Result{}, ignoreStale(k.client.Delete(ctx, pod, client.GracePeriodSeconds(0), client.Preconditions{UID: &pod.UID}))
-}
-
-func (p *podRun) kill() {
-	p.cancel()
-	<-p.done
-}
-
-// outcome returns the pod's final phase, or PodRunning until there is one.
-func (p *podRun) outcome() corev1.PodPhase {
-	select {
-	case <-p.done:
-		return p.pod.Status.Phase
-	default:
-		return corev1.PodRunning
+// terminate stops a pod that has been deleted. A later call can shorten the grace period, but not extend it.
+func (p *podRun) terminate(graceSeconds int64) {
+	p.mu.Lock()
+	running := !isFinal(p.phase)
+	p.deleted = p.deleted || running
+	p.mu.Unlock()
+	if running {
+		p.stop()
+		p.killAfter(graceSeconds)
+		p.changed()
 	}
 }
 
-func (p *podRun) run(ctx context.Context) {
-	sidecars, succeeded := p.runInitContainers(ctx)
+func (p *podRun) killAfter(graceSeconds int64) {
+	timer := time.AfterFunc(max(time.Duration(graceSeconds)*time.Second, minGracePeriod), p.kill)
+	context.AfterFunc(p.alive, func() { timer.Stop() })
+}
+
+func (p *podRun) run() {
+	defer p.kill()
+	if !p.schedule() {
+		// The pod was deleted before it had a node, so it has no containers to report.
+		p.setPhase(corev1.PodFailed)
+		p.writeStatus(corev1.PodStatus{Phase: corev1.PodFailed})
+		return
+	}
+	p.awaitVolumes()
+	sidecars, succeeded := p.runInitContainers()
 	if succeeded {
-		succeeded = p.runContainers(ctx)
+		succeeded = p.runContainers()
 		if len(sidecars) > 0 {
-			p.report(corev1.PodRunning)
+			p.report()
 		}
 	}
 	p.stopSidecars(sidecars)
-	p.cancel()
+	// The exit codes alone decide, even if the pod was evicted or deleted.
 	if succeeded {
-		p.report(corev1.PodSucceeded)
+		p.setPhase(corev1.PodSucceeded)
 	} else {
-		p.report(corev1.PodFailed)
+		p.setPhase(corev1.PodFailed)
 	}
+	p.report()
 }
 
-func (p *podRun) runInitContainers(ctx context.Context) (sidecars []sidecar, succeeded bool) {
+func (p *podRun) runInitContainers() (sidecars []sidecar, succeeded bool) {
 	for _, c := range p.containers[:len(p.pod.Spec.InitContainers)] {
-		wait := p.start(ctx, c)
-		p.report(corev1.PodPending)
-		if !isSidecar(c.spec) {
-			if !wait() {
-				return sidecars, false
-			}
-			continue
+		if isSidecar(c.spec) {
+			s := p.startSidecar(c)
+			sidecars = append(sidecars, s)
+			succeeded = p.awaitStartup(s)
+		} else {
+			wait := p.start(p.wanted, c)
+			p.report()
+			succeeded = wait()
 		}
-		s := sidecar{c, time.Now(), make(chan struct{})}
-		sidecars = append(sidecars, s)
-		go func() {
-			wait()
-			close(s.ended)
-		}()
-		if !p.awaitStartup(ctx, s) {
+		if !succeeded {
 			return sidecars, false
 		}
 	}
 	return sidecars, true
 }
 
-func (p *podRun) runContainers(ctx context.Context) (succeeded bool) {
+func (p *podRun) runContainers() (succeeded bool) {
 	mains := p.containers[len(p.pod.Spec.InitContainers):]
 	results := make(chan bool, len(mains))
 	for _, c := range mains {
-		wait := p.start(ctx, c)
+		wait := p.start(p.wanted, c)
 		go func() { results <- wait() }()
 	}
 	succeeded = true
 	for range mains {
-		p.report(corev1.PodRunning)
+		p.report()
 		succeeded = <-results && succeeded
 	}
 	return succeeded
 }
 
-// start starts a container. The function that it returns waits for its end, and tells whether it succeeded.
-func (p *podRun) start(ctx context.Context, c *containerRun) func() bool {
-	end := &corev1.ContainerStateTerminated{StartedAt: metav1.Now(), Reason: "Completed"}
-	var err error
-	if c.process, err = p.startProcess(ctx, c, slices.Concat(c.spec.Command, c.spec.Args), c.log); err != nil {
+// start starts a container, which gets SIGTERM when wanted ends. The function that it returns waits for the
+// container's end, and tells whether it succeeded.
+func (p *podRun) start(wanted context.Context, c *containerRun) func() bool {
+	failed := func() bool { return false }
+	if p.wanted.Err() != nil {
+		// The kubelet gives this reason and code to a container that it never got to.
+		p.end(c, corev1.ContainerStateTerminated{ExitCode: 137, Reason: "ContainerStatusUnknown", Message: "The pod was deleted before the container started"})
+		return failed
+	}
+	process, err := p.startProcess(p.alive, c, slices.Concat(c.spec.Command, c.spec.Args), c.log)
+	started := metav1.Now()
+	if err != nil {
 		// The log is where people look first.
 		_, _ = fmt.Fprintln(c.log, "localcluster:", err)
+		p.end(c, corev1.ContainerStateTerminated{ExitCode: 128, Reason: "StartError", Message: err.Error(), StartedAt: started, FinishedAt: started})
+		return failed
 	}
-	p.setState(c, corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: end.StartedAt}})
+	p.setState(c, corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: started}})
+	if !slices.Contains(p.containers[:len(p.pod.Spec.InitContainers)], c) {
+		p.setPhase(corev1.PodRunning)
+	}
+	spare := context.AfterFunc(wanted, process.terminate)
 	return func() bool {
-		if err != nil {
-			end.ExitCode, end.Reason, end.Message = 128, "StartError", err.Error()
-		} else {
-			if end.ExitCode = c.process.wait(); end.ExitCode != 0 {
-				end.Reason = "Error"
-			}
-			end.Message = p.terminationMessage(c, end.ExitCode != 0)
+		code := process.wait()
+		spare()
+		end := corev1.ContainerStateTerminated{ExitCode: code, Reason: "Completed", StartedAt: started, FinishedAt: metav1.Now()}
+		if code != 0 {
+			end.Reason = "Error"
 		}
-		c.log.close()
-		end.FinishedAt = metav1.Now()
-		p.setState(c, corev1.ContainerState{Terminated: end})
-		return end.ExitCode == 0
+		end.Message = p.terminationMessage(c, code != 0)
+		p.end(c, end)
+		return code == 0
 	}
+}
+
+func (p *podRun) end(c *containerRun, end corev1.ContainerStateTerminated) {
+	c.log.close()
+	p.setState(c, corev1.ContainerState{Terminated: &end})
 }
 
 func (p *podRun) setState(c *containerRun, state corev1.ContainerState) {
@@ -204,40 +201,34 @@ func (p *podRun) setState(c *containerRun, state corev1.ContainerState) {
 	c.state = state
 }
 
-func (p *podRun) waiting(c *containerRun) bool {
+func (p *podRun) stateOf(c *containerRun) corev1.ContainerState {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return c.state.Waiting != nil
+	return c.state
 }
 
-// report writes the pod's status.
-func (p *podRun) report(phase corev1.PodPhase) {
+func (p *podRun) setPhase(phase corev1.PodPhase) {
 	p.mu.Lock()
-	var statuses []corev1.ContainerStatus
-	for _, c := range p.containers {
-		running := c.state.Running != nil
-		statuses = append(statuses, corev1.ContainerStatus{Name: c.spec.Name, Image: c.spec.Image, State: c.state, Ready: running, Started: &running})
-	}
-	p.mu.Unlock()
+	defer p.mu.Unlock()
+	p.phase = phase
+}
 
-	status, inits := &p.pod.Status, len(p.pod.Spec.InitContainers)
-	status.Phase, status.HostIP, status.PodIP = phase, loopback, loopback
-	status.InitContainerStatuses, status.ContainerStatuses = statuses[:inits], statuses[inits:]
-	status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: conditionStatus(phase == corev1.PodRunning), LastTransitionTime: metav1.Now()}}
-	if p.evicted.Load() {
-		status.Conditions = append(status.Conditions, corev1.PodCondition{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()})
-	}
+func (p *podRun) progress() (phase corev1.PodPhase, deleted bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.phase, p.deleted
+}
 
-	k := p.kubelet
-	err := replaceStatus(k.life, k.client, &corev1.Pod{ObjectMeta: *p.pod.ObjectMeta.DeepCopy()}, status)
-	if client.IgnoreNotFound(err) != nil && k.life.Err() == nil {
-		ctrl.Log.Error(err, "Cannot write a pod's status", "pod", client.ObjectKeyFromObject(p.pod))
+// outcome returns the pod's final status once that has been written, and nil until then.
+func (p *podRun) outcome() *corev1.PodStatus {
+	select {
+	case <-p.done:
+		return &p.status
+	default:
+		return nil
 	}
 }
 
-func conditionStatus(holds bool) corev1.ConditionStatus {
-	if holds {
-		return corev1.ConditionTrue
-	}
-	return corev1.ConditionFalse
+func isFinal(phase corev1.PodPhase) bool {
+	return phase == corev1.PodSucceeded || phase == corev1.PodFailed
 }

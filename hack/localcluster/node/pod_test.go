@@ -2,6 +2,7 @@ package node_test
 
 import (
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -27,6 +28,37 @@ func ends() (list []corev1.ContainerStateTerminated) {
 
 var _ = Describe("A pod", func() {
 	const fallback = corev1.TerminationMessageFallbackToLogsOnError
+
+	It("says when it got its node, and when its container started and finished", func() {
+		gate, before := newGate(), time.Now().Truncate(time.Second)
+		job := create(shellJob("echo up; " + gate.wait()))
+		running := awaitLog("up\n")
+		Expect(running.Spec.NodeName).To(Equal("localcluster"))
+		Expect(running.Status.Conditions).To(ContainElement(podCondition(corev1.PodReady, corev1.ConditionTrue)))
+		var scheduled corev1.PodCondition
+		Expect(running.Status.Conditions).To(ContainElement(podCondition(corev1.PodScheduled, corev1.ConditionTrue), &scheduled))
+		started := running.Status.ContainerStatuses[0].State.Running.StartedAt
+		Expect(scheduled.LastTransitionTime.Time).To(And(BeTemporally(">=", before), BeTemporally("<=", started.Time)))
+
+		// Times have whole seconds.
+		Eventually(time.Now).Should(BeTemporally(">", started.Add(time.Second)))
+		gate.open()
+		Eventually(conditions(job)).Should(ContainElement(jobComplete))
+		Expect(onlyPod().Status.Conditions).To(ContainElements(scheduled, podCondition(corev1.PodReady, corev1.ConditionFalse)))
+		Expect(onlyPod().Status.StartTime).To(Equal(running.Status.StartTime))
+		Expect(ends()[0].StartedAt).To(Equal(started))
+		Expect(ends()[0].FinishedAt.Time).To(BeTemporally(">", started.Time))
+	})
+
+	It("shows at once that a sidecar has ended", func() {
+		gate := newGate()
+		job := shellJob("echo up; sleep 600")
+		job.Spec.Template.Spec.InitContainers = []corev1.Container{sidecar("brief", gate.wait())}
+		create(job)
+		awaitLog("up\n")
+		gate.open()
+		Eventually(onlyPod).Should(HaveField("Status.InitContainerStatuses", ConsistOf(HaveField("State.Terminated", Not(BeNil())))))
+	})
 
 	DescribeTable("has a termination message", func(script string, policy corev1.TerminationMessagePolicy, want string) {
 		job := shellJob(script)

@@ -39,7 +39,7 @@ func (p *podRun) command(ctx context.Context, args []string, vars map[string]str
 		argv = append(argv, expand(arg, vars))
 	}
 	if filepath.Base(argv[0]) == relayName {
-		argv[0] = cmp.Or(p.kubelet.relay, relayName)
+		argv[0] = cmp.Or(p.kubelet.opts.Relay, relayName)
 	}
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir = p.scratch()
@@ -113,6 +113,11 @@ func (p *process) write(text []byte) {
 		defer p.writing.Unlock()
 		_, _ = p.log.Write(text) // As on a node, a full disk loses output and does not stop the container.
 	}
+}
+
+// terminate sends SIGTERM to the whole group, so that it reaches a program that a shell has started.
+func (p *process) terminate() {
+	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGTERM) // It may have just ended.
 }
 
 // wait returns once the process has ended and all of its output is in the log. It gives the exit code as a

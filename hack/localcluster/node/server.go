@@ -52,8 +52,8 @@ func (k *kubelet) serveLog(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	reader, err := newLogReader(w, req.URL.Query())
-	if err == nil && p.waiting(p.containers[i]) {
-		err = fmt.Errorf("container %q in pod %q is waiting to start: PodInitializing", name, key.Name)
+	if waiting := p.stateOf(p.containers[i]).Waiting; err == nil && waiting != nil {
+		err = fmt.Errorf("container %q in pod %q is waiting to start: %s", name, key.Name, waiting.Reason)
 	}
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)

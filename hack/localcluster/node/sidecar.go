@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"slices"
-	"syscall"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,15 +17,31 @@ const minSidecarLife = time.Second
 type sidecar struct {
 	*containerRun
 	started time.Time
-	ended   chan struct{}
+	// stop sends it SIGTERM.
+	stop  context.CancelFunc
+	ended chan struct{}
 }
 
 func isSidecar(c *corev1.Container) bool {
 	return c.RestartPolicy != nil && *c.RestartPolicy == corev1.ContainerRestartPolicyAlways
 }
 
+// startSidecar starts a container that outlasts the others, even when the pod is deleted.
+func (p *podRun) startSidecar(c *containerRun) sidecar {
+	wanted, stop := context.WithCancel(p.alive)
+	wait := p.start(wanted, c)
+	s := sidecar{containerRun: c, started: time.Now(), stop: stop, ended: make(chan struct{})}
+	p.report()
+	go func() {
+		wait()
+		p.report()
+		close(s.ended)
+	}()
+	return s
+}
+
 // awaitStartup tells whether the sidecar's exec startupProbe, if it has one, came to succeed.
-func (p *podRun) awaitStartup(ctx context.Context, s sidecar) bool {
+func (p *podRun) awaitStartup(s sidecar) bool {
 	probe := s.spec.StartupProbe
 	if probe == nil || probe.Exec == nil {
 		return true
@@ -36,9 +51,11 @@ func (p *podRun) awaitStartup(ctx context.Context, s sidecar) bool {
 		select {
 		case <-s.ended:
 			return false
+		case <-p.wanted.Done():
+			return false
 		case <-time.After(time.Duration(delay) * time.Second):
 		}
-		attempt, cancel := context.WithTimeout(ctx, time.Duration(probe.TimeoutSeconds)*time.Second)
+		attempt, cancel := context.WithTimeout(p.wanted, time.Duration(probe.TimeoutSeconds)*time.Second)
 		process, err := p.startProcess(attempt, s.containerRun, probe.Exec.Command, io.Discard)
 		passed := err == nil && process.wait() == 0
 		cancel()
@@ -52,15 +69,12 @@ func (p *podRun) awaitStartup(ctx context.Context, s sidecar) bool {
 
 // stopSidecars sends SIGTERM to one sidecar at a time, the last first, and kills what is left after the grace period.
 func (p *podRun) stopSidecars(sidecars []sidecar) {
-	grace := time.AfterFunc(max(time.Duration(*p.pod.Spec.TerminationGracePeriodSeconds)*time.Second, 2*minSidecarLife), p.cancel)
-	defer grace.Stop()
+	p.killAfter(*p.pod.Spec.TerminationGracePeriodSeconds)
 	for _, s := range slices.Backward(sidecars) {
 		select {
 		case <-s.ended:
 		case <-time.After(time.Until(s.started.Add(minSidecarLife))):
-			if s.process != nil {
-				_ = s.process.cmd.Process.Signal(syscall.SIGTERM) // It may have just ended.
-			}
+			s.stop()
 			<-s.ended
 		}
 	}

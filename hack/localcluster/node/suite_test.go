@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,9 +15,11 @@ import (
 	. "github.com/onsi/gomega"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/kubernetes"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -153,6 +156,55 @@ func hangingProcess() func() bool {
 	}
 	Expect(alive()).To(BeTrue())
 	return alive
+}
+
+// awaitLog waits for the log of the only pod that is not terminating, and returns that pod.
+func awaitLog(want string) *corev1.Pod {
+	GinkgoHelper()
+	var pod *corev1.Pod
+	Eventually(func(g Gomega) {
+		active := slices.DeleteFunc(pods(), func(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil })
+		g.Expect(active).To(HaveLen(1))
+		pod = &active[0]
+		g.Expect(pod.Status.Phase).NotTo(Equal(corev1.PodPending))
+		g.Expect(logOf(pod, corev1.PodLogOptions{Container: "main"})).To(Equal(want))
+	}).Should(Succeed())
+	return pod
+}
+
+// lastSeen starts to watch a pod. Its result waits until the pod is gone, and returns what a watcher saw last.
+func lastSeen(pod *corev1.Pod) func() *corev1.Pod {
+	GinkgoHelper()
+	watcher, err := clientset.CoreV1().Pods(namespace).Watch(ctx, metav1.SingleObject(pod.ObjectMeta))
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(watcher.Stop)
+	return func() *corev1.Pod {
+		GinkgoHelper()
+		var event watch.Event
+		Eventually(watcher.ResultChan()).Should(Receive(&event, HaveField("Type", watch.Deleted)))
+		return event.Object.(*corev1.Pod)
+	}
+}
+
+// warnings lists the namespace's Warning Events as "Kind reason: message".
+func warnings() (list []string) {
+	GinkgoHelper()
+	var events corev1.EventList
+	Expect(k8s.List(ctx, &events, client.InNamespace(namespace), client.MatchingFields{"type": corev1.EventTypeWarning})).To(Succeed())
+	for _, event := range events.Items {
+		list = append(list, event.InvolvedObject.Kind+" "+event.Reason+": "+event.Message)
+	}
+	return list
+}
+
+func podCondition(kind corev1.PodConditionType, status corev1.ConditionStatus) OmegaMatcher {
+	return And(HaveField("Type", kind), HaveField("Status", status))
+}
+
+func evict(pod *corev1.Pod) {
+	GinkgoHelper()
+	eviction := &policyv1.Eviction{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name}}
+	Expect(clientset.CoreV1().Pods(pod.Namespace).EvictV1(ctx, eviction)).To(Succeed())
 }
 
 func gone(object client.Object) func() bool {

@@ -155,7 +155,7 @@ func mirror(job *batchv1.Job, status *trainer.TrainJobStatus) {
 	status.JobsStatus = []trainer.JobStatus{{
 		Name:      trainerName,
 		Active:    count(job.Status.Active > 0),
-		Ready:     count(job.Status.Active > 0),
+		Ready:     count(ptr.Deref(job.Status.Ready, 0) > 0),
 		Suspended: count(meta.IsStatusConditionTrue(status.Conditions, trainer.TrainJobSuspended)),
 		Succeeded: count(meta.IsStatusConditionTrue(status.Conditions, trainer.TrainJobComplete)),
 		Failed:    count(meta.IsStatusConditionTrue(status.Conditions, trainer.TrainJobFailed)),

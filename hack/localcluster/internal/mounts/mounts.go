@@ -9,7 +9,11 @@ import (
 )
 
 // Mount shows the file or directory Source at the absolute path Target.
-type Mount struct{ Source, Target string }
+type Mount struct {
+	Source, Target string
+	// ReadOnly holds only in a namespace.
+	ReadOnly bool
+}
 
 // Starter starts cmd, whose Dir and SysProcAttr are set, with the mounts.
 type Starter func(cmd *exec.Cmd, mounts []Mount) error

@@ -46,8 +46,8 @@ func TestWritesReachTheSourceOnly(t *testing.T) {
 			out := shell(t, starter(t), `set -e; m=`+machine+`; cat $m/kept 2>/dev/null
 				echo 1 >/optjob-out/a; echo 2 >/optjob-out/inner/a; echo 3 >/dev/optjob-file
 				echo 4 >`+machine+`/exists/a; echo 5 >`+machine+`/new/deep/a`,
-				Mount{inner, "/optjob-out/inner"}, Mount{outer, "/optjob-out"}, Mount{file, "/dev/optjob-file"},
-				Mount{covering, machine + "/exists"}, Mount{made, machine + "/new/deep"})
+				Mount{Source: inner, Target: "/optjob-out/inner"}, Mount{Source: outer, Target: "/optjob-out"}, Mount{Source: file, Target: "/dev/optjob-file"},
+				Mount{Source: covering, Target: machine + "/exists"}, Mount{Source: made, Target: machine + "/new/deep"})
 
 			g.Expect(out).To(Equal("kept\n"))
 			for path, want := range map[string]string{outer + "/a": "1\n", inner + "/a": "2\n", file: "3\n", covering + "/a": "4\n", made + "/a": "5\n"} {
@@ -63,11 +63,21 @@ func TestWritesReachTheSourceOnly(t *testing.T) {
 func TestNamespaceServesPathsThatAProgramBuilds(t *testing.T) {
 	volume := t.TempDir()
 	shell(t, namespaces(t), `set -e; touch here "$PWD/there"; cd /; echo 1 >optjob-out/a`,
-		Mount{volume, "/optjob-out"}, Mount{t.TempDir(), os.TempDir()})
+		Mount{Source: volume, Target: "/optjob-out"}, Mount{Source: t.TempDir(), Target: os.TempDir()})
 	NewWithT(t).Expect(os.ReadFile(volume + "/a")).To(BeEquivalentTo("1\n"))
 }
 
+func TestReadOnlyMountRefusesWritesButNotThoseToAMountInside(t *testing.T) {
+	g := NewWithT(t)
+	outer, inner := t.TempDir(), t.TempDir()
+	out := shell(t, namespaces(t), `touch /optjob-out/a; touch /optjob-out/inner/a`,
+		Mount{Source: outer, Target: "/optjob-out", ReadOnly: true}, Mount{Source: inner, Target: "/optjob-out/inner"})
+	g.Expect(out).To(ContainSubstring("/optjob-out/a"))
+	g.Expect(outer + "/a").NotTo(BeAnExistingFile())
+	g.Expect(inner + "/a").To(BeAnExistingFile())
+}
+
 func TestReplaceTakesWholeNames(t *testing.T) {
-	got := replace(`/out /output ./out /x/out /out.csv --dir=/out/a "/out"`, []Mount{{"/v", "/out"}})
+	got := replace(`/out /output ./out /x/out /out.csv --dir=/out/a "/out"`, []Mount{{Source: "/v", Target: "/out"}})
 	NewWithT(t).Expect(got).To(Equal(`/v /output ./out /x/out /out.csv --dir=/v/a "/v"`))
 }

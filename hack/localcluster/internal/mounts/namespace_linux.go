@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -17,7 +18,7 @@ import (
 
 const (
 	// setupName is the argv[0] under which this program sets up the mounts and then becomes the command. Its
-	// arguments are pairs of source and target, "--", the command's path and the command's argv.
+	// arguments are the source, target and ReadOnly of each mount, "--", the command's path and the command's argv.
 	setupName = "localcluster-mounts"
 	// failureFD takes the reason why the command could not be started.
 	failureFD = 3
@@ -50,12 +51,12 @@ func probeNamespace(dir string) error {
 func startInNamespace(cmd *exec.Cmd, mounts []Mount) error {
 	args := []string{setupName}
 	// A volume may cover the working directory, as one at /tmp does.
-	for _, m := range append(slices.Clip(mounts), Mount{cmd.Dir, cmd.Dir}) {
+	for _, m := range append(slices.Clip(mounts), Mount{Source: cmd.Dir, Target: cmd.Dir}) {
 		source, err := filepath.EvalSymlinks(m.Source)
 		if err != nil {
 			return err
 		}
-		args = append(args, source, m.Target)
+		args = append(args, source, m.Target, strconv.FormatBool(m.ReadOnly))
 	}
 	cmd.Path, cmd.Args = "/proc/self/exe", slices.Concat(args, []string{"--", cmd.Path}, cmd.Args)
 	attr := cmd.SysProcAttr
@@ -85,8 +86,8 @@ func startInNamespace(cmd *exec.Cmd, mounts []Mount) error {
 // become returns only on failure, or if there is no command.
 func become(args []string) error {
 	var mounts []Mount
-	for ; args[0] != "--"; args = args[2:] {
-		mounts = append(mounts, Mount{args[0], args[1]})
+	for ; args[0] != "--"; args = args[3:] {
+		mounts = append(mounts, Mount{Source: args[0], Target: args[1], ReadOnly: args[2] == "true"})
 	}
 	path, argv, dir := args[1], args[2:], mounts[len(mounts)-1].Target
 	if err := enterRoot(dir); err != nil {
@@ -145,7 +146,25 @@ func mountAll(mounts []Mount) error {
 			return err
 		}
 	}
+	// This comes last, since a mount inside a read-only one needs its mount point made.
+	for _, m := range mounts {
+		if m.ReadOnly {
+			if err := makeReadOnly(m.Target); err != nil {
+				return err
+			}
+		}
+	}
 	return nil
+}
+
+func makeReadOnly(target string) error {
+	var stat unix.Statfs_t
+	if err := unix.Statfs(target, &stat); err != nil {
+		return &fs.PathError{Op: "statfs", Path: target, Err: err}
+	}
+	// A user namespace may not lift the machine's restrictions, so the remount has to repeat them.
+	kept := uintptr(stat.Flags) & (unix.MS_NOSUID | unix.MS_NODEV | unix.MS_NOEXEC)
+	return mount("", target, "", unix.MS_REMOUNT|unix.MS_BIND|unix.MS_RDONLY|kept)
 }
 
 // mirror fills an empty directory with the entries that the machine has there.
