@@ -70,7 +70,7 @@ The exit code is 0 if everything is admitted, 1 if something is refused, and 2 i
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&filenames, "filename", "f", nil, "check this `FILE` or directory, as an argument does")
 	flags.StringArrayVarP(&options.Overlays, "kustomize", "k", nil, "check what the kustomization in `DIR` renders")
-	flags.StringArrayVar(&options.MorePolicies, "policies", nil, policyset.Usage)
+	flags.StringArrayVar(&options.Policies, "policies", nil, policyset.Usage)
 	flags.StringArrayVar(&options.Old, "old", nil, "check an update of the objects in this `FILE` or directory, matched by kind, namespace and name; with -k, a kustomization is rendered")
 	flags.BoolVar(&cluster, "cluster", false, "also ask the cluster, by dry run, about each job, its first trial and that trial's pods")
 	connection = addConnectionFlags(cmd)

@@ -34,7 +34,7 @@ The others are printed all the same.`,
 			if len(paths)+len(overlays) == 0 {
 				return errors.New("name a file or a directory, - for standard input, or -k DIR")
 			}
-			documents, unreadable := manifest.ReadWithOverlays(streams.In, paths, overlays)
+			documents, unreadable := manifest.Reader{Stdin: streams.In}.Read(paths, overlays)
 			result, err := options.Run(cmd.Context(), documents)
 			if err != nil {
 				return err

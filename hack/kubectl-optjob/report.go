@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/report"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/pages"
 	"github.com/optjob/optjob/hack/kubectl-optjob/results"
 )
 
@@ -25,14 +25,14 @@ func newReportCommand(streams genericiooptions.IOStreams) *cobra.Command {
 				return results.NoTrials(t.job)
 			}
 			if output == "-" {
-				return report.Write(streams.Out, t.job)
+				return pages.Report(streams.Out, t.job)
 			}
 			if sameFile(output, t.file) {
 				return errors.New("--output names the saved job, which the page would replace")
 			}
 			// An earlier page stays unless there is a new one.
 			var page bytes.Buffer
-			if err := report.Write(&page, t.job); err != nil {
+			if err := pages.Report(&page, t.job); err != nil {
 				return err
 			}
 			return os.WriteFile(output, page.Bytes(), 0o666)

@@ -25,15 +25,10 @@ func Embedded() ([]*unstructured.Unstructured, error) {
 	return embedded(".")
 }
 
-// EmbeddedQuota returns the CRD, policy and binding that the quota component adds to Embedded.
-func EmbeddedQuota() ([]*unstructured.Unstructured, error) {
-	return embedded("quota")
-}
-
-// EmbeddedWithQuota returns both Embedded and EmbeddedQuota.
+// EmbeddedWithQuota returns Embedded, and the CRD, policy and binding that the quota component adds.
 func EmbeddedWithQuota() ([]*unstructured.Unstructured, error) {
 	standard, standardErr := Embedded()
-	quota, quotaErr := EmbeddedQuota()
+	quota, quotaErr := embedded("quota")
 	return append(standard, quota...), errors.Join(standardErr, quotaErr)
 }
 

@@ -11,11 +11,13 @@ import (
 )
 
 func TestEmbeddedIsWhatKustomizeRenders(t *testing.T) {
-	for dir, embedded := range map[string]func() (objects, error){
-		"../../kustomize/default":          admit.Embedded,
-		"../../kustomize/components/quota": admit.EmbeddedQuota,
+	standard := must(admit.Render("../../kustomize/default"))
+	quota := must(admit.Render("../../kustomize/components/quota"))
+	for name, c := range map[string]struct{ embedded, rendered objects }{
+		"default":    {must(admit.Embedded()), standard},
+		"with quota": {must(admit.EmbeddedWithQuota()), slices.Concat(standard, quota)},
 	} {
-		t.Run(dir, func(t *testing.T) {
+		t.Run(name, func(t *testing.T) {
 			specs := func(all objects) map[string]any {
 				byName := map[string]any{}
 				for _, o := range all {
@@ -25,11 +27,10 @@ func TestEmbeddedIsWhatKustomizeRenders(t *testing.T) {
 				}
 				return byName
 			}
-			ours := must(embedded())
-			must(admit.New(ours...))
+			must(admit.New(c.embedded...))
 			// Kustomize adds line breaks to folded text.
 			words := cmp.Comparer(func(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) })
-			same(t, specs(ours), specs(must(admit.Render(dir))), words)
+			same(t, specs(c.embedded), specs(c.rendered), words)
 		})
 	}
 }

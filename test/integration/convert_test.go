@@ -44,7 +44,7 @@ spec:
 		GinkgoHelper()
 		documents, errs := manifest.Parse("experiment.yaml", []byte(experiment))
 		Expect(errs).To(BeEmpty())
-		result, err := convert.Run(ctx, documents)
+		result, err := convert.Options{RelayImage: convert.DefaultRelayImage}.Run(ctx, documents)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(result.Jobs).To(HaveLen(1), "%v", result.Notes)
 		result.Jobs[0].SetNamespace(namespace)

@@ -25,10 +25,8 @@ type Options struct {
 	Paths []string
 	// Overlays are kustomizations whose output is checked.
 	Overlays []string
-	// Policies holds CRDs and policies that replace the built-in ones: a kustomization, a directory, a file, or "-".
-	Policies string
-	// MorePolicies are added to Policies.
-	MorePolicies []string
+	// Policies hold CRDs and policies that replace the built-in ones. Each is a kustomization, a directory, a file, or "-".
+	Policies []string
 	// Old are paths of the objects as they are stored. An object that has a match there is checked as an update.
 	// With Overlays, a path that is a kustomization is rendered.
 	Old []string
@@ -45,17 +43,13 @@ type Options struct {
 	DefaultNamespace string
 }
 
-func (o Options) policies() []string {
-	return slices.DeleteFunc(append([]string{o.Policies}, o.MorePolicies...), func(path string) bool { return path == "" })
-}
-
 func (o Options) validate() error {
 	switch {
 	case len(o.Paths)+len(o.Overlays) == 0:
 		return errors.New("name a file or a directory, - for standard input, or -k DIR")
 	case slices.Contains(o.Paths, "-") && slices.Contains(o.Old, "-"):
 		return errors.New("standard input can hold the old objects or the new ones, not both")
-	case slices.Contains(o.policies(), "-") && slices.Contains(slices.Concat(o.Paths, o.Old), "-"):
+	case slices.Contains(o.Policies, "-") && slices.Contains(slices.Concat(o.Paths, o.Old), "-"):
 		return errors.New("standard input can hold the policies or the objects, not both")
 	case o.Namespace != "" && len(validation.IsDNS1123Label(o.Namespace)) > 0:
 		return fmt.Errorf("%q cannot be a namespace; use up to 63 lower-case letters, digits and inner hyphens", o.Namespace)
@@ -69,7 +63,9 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		return nil, err
 	}
 	var set *policyset.Set
-	if paths := options.policies(); len(paths) > 0 {
+	// A script may pass an empty variable to --policies, which means the built-in ones.
+	paths := slices.DeleteFunc(slices.Clone(options.Policies), func(path string) bool { return path == "" })
+	if len(paths) > 0 {
 		var err error
 		if set, err = policyset.Read(options.Stdin, paths); err != nil {
 			return nil, fmt.Errorf("loading the CRDs and policies: %w", err)

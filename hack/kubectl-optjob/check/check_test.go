@@ -209,20 +209,20 @@ spec: {policyName: data, validationActions: [Deny]}
 			check.Options{Overlays: []string{"."}}, "0 admitted, 1 refused", "see line 4 of what kubectl kustomize prints"},
 		"a team's policy that selects a Namespace of the input": {
 			platform(files{"in/a.yaml": configMap + "---\n" + namespace}),
-			check.Options{Paths: in, Policies: "platform", Namespace: "team"}, "0 admitted, 1 refused, 1 skipped", "data: is required here"},
+			check.Options{Paths: in, Policies: []string{"platform"}, Namespace: "team"}, "0 admitted, 1 refused, 1 skipped", "data: is required here"},
 		"a team's policy without that Namespace": {
-			platform(files{"in/a.yaml": configMap}), check.Options{Paths: in, Policies: "platform", Namespace: "team"},
+			platform(files{"in/a.yaml": configMap}), check.Options{Paths: in, Policies: []string{"platform"}, Namespace: "team"},
 			"1 admitted, 0 refused, 1 warning", "depends on the Namespace team, which was not given"},
 		"a team's policy without its binding": {
 			platform(files{"in/a.yaml": configMap, "more.yaml": "apiVersion: admissionregistration.k8s.io/v1\nkind: ValidatingAdmissionPolicyBinding\n" +
 				"metadata: {name: data}\nspec: {policyName: date, validationActions: [Deny]}"}),
-			check.Options{Paths: in, Policies: "platform/policy.yaml", MorePolicies: []string{"more.yaml"}},
+			check.Options{Paths: in, Policies: []string{"platform/policy.yaml", "more.yaml"}},
 			"1 admitted, 0 refused, 2 warnings", "platform/policy.yaml:2: ValidatingAdmissionPolicy data has no binding"},
 		"the output of Helm": {
 			files{"in/a.yaml": "---\n# Source: search/templates/job.yaml\n" + edited("Minimize", "Up")}, check.Options{Paths: in},
 			"0 admitted, 1 refused", "note: Helm rendered this from search/templates/job.yaml"},
 		"a team's overlay without our CRD": {
-			platform(files{"in/a.yaml": job}), check.Options{Paths: in, Policies: "platform"}, "0 admitted, 0 refused, 1 could not be checked", "no CRD"},
+			platform(files{"in/a.yaml": job}), check.Options{Paths: in, Policies: []string{"platform"}}, "0 admitted, 0 refused, 1 could not be checked", "no CRD"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report := run(t, c.input, c.options)

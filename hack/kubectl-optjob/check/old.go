@@ -35,7 +35,7 @@ func (c *checker) readOld(options Options, report *Report) error {
 			plain = append(plain, path)
 		}
 	}
-	documents, errs := manifest.ReadWithOverlays(options.Stdin, plain, overlays)
+	documents, errs := manifest.Reader{Stdin: options.Stdin}.Read(plain, overlays)
 	for _, err := range errs {
 		// A broken file on the base branch must not stop the change that mends it.
 		if !slices.ContainsFunc(plain, func(dir string) bool { return manifest.IsBelow(err.File, dir) }) {

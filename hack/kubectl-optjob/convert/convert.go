@@ -56,11 +56,6 @@ type Options struct {
 	RelayImage string
 }
 
-// Run converts with the default options.
-func Run(ctx context.Context, documents []*manifest.Document) (*Result, error) {
-	return Options{RelayImage: DefaultRelayImage}.Run(ctx, documents)
-}
-
 // Run converts the Experiments among the documents, whose ConfigMaps may hold their templates.
 func (o Options) Run(ctx context.Context, documents []*manifest.Document) (*Result, error) {
 	definitions, err := admit.Embedded()

@@ -30,7 +30,7 @@ func TestGolden(t *testing.T) {
 			if len(errs) > 0 {
 				t.Fatal(errs.Err())
 			}
-			result, err := Run(t.Context(), documents)
+			result, err := Options{RelayImage: DefaultRelayImage}.Run(t.Context(), documents)
 			if err != nil {
 				t.Fatal(err)
 			}

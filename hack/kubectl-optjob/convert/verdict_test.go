@@ -61,7 +61,7 @@ func expect(t *testing.T, verdicts ...verdict) {
 		}
 		documents = append(documents, parsed...)
 	}
-	result, err := Run(t.Context(), documents)
+	result, err := Options{RelayImage: DefaultRelayImage}.Run(t.Context(), documents)
 	if err != nil {
 		t.Fatal(err)
 	}

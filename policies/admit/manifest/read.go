@@ -25,12 +25,7 @@ func Read(stdin io.Reader, paths ...string) ([]*Document, Errors) {
 	return Reader{Stdin: stdin}.Read(paths, nil)
 }
 
-// ReadWithOverlays is Read, followed by Kustomize for each of the overlays.
-func ReadWithOverlays(stdin io.Reader, paths, overlays []string) ([]*Document, Errors) {
-	return Reader{Stdin: stdin}.Read(paths, overlays)
-}
-
-// Reader reads as ReadWithOverlays does, and can pass over what its caller has no use for.
+// Reader reads as Read does. It also renders kustomizations, and can pass over what its caller has no use for.
 type Reader struct {
 	Stdin io.Reader
 	// Unrelated, if set, is asked about each document above SkimSize. One that it holds for is not

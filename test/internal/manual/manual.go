@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// Pages returns each page under docs, the README, and the READMEs beside the tools and tests, by its path from the root of the checkout.
+// Pages returns each page under docs, the README, the changelog, and the READMEs beside the tools and tests, by its path from the root of the checkout.
 func Pages(root string) (map[string]string, error) {
 	pages, checkout := map[string]string{}, os.DirFS(root)
 	read := func(name string, _ fs.DirEntry, err error) error {
@@ -22,7 +22,7 @@ func Pages(root string) (map[string]string, error) {
 		pages[name] = string(text)
 		return err
 	}
-	if err := read("README.md", nil, nil); err != nil {
+	if err := errors.Join(read("README.md", nil, nil), read("CHANGELOG.md", nil, nil)); err != nil {
 		return nil, err
 	}
 	return pages, errors.Join(fs.WalkDir(checkout, "docs", read), fs.WalkDir(checkout, "hack", read), fs.WalkDir(checkout, "test", read))

@@ -54,6 +54,7 @@ type panel struct {
 func (p panel) Wide() bool { return p.Drawing != nil && p.Drawing.Width >= full }
 
 // Report writes a job's results as one page that needs nothing else.
+// It takes any job: what is missing or unreadable is left out of the charts.
 func Report(w io.Writer, job *api.OptimizationJob) error {
 	return execute(w, "report", newPage(newStudy(job)))
 }
