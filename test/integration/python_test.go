@@ -96,6 +96,18 @@ subprocess.run(["kubectl", "optjob", "check", "--strict", "fit.yaml"], check=Tru
 		Expect(table).To(ContainSubstring(stored.Status.Trials[19].TrainJobName))
 	}, SpecTimeout(5*time.Minute))
 
+	It("resumes the manual's function where it was stopped", func(ctx SpecContext) {
+		Expect(python(ctx, "", "-c", manualBlock("python-resume")+`
+import itertools, os
+os.environ["OPTJOB_TRIAL_NAME"] = "tune-0"
+os.mkdir("undisturbed")
+whole = list(resume(0.1, "undisturbed"))
+first = list(itertools.islice(resume(0.1, "."), 4))
+second = list(resume(0.1, "."))
+print(len(whole), first == whole[:4], second == whole[3:], list(resume(0.1, ".")))
+`)).To(Equal("9 True True []\n"))
+	})
+
 	It("has a json and a PyYAML beside it that read each parameter as the type that was meant", func(ctx SpecContext) {
 		j := newJob().random(new(int64(1)),
 			uniform("tiny", v1alpha1.UniformSpace{Min: "1e-9", Max: "1e-5"}), uniform("huge", v1alpha1.UniformSpace{Min: "1", Max: "1e20"}),

@@ -55,17 +55,18 @@ def arguments(
     recorded = spec.metrics or api.MetricsSpec()
     additional = recorded.additional or []
     outputs = [output.name for output in recorded.outputs or []]
+    names = [o.metric for o in spec.objectives] + additional + outputs
+    _check_names(names)
+    pruner_step = spec.prune_algorithm and spec.prune_algorithm.step_metric
     settings = {
         "function": function.name,
         "literals": literals,
-        "objectives": {
-            o.metric: o.direction[:3].lower() if o.strategy == "Best" else "last"
-            for o in spec.objectives
-        },
+        "objectives": {o.metric: o.strategy for o in spec.objectives},
         "metrics": additional,
         "outputs": outputs,
-        "step": spec.prune_algorithm and spec.prune_algorithm.step_metric or STEP,
+        "step": pruner_step or STEP,
+        # With no pruner to name the step, the controller reads "step". A metric may have that name.
+        "printed_step": pruner_step or (STEP if "step" in names else "step"),
         "message": "/dev/termination-log",
     }
-    _check_names([o.metric for o in spec.objectives] + additional + outputs)
     return ["-uc", inspect.getsource(_runner), encode(json.dumps(settings)), source]

@@ -51,7 +51,10 @@ def tune(
 
     Each trial calls the function with its parameters as keywords. The function returns a number
     or a mapping of metrics, or yields one for each epoch. NumPy and torch scalars are numbers.
-    Epochs count from 1, unless the mapping has an "epoch". What it prints is never read as a metric.
+    What it prints is never read as a metric.
+
+    A trial that is interrupted calls the function again, and epochs count from 1 each time. So a
+    function that resumes from a checkpoint puts the "epoch" into each mapping that it yields.
 
     Only the function's own source reaches a trial, up to 127 KiB. So it imports what it needs in
     its body, has no decorator, and names nothing else from outside, except in its own annotations.

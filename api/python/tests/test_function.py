@@ -3,11 +3,13 @@
 import functools
 import math
 import os
+import re
 import runpy
 import signal
 import subprocess
 import sys
 import tempfile
+import textwrap
 import unittest
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -57,6 +59,10 @@ class TrialCase(unittest.TestCase):
         self.assertEqual(trial.returncode, 0, self.log)
         lines = self.message.read_text().splitlines()
         return dict(line.removeprefix("[optjob] ").split(" = ", 1) for line in lines)
+
+    def printed(self, name: str) -> list[float]:
+        """Returns the values that the last log has under a name."""
+        return [float(value) for value in re.findall(rf"\[optjob\] {name} = (.*)", self.log)]
 
     def failure(self, search: optjob.Search) -> str:
         trial = self.start(search)
@@ -182,10 +188,10 @@ class Results(TrialCase):
         message = self.run_trial(describe(train, metrics=["n"], outputs=["uri"]))
         self.assertEqual(message, {"loss": "0.5", "n": "7.0", "uri": "a b é"})
 
-    def test_the_best_or_the_last_epoch(self) -> None:
+    def test_the_best_epoch_is_left_to_the_log(self) -> None:
         def train(x: float) -> Iterator[dict[str, float]]:
-            for value in "nan", "2", "1", "-inf", "3", "inf", "2.5":
-                yield dict.fromkeys(["low", "high", "last"], float(value))
+            for value in 2, 1, 3:
+                yield dict.fromkeys(["low", "high", "last"], value)
 
         objectives = [
             optjob.minimize("low", best=True),
@@ -193,8 +199,12 @@ class Results(TrialCase):
             optjob.minimize("last"),
         ]
         message = self.run_trial(describe(train, objectives=objectives))
-        self.assertEqual(message, {"epoch": "7.0", "low": "1.0", "high": "3.0", "last": "2.5"})
-        self.assertIn("[optjob] epoch = 3.0\n[optjob] low = 1.0\n", self.log)
+        self.assertEqual(message, {"epoch": "3.0", "last": "3.0"})
+        self.assertEqual((self.printed("low"), self.printed("high")), ([2, 1, 3], [2, 1, 3]))
+
+    def test_the_only_value_is_the_best(self) -> None:
+        search = describe(lambda x: x, objectives=optjob.minimize("loss", best=True))
+        self.assertEqual(self.run_trial(search), {"loss": "0.5"})
 
     def test_a_generator_may_count_its_own_epochs_and_return_the_result(self) -> None:
         train = self.define("def train(x):\n  yield {'epoch': 10, 'loss': 2}\n  return 1")
@@ -209,7 +219,7 @@ class Results(TrialCase):
                 yield x
 
         self.run_trial(describe(train))
-        self.assertEqual(self.log, "[optjob] epoch = 1.0\n[optjob] loss = 0.5\n")
+        self.assertEqual(self.printed("loss"), [0.5])
 
     def test_a_long_output_leaves_the_message_whole(self) -> None:
         search = describe(lambda x: {"loss": x, "text": "a" * 5000}, outputs="text")
@@ -225,6 +235,52 @@ class Results(TrialCase):
         }.items():
             log = self.failure(describe(self.define(f"def train(x): return {result}")))
             self.assertEqual(log.splitlines()[-1], error)
+
+
+class Resuming(TrialCase):
+    def test_the_step_is_printed_under_the_name_that_the_controller_reads(self) -> None:
+        def train(x: float) -> Iterator[object]:
+            yield {"epoch": 10, "batch": 500, "step": 7, "loss": x}
+            yield x
+
+        by_batch = optjob.asha().model_copy(update={"step_metric": "batch"})
+        cases: list[tuple[dict[str, Any], str, list[float]]] = [
+            ({}, "step", [10, 11]),
+            ({"pruner": optjob.asha()}, "epoch", [10, 11]),
+            ({"pruner": by_batch}, "batch", [500, 501]),
+            ({"metrics": "step"}, "step", [7]),
+        ]
+        for options, name, steps in cases:
+            with self.subTest(options):
+                self.run_trial(describe(train, **options))
+                self.assertEqual(self.printed(name), steps)
+
+    def test_a_generator_with_no_objective_left_to_give(self) -> None:
+        for body, message in {
+            "yield from []": {},
+            "yield from []; return {'uri': 'a'}": {"uri": "a"},
+            "yield {'epoch': 9, 'uri': 'a'}": {"epoch": "9.0", "uri": "a"},
+        }.items():
+            with self.subTest(body):
+                search = describe(self.define(f"def train(x): {body}"), outputs="uri")
+                self.assertEqual(self.run_trial(search), message)
+                self.assertIn("the function gave no loss", self.log)
+
+    def test_a_generator_that_starts_afresh_must_give_the_objective(self) -> None:
+        log = self.failure(describe(self.define("def train(x): yield {'los': 1}")))
+        self.assertIn("ValueError: the function gave no loss; it gave ['epoch', 'los']", log)
+
+
+class Stopping(TrialCase):
+    def stop(self, source: str) -> str:
+        """Returns the log of a function that calls term, which sends SIGTERM to its process."""
+        head = "def train(x):\n  import os, signal, sys\n"
+        head += "  def term(): signal.raise_signal(signal.SIGTERM)\n"
+        trial = self.start(describe(self.define(head + textwrap.indent(source, "  "))))
+        self.log = trial.communicate()[0]
+        self.assertEqual(trial.returncode, 143, self.log)
+        self.assertFalse(self.message.exists())
+        return self.log
 
     def test_a_stopped_trial_cleans_up(self) -> None:
         def train(x: float) -> None:
@@ -242,6 +298,44 @@ class Results(TrialCase):
         self.assertEqual(trial.stdout.readline(), "started\n")
         trial.send_signal(signal.SIGTERM)
         self.assertEqual((trial.stdout.read(), trial.wait()), ("cleaned up\n", 143))
+
+    def test_a_second_signal_does_not_break_off_the_cleaning(self) -> None:
+        self.assertEqual(self.stop("try: term()\nfinally: term(); print('saved')"), "saved\n")
+
+    def test_between_two_epochs_the_function_can_still_save(self) -> None:
+        # The runner reads the value while the generator rests.
+        value = "type('Value', (), {'item': lambda _: term()})()"
+        log = self.stop(f"try: yield {value}\nfinally: import pickle; print('saved')")
+        self.assertEqual(log, "saved\n")
+
+    def test_a_function_that_yields_no_number_can_still_save(self) -> None:
+        source = "def train(x):\n  try: yield 'a'\n  finally: import pickle; print('saved')"
+        self.assertRegex(self.failure(describe(self.define(source))), "^saved\n")
+
+    def test_what_a_stopped_function_returns_is_no_result(self) -> None:
+        handler = "signal.signal(signal.SIGTERM, lambda *_: None)\n"
+        for source, losses in {
+            "try: term()\nexcept SystemExit: return 0.01": [],
+            handler + "term(); return 0.01": [],
+            handler + "yield 3; term(); yield 2; return 0.01": [3, 2],
+            handler + "yield 3; term(); sys.exit(0)": [3],
+        }.items():
+            with self.subTest(source):
+                self.stop(source)
+                self.assertEqual(self.printed("loss"), losses)
+
+    def test_stopping_a_worker_does_not_stop_the_trial(self) -> None:
+        def train(x: float) -> float:
+            import os
+            import signal
+
+            if os.fork() == 0:
+                signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
+                signal.raise_signal(signal.SIGTERM)
+            os.wait()
+            return x
+
+        self.assertEqual(self.run_trial(describe(train)), {"loss": "0.5"})
 
 
 @unittest.skipUnless("TORCH_PYTHON" in os.environ, "make e2e-dist has a Python with torch")

@@ -209,6 +209,14 @@ class Language(Case):
         said = kubectl("get", "pods", "-l", f"job-name={search.best.name}", "-o", message)
         self.assertIn(f"loss = {1 + 1 / 3}", said)
 
+    def test_the_controller_finds_the_best_epoch(self) -> None:
+        def train(x: int) -> Iterator[dict[str, float]]:
+            for epoch, loss in enumerate([3, x, float("nan"), 4], start=10):
+                yield {"epoch": epoch, "loss": loss}
+
+        search = tune(train, objectives=optjob.minimize("loss", best=True)).wait(60)
+        self.assertEqual([t.metrics["loss"] for t in search.trials], [1, 2])
+
     def test_the_other_algorithms_and_the_median_pruner_are_admitted(self) -> None:
         def train(x: float, epochs: int) -> Iterator[float]:
             yield x
