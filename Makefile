@@ -49,6 +49,10 @@ e2e-peers: ## Run searches on a real node beside the real Kueue, training-operat
 	E2E_SUITE=operators hack/e2e.sh
 	E2E_SUITE=argocd hack/e2e.sh
 
+.PHONY: e2e-spot
+e2e-spot: ## Evict real Lightning trainings on a real node, and compare the search with an undisturbed one.
+	E2E_SUITE=spot hack/e2e.sh
+
 .PHONY: e2e-dist
 e2e-dist: ## Install the packages of make dist on a real node, with the real Helm and Krew, and run searches.
 	hack/e2e-dist.sh

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Builds the images and runs test/e2e, on a throwaway real node or, with E2E_CLUSTER=current and IMG, on the
 # cluster of the current kubeconfig. In place of the suite with Trainer, E2E_SUITE=operators runs that with Kueue and
-# the other operators, and E2E_SUITE=argocd that with Argo CD. Arguments go to the suite. See hack/realnode/README.md.
+# the other operators, E2E_SUITE=argocd that with Argo CD, and E2E_SUITE=spot that which evicts Lightning.
+# Arguments go to the suite. See hack/realnode/README.md.
 set -euo pipefail
 unset CDPATH
 cd "$(dirname "$0")/.."
@@ -56,10 +57,13 @@ export CGO_ENABLED=0
 go build -o "$out/image" ./hack/image
 images=()
 peers=test/e2e/peers
-pack trial . ./test/e2e/trial /trial
-pack jobset $peers sigs.k8s.io/jobset /manager
 go test -c -o "$out/suite" ./test/e2e
-suite=("$out/suite" -ginkgo.v -ginkgo.label-filter "${E2E_SUITE:-trainer}" -image "$image" -jobset "$(module $peers sigs.k8s.io/jobset)")
+suite=("$out/suite" -ginkgo.v -ginkgo.label-filter "${E2E_SUITE:-trainer}" -image "$image")
+if [ "${E2E_SUITE:-}" != spot ]; then
+  pack trial . ./test/e2e/trial /trial
+  pack jobset $peers sigs.k8s.io/jobset /manager
+  suite+=(-jobset "$(module $peers sigs.k8s.io/jobset)")
+fi
 case ${E2E_SUITE:-trainer} in
   trainer)
     pack trainer $peers github.com/kubeflow/trainer/v2/cmd/trainer-controller-manager /manager
@@ -84,7 +88,11 @@ case ${E2E_SUITE:-trainer} in
     go build -o "$out/path/" ./hack/kubectl-optjob
     PATH=$out/path:$PATH:$(hack/conda.sh argocd)
     ;;
-  *) die "E2E_SUITE is trainer (the default), operators or argocd, not $E2E_SUITE" ;;
+  spot)
+    python=$(hack/conda.sh recipes)/python
+    suite+=(-python "$python")
+    ;;
+  *) die "E2E_SUITE is trainer (the default), operators, argocd or spot, not $E2E_SUITE" ;;
 esac
 suite+=("$@")
 

@@ -15,7 +15,7 @@ var (
 	image      = flag.String("image", "", "The controller's image. The others add -trial, -trainer and -jobset to its tag.")
 	trainerDir = flag.String("trainer", "", "The directory of Trainer's Go module.")
 	jobSetDir  = flag.String("jobset", "", "The directory of JobSet's Go module.")
-	python     = flag.String("python", "", "A Python that has what the package in api/python needs.")
+	python     = flag.String("python", "", "A Python that has what the package in api/python needs or, for the suite spot, Lightning.")
 	// modules holds the directories of the other operators' Go modules, by name.
 	modules = map[string]*string{}
 )
