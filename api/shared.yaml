@@ -12,7 +12,7 @@ recordSize:
   - {name: front, bytes: 36, manual: "Its name in `paretoFront`, with several objectives"}
   - {name: parent, bytes: 50, manual: "`parentTrial`, under `pbt`"}
 
-# CEL. $spec is the job's spec, $recordSize and its like are the sizes above, and $podsFields is from controller/workload/kinds.yaml.
+# CEL. $spec is the job's spec, $recordSize and its like are the sizes above, and $podsFields is from api/kinds.yaml.
 expressions:
   # Within 64 characters an exponent below 200 cannot overflow; larger ones need scientific notation.
   number: |-

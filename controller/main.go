@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
-	"github.com/optjob/optjob/controller/reconciler"
+	"github.com/optjob/optjob/controller/internal/reconciler"
 )
 
 func main() {

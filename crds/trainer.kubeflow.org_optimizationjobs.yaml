@@ -11883,8 +11883,8 @@ spec:
                       type: integer
                     gpuSeconds:
                       description: |-
-                        gpuSeconds is the GPUs and other accelerators that the template asks for, times the
-                        seconds that the child had pods on nodes. A run is added when it ends or is interrupted.
+                        gpuSeconds is the GPUs and other accelerators of each of the trial's pods, times the
+                        seconds that the pod held a node. While the trial runs, it is as of progress.time.
                       format: int64
                       minimum: 0
                       type: integer
@@ -11894,11 +11894,18 @@ spec:
                       format: int32
                       minimum: 0
                       type: integer
+                    interruptions:
+                      description: |-
+                        interruptions is how often a pod of the trial was evicted, preempted, deleted or lost
+                        with its node, so that the trial had to run again. Suspensions do not count.
+                      format: int32
+                      minimum: 0
+                      type: integer
                     message:
                       description: |-
                         message is the cause of a failure, such as the last line of a traceback, in at most
-                        200 bytes. One that starts with "Disrupted: " says nothing about the parameters.
-                        It and exitCode are left out if the history has no room to spare.
+                        200 bytes. It, exitCode, interruptions and progress are left out if the history
+                        has no room to spare.
                       maxLength: 200
                       type: string
                     metrics:
@@ -11977,6 +11984,72 @@ spec:
                         this one goes on from.
                       maxLength: 63
                       type: string
+                    progress:
+                      description: progress lets a restarted controller go on with
+                        an unfinished trial.
+                      properties:
+                        attempt:
+                          description: attempt is the UID of the reporting pod, a
+                            slash, and the container's restart count.
+                          maxLength: 64
+                          type: string
+                        cause:
+                          description: cause is that of the trial's latest interruption.
+                          maxLength: 200
+                          type: string
+                        firstStep:
+                          description: firstStep is the lowest step at which the objective
+                            was reported.
+                          maxLength: 24
+                          type: string
+                        interrupted:
+                          description: interrupted says that this attempt was interrupted.
+                          type: boolean
+                        judgedRungs:
+                          description: judgedRungs is how many of the rungs the pruner
+                            has judged.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        lastReport:
+                          description: lastReport says that the attempt which gave
+                            those values reported nothing after them.
+                          type: boolean
+                        objectiveSteps:
+                          description: objectiveSteps holds the step of each objective's
+                            value, or nothing where none was printed.
+                          items:
+                            maxLength: 24
+                            type: string
+                          maxItems: 8
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        resumed:
+                          description: resumed says that there was an attempt before
+                            this one.
+                          type: boolean
+                        stalls:
+                          description: stalls is how many interruptions in a row have
+                            brought no new step.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        step:
+                          description: step is the highest.
+                          maxLength: 24
+                          type: string
+                        stride:
+                          description: stride is the number of steps from one report
+                            to the next.
+                          maxLength: 24
+                          type: string
+                        time:
+                          description: time is when this was saved.
+                          format: date-time
+                          type: string
+                      required:
+                      - time
+                      type: object
                     reason:
                       description: |-
                         reason says in one word why the trial failed or was stopped. A succeeded trial has
@@ -11986,7 +12059,8 @@ spec:
                     rungs:
                       description: |-
                         rungs holds the objective at each of the pruner's rungs that the trial has
-                        reached, or NaN where it was not a finite number.
+                        reached. It is NaN where that was not a finite number, and empty for a rung that
+                        the trial skipped by resuming from a checkpoint.
                       items:
                         maxLength: 24
                         type: string
@@ -11995,7 +12069,7 @@ spec:
                       x-kubernetes-list-type: atomic
                     startTime:
                       description: |-
-                        startTime is when the child last started or, once it has one, when its first pod
+                        startTime is when the child last started or, once it has one, when its reporting pod
                         got a node. It is unset while the child waits in a queue.
                       format: date-time
                       type: string

@@ -13,7 +13,7 @@ rm -rf crds/schema
 crdgen
 go run ./hack/rulesdoc
 hack/commandsdoc.sh >docs/commands.md
-controller-gen rbac:roleName=optjob-controller paths=./controller/reconciler output:rbac:dir=kustomize/default
+controller-gen rbac:roleName=optjob-controller paths=./controller/internal/reconciler output:rbac:dir=kustomize/default
 
 rm -rf api/client
 trainer=github.com/kubeflow/trainer/v2/pkg

@@ -133,7 +133,8 @@ const (
 	ReasonDisrupted = "Disrupted"
 )
 
-// MessageDisrupted starts the message of a trial that failed because a pod was evicted or preempted, or lost its node.
+// MessageDisrupted starts the message of a stored TrainJobFailed record whose pod was evicted or preempted, or lost its node.
+// The controller runs such a trial again, so it writes no such record.
 const MessageDisrupted = "Disrupted: "
 
 // ReasonPruned is the reason of a trial that spec.pruneAlgorithm stopped.

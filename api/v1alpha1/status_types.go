@@ -202,7 +202,8 @@ type Trial struct {
 	Outputs []Output `json:"outputs,omitempty"`
 
 	// rungs holds the objective at each of the pruner's rungs that the trial has
-	// reached, or NaN where it was not a finite number.
+	// reached. It is NaN where that was not a finite number, and empty for a rung that
+	// the trial skipped by resuming from a checkpoint.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=8
 	// +kubebuilder:validation:items:MaxLength=24
@@ -220,8 +221,8 @@ type Trial struct {
 	Reason string `json:"reason,omitempty"`
 
 	// message is the cause of a failure, such as the last line of a traceback, in at most
-	// 200 bytes. One that starts with "Disrupted: " says nothing about the parameters.
-	// It and exitCode are left out if the history has no room to spare.
+	// 200 bytes. It, exitCode, interruptions and progress are left out if the history
+	// has no room to spare.
 	// +kubebuilder:validation:MaxLength=200
 	// +optional
 	Message string `json:"message,omitempty"`
@@ -234,7 +235,7 @@ type Trial struct {
 	// +optional
 	CreationTime *metav1.Time `json:"creationTime,omitempty"`
 
-	// startTime is when the child last started or, once it has one, when its first pod
+	// startTime is when the child last started or, once it has one, when its reporting pod
 	// got a node. It is unset while the child waits in a queue.
 	// +optional
 	StartTime *metav1.Time `json:"startTime,omitempty"`
@@ -248,8 +249,8 @@ type Trial struct {
 	// +optional
 	CompletionIndex *int32 `json:"completionIndex,omitempty"`
 
-	// gpuSeconds is the GPUs and other accelerators that the template asks for, times the
-	// seconds that the child had pods on nodes. A run is added when it ends or is interrupted.
+	// gpuSeconds is the GPUs and other accelerators of each of the trial's pods, times the
+	// seconds that the pod held a node. While the trial runs, it is as of progress.time.
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	GPUSeconds int64 `json:"gpuSeconds,omitempty"`
@@ -259,6 +260,72 @@ type Trial struct {
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	Interruptions int32 `json:"interruptions,omitempty"`
+
+	// progress lets a restarted controller go on with an unfinished trial.
+	// +optional
+	Progress *TrialProgress `json:"progress,omitempty"`
+}
+
+// TrialProgress is what the controller knows of an unfinished trial, beside the rest of its record.
+// An attempt is one run of the trial's reporting container.
+type TrialProgress struct {
+	// time is when this was saved.
+	// +required
+	Time metav1.Time `json:"time,omitzero"`
+
+	// attempt is the UID of the reporting pod, a slash, and the container's restart count.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	Attempt string `json:"attempt,omitempty"`
+
+	// resumed says that there was an attempt before this one.
+	// +optional
+	Resumed bool `json:"resumed,omitempty"`
+
+	// interrupted says that this attempt was interrupted.
+	// +optional
+	Interrupted bool `json:"interrupted,omitempty"`
+
+	// cause is that of the trial's latest interruption.
+	// +kubebuilder:validation:MaxLength=200
+	// +optional
+	Cause string `json:"cause,omitempty"`
+
+	// stalls is how many interruptions in a row have brought no new step.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Stalls int32 `json:"stalls,omitempty"`
+
+	// firstStep is the lowest step at which the objective was reported.
+	// +kubebuilder:validation:MaxLength=24
+	// +optional
+	FirstStep string `json:"firstStep,omitempty"`
+
+	// step is the highest.
+	// +kubebuilder:validation:MaxLength=24
+	// +optional
+	Step string `json:"step,omitempty"`
+
+	// stride is the number of steps from one report to the next.
+	// +kubebuilder:validation:MaxLength=24
+	// +optional
+	Stride string `json:"stride,omitempty"`
+
+	// objectiveSteps holds the step of each objective's value, or nothing where none was printed.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=8
+	// +kubebuilder:validation:items:MaxLength=24
+	// +optional
+	ObjectiveSteps []string `json:"objectiveSteps,omitempty"`
+
+	// lastReport says that the attempt which gave those values reported nothing after them.
+	// +optional
+	LastReport bool `json:"lastReport,omitempty"`
+
+	// judgedRungs is how many of the rungs the pruner has judged.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	JudgedRungs int32 `json:"judgedRungs,omitempty"`
 }
 
 // TrialState is where a trial stands.

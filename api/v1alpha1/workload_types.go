@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// $podsFields, $kindOfResource and $successConditions are maps that the generator makes from controller/workload/kinds.yaml.
+// $podsFields, $kindOfResource and $successConditions are maps that the generator makes from api/kinds.yaml.
 // +optjob:cel:variable:name=group,expression=`self.apiVersion.find('^.*/')`
 // +optjob:cel:variable:name=isKnown,expression=`($group + self.kind in $podsFields)`
 // +optjob:cel:variable:name=hasOwnTemplate,expression=`(self.apiVersion.startsWith('batch/') && (self.kind == 'Job' || self.resource == 'jobs') || self.apiVersion.startsWith('trainer.kubeflow.org/') && (self.kind in ['TrainJob', 'OptimizationJob'] || self.resource in ['trainjobs', 'optimizationjobs']))`

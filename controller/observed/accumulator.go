@@ -9,12 +9,16 @@ import (
 	"github.com/optjob/optjob/controller/metriclog"
 )
 
-// Accumulator folds reports into Progress, in constant memory.
+// Accumulator folds one stream of reports into Progress, in constant memory.
 type Accumulator struct {
 	// KeepPoints makes Points work, at the price of memory that grows.
 	KeepPoints bool
+	// HasLatest says that its source always offers the latest report, so that no value is an interim one for want of a later.
+	HasLatest bool
 
 	wanted Wanted
+	// earlier is what was known when the stream began.
+	earlier Progress
 	// tracks follow the wanted names and outputs, and seen has the first value of every other name.
 	tracks []*track
 	seen   Metrics
@@ -24,13 +28,15 @@ type Accumulator struct {
 	indexMoved bool
 	// stepIsExact says that the step's name stood by itself.
 	stepIsExact bool
+	usual       usualSteps
 	lost        string
 	closed      bool
 }
 
-// NewAccumulator returns an empty accumulator.
-func NewAccumulator(wanted Wanted) *Accumulator {
-	a := &Accumulator{wanted: wanted, seen: Metrics{}, step: math.NaN()}
+// NewAccumulator returns an accumulator that goes on from earlier. The stream may be that of a new attempt,
+// or the same log read again, from its start or from a rotation.
+func NewAccumulator(wanted Wanted, earlier Progress) *Accumulator {
+	a := &Accumulator{wanted: wanted, earlier: earlier, seen: Metrics{}, step: math.NaN()}
 	for _, name := range slices.Concat(wanted.Names, wanted.Outputs) {
 		a.tracks = append(a.tracks, &track{name: name})
 		a.seen[name] = Series{}
@@ -49,17 +55,21 @@ func (a *Accumulator) Take(reports []metriclog.Report, percent *int32) bool {
 		}
 	}
 	a.takeStep(reports, percent)
+	var usual Value
+	if len(a.wanted.Rungs) == 0 && a.wanted.StepMetric == "" {
+		usual = a.usual.take(reports)
+	}
 	for _, k := range a.tracks {
 		report, found := k.pick(reports)
 		if k.held.Name != "" && (!found || report.Redraw) && k.barIsDone(report, a.step) {
-			a.count(k, k.held, k.heldStep)
+			a.count(k, k.held, k.heldStep, k.heldUsual)
 		}
 		if found && report.Redraw {
-			k.held, k.heldStep = report, a.step
+			k.held, k.heldStep, k.heldUsual = report, a.step, usual
 		} else if found {
 			// A table of results may come before training as well as after it.
 			k.printed = k.printed || report.Form != metriclog.Row
-			a.count(k, report, a.step)
+			a.count(k, report, a.step, usual)
 		}
 	}
 	return a.news() != before
@@ -104,10 +114,15 @@ func (a *Accumulator) takeStep(reports []metriclog.Report, percent *int32) {
 	}
 }
 
-func (a *Accumulator) count(k *track, report metriclog.Report, step float64) {
-	value := ParseValue(report.Value)
-	k.Add(value)
+func (a *Accumulator) count(k *track, report metriclog.Report, step float64, usual Value) {
 	k.count++
+	value := ParseValue(report.Value)
+	if usual.Finite {
+		value.Step, value.HasStep = usual.Number, true
+	} else if !math.IsNaN(step) && !a.counts(step, k.count) {
+		value.Step, value.HasStep = step, true
+	}
+	k.add(value, a.earlier.Metrics[k.name])
 	k.held, k.passedOver = metriclog.Report{}, ""
 	step = a.stepOr(step, k.count)
 	k.lastStep = step
@@ -119,9 +134,13 @@ func (a *Accumulator) count(k *track, report metriclog.Report, step float64) {
 	}
 }
 
-// stepOr falls back on the count of reports where no step is named and the lines give none.
+// counts reports whether the number of reports has to stand for the step, since none is named and the lines give none.
+func (a *Accumulator) counts(step float64, count int) bool {
+	return a.wanted.StepMetric == "" && (math.IsNaN(step) || !a.indexMoved && count > 1)
+}
+
 func (a *Accumulator) stepOr(step float64, count int) float64 {
-	if a.wanted.StepMetric == "" && (math.IsNaN(step) || !a.indexMoved && count > 1) {
+	if a.counts(step, count) {
 		return float64(count)
 	}
 	return step
@@ -136,15 +155,27 @@ func (a *Accumulator) stepMissing() bool {
 	return math.IsNaN(a.step) && (k.count > 1 || a.closed && k.count > 0) || a.closed && k.count > 1 && math.IsNaN(k.lastStep)
 }
 
-// Begun reports whether the first objective has been seen, if only in a progress bar.
-func (a *Accumulator) Begun() bool { return a.tracks[0].fit != noFit }
+// Has reports whether this stream has given a value for each of the wanted names.
+func (a *Accumulator) Has(names ...string) bool {
+	return !slices.ContainsFunc(a.tracks, func(k *track) bool { return k.count == 0 && slices.Contains(names, k.name) })
+}
+
+// Best returns the value of each objective in this stream, for those that go by their best.
+func (a *Accumulator) Best() (texts string) {
+	for i, strategy := range a.wanted.Objectives {
+		if strategy != Last {
+			texts += a.tracks[i].By(strategy).Text
+		}
+	}
+	return texts
+}
 
 // Close says that the log is complete, so what its last progress bar shows counts.
 func (a *Accumulator) Close() {
 	a.closed = true
 	for _, k := range a.tracks {
 		if k.held.Name != "" {
-			a.count(k, k.held, k.heldStep)
+			a.count(k, k.held, k.heldStep, k.heldUsual)
 		}
 	}
 }
@@ -154,30 +185,51 @@ func (a *Accumulator) Points(name string) []Point {
 	return a.tracks[slices.IndexFunc(a.tracks, func(k *track) bool { return k.name == name })].points
 }
 
-// Progress returns a copy of what has been taken.
+// Progress returns what was known before, followed by what has been taken.
 func (a *Accumulator) Progress() Progress {
+	progress := a.earlier
 	if a.lost != "" {
-		return Progress{Lost: a.lost}
+		progress = progress.Unfinished()
+		progress.Lost = a.lost
+		return progress
 	}
-	progress := Progress{Metrics: maps.Clone(a.seen), Doubts: map[string]string{}, StepMissing: a.stepMissing()}
-	for i, k := range a.tracks {
-		progress.Metrics[k.name] = k.Series
-		if doubt := k.doubt(a.seen, a.closed); doubt != "" {
+	progress.Metrics, progress.Doubts, progress.Lost = maps.Clone(a.seen), map[string]string{}, ""
+	for _, k := range a.tracks {
+		progress.Metrics[k.name] = k.after(a.earlier.Metrics[k.name], a.closed || a.HasLatest)
+		doubt := k.doubt(a.seen, a.closed)
+		if k.count == 0 && a.earlier.Metrics.Has(k.name) {
+			doubt = a.earlier.Doubts[k.name]
+		}
+		if doubt != "" {
 			progress.Doubts[k.name] = doubt
 		}
-		if step := a.stepOr(a.step, k.count); i == 0 && !math.IsNaN(step) {
-			progress.Rungs, progress.Step = slices.Clone(k.rungs), step
-		}
 	}
+	if len(a.tracks) > 0 {
+		objective := a.tracks[0]
+		if step := a.stepOr(a.step, objective.count); step > progress.Step {
+			progress.Step = step
+		}
+		progress.Span = a.earlier.Span.join(objective.span)
+		progress.Rungs, progress.Reached = a.rungs(objective)
+	}
+	progress.StepMissing = a.stepMissing() && !a.earlier.Span.Known
 	return progress
 }
 
-// Tally is the released name of Accumulator.
-//
-// Deprecated: Use Accumulator.
-type Tally = Accumulator
-
-// NewTally is the released name of NewAccumulator.
-//
-// Deprecated: Use NewAccumulator.
-func NewTally(wanted Wanted) *Accumulator { return NewAccumulator(wanted) }
+// Outrank returns other with this stream's values in place of its own, for the names that this stream has.
+func (a *Accumulator) Outrank(other Progress) Progress {
+	own := a.Progress()
+	metrics, doubts := Metrics{}, map[string]string{}
+	maps.Copy(metrics, other.Metrics)
+	maps.Copy(doubts, other.Doubts)
+	for name, series := range own.Metrics {
+		if !series.Empty() && a.Has(name) {
+			metrics[name], doubts[name] = series, own.Doubts[name]
+		}
+	}
+	if len(a.wanted.Rungs) > 0 && a.Has(a.wanted.Names[0]) {
+		other.Rungs, other.Reached, other.Step, other.StepMissing = own.Rungs, own.Reached, own.Step, own.StepMissing
+	}
+	other.Metrics, other.Doubts, other.Span = metrics, doubts, other.Span.join(own.Span)
+	return other
+}

@@ -9,9 +9,9 @@ import (
 	"github.com/optjob/optjob/controller/metriclog"
 )
 
-func tallyOf(t *testing.T, stepMetric, log string, percent *int32) Progress {
+func progressOf(t *testing.T, stepMetric, log string, percent *int32) Progress {
 	t.Helper()
-	accumulator := NewAccumulator(Wanted{Names: []string{"loss"}, Rungs: []float64{1, 3, 9}, StepMetric: stepMetric})
+	accumulator := NewAccumulator(Wanted{Names: []string{"loss"}, Rungs: []float64{1, 3, 9}, StepMetric: stepMetric}, Progress{})
 	if err := (metriclog.Grammar{}).Scan(strings.NewReader(log), func(line []metriclog.Report) { accumulator.Take(line, percent) }); err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +32,7 @@ func TestRungs(t *testing.T) {
 		{"no step", "epoch", "loss=9\nepoch=inf loss=8", nil, nil},
 	} {
 		var got []string
-		for _, rung := range tallyOf(t, c.stepMetric, c.log, c.percent).Rungs {
+		for _, rung := range progressOf(t, c.stepMetric, c.log, c.percent).Rungs {
 			got = append(got, rung.Last.Text)
 		}
 		if !slices.Equal(got, c.want) {
@@ -46,7 +46,7 @@ func TestOtherNamesCannotCrowdOutTheObjective(t *testing.T) {
 	for i := range 10 * maxNames {
 		fmt.Fprintf(&log, "layer%d=1\n", i)
 	}
-	metrics := tallyOf(t, "", log.String()+"loss=2", nil).Metrics
+	metrics := progressOf(t, "", log.String()+"loss=2", nil).Metrics
 	if len(metrics) > maxNames || metrics["loss"].Last.Text != "2" {
 		t.Errorf("%d names, loss %q", len(metrics), metrics["loss"].Last.Text)
 	}

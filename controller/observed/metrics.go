@@ -24,6 +24,11 @@ type Value struct {
 	Text   string
 	Number float64
 	Finite bool
+	// Step is the step that was printed with it, if HasStep.
+	Step    float64
+	HasStep bool
+	// Earlier marks a value of an earlier attempt, which a report at the same step replaces.
+	Earlier bool
 }
 
 // ParseValue reads a value and keeps its spelling, unless that is too long for a record.
@@ -43,9 +48,34 @@ func ParseValue(text string) Value {
 // Series sums up the values reported under one name. Min and Max are finite if any value was.
 type Series struct {
 	Last, Min, Max Value
-	// Final marks the values of a termination message, which replace all that came before.
-	Final bool
+	// Interim says that more may have been reported after Last, so that the series is no result.
+	Interim bool
 }
+
+// Strategy says which value of a series counts.
+type Strategy int
+
+// An objective is judged by its last value, or by its best.
+const (
+	Last Strategy = iota
+	Lowest
+	Highest
+)
+
+// By returns the value that counts under a strategy.
+func (s Series) By(strategy Strategy) Value {
+	switch strategy {
+	case Lowest:
+		return s.Min
+	case Highest:
+		return s.Max
+	default:
+		return s.Last
+	}
+}
+
+// Empty reports whether nothing was reported.
+func (s Series) Empty() bool { return s.Last.Text == "" }
 
 // Add takes the next value.
 func (s *Series) Add(v Value) {
@@ -61,14 +91,27 @@ func (s *Series) Add(v Value) {
 	}
 }
 
-// Extend takes the values of a later series.
-func (s *Series) Extend(later Series) {
-	if later.Final {
-		*s = later
+// Then returns s followed by later.
+func (s Series) Then(later Series) Series {
+	if later.Empty() {
+		return s
 	}
 	s.Add(later.Min)
 	s.Add(later.Max)
 	s.Add(later.Last)
+	s.Interim = later.Interim
+	return s
+}
+
+// without forgets the lowest and the highest value, where they are outdated.
+func (s Series) without(outdated func(Value) bool) Series {
+	if outdated(s.Min) {
+		s.Min = Value{}
+	}
+	if outdated(s.Max) {
+		s.Max = Value{}
+	}
+	return s
 }
 
 // Metrics holds a series for each name.
@@ -82,25 +125,9 @@ func (m Metrics) Report(name, text string) {
 	}
 }
 
-// Then returns m followed by later. It changes neither.
-func (m Metrics) Then(later Metrics) Metrics {
-	all := make(Metrics, len(m))
-	maps.Copy(all, m)
-	for name, next := range later {
-		series := all[name]
-		series.Extend(next)
-		all[name] = series
-	}
-	return all
-}
-
 // Has reports whether anything was reported under the name.
 func (m Metrics) Has(name string) bool {
-	return m[name].Last.Text != ""
-}
-
-func (m Metrics) hasAll(names []string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool { return !m.Has(name) })
+	return !m[name].Empty()
 }
 
 // Near lists the reported names that end in the given one, whatever its case, as val_loss and "Val Loss" end in loss.

@@ -1,51 +1,83 @@
 package observed
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/optjob/optjob/controller/metriclog"
 )
 
-// Progress is what a trial has reported so far.
+// Progress is what a trial has reported so far, in all of its attempts.
 type Progress struct {
 	Metrics Metrics
-	// Rungs holds the objective as it stood at each rung that the trial has reached.
+	// Rungs holds the objective as it stood at each rung that the trial has reached. A rung that it skipped is empty.
 	Rungs []Series
-	// Step is how far the trial has come, which may be beyond its last value.
+	// Reached is how many of those the latest attempt has come to.
+	Reached int
+	// Step is how far the latest attempt has come, which may be beyond its last value, and may be a count of reports.
 	Step float64
+	// Span holds the steps that were printed with the objective.
+	Span Span
+	// Resumed says that there was an attempt before the latest.
+	Resumed bool
+	// Gap says that the reports were not all seen as they came.
+	Gap bool
 	// StepMissing says that the objective is being reported, and the metric that should give its step is not.
 	StepMissing bool
 	// Doubts says, for each name that is ambiguous, why.
 	Doubts map[string]string
 	// Lost says why the end of the log cannot be had.
 	Lost string
-	// Ended is when the reporting container exited, if that is known.
-	Ended time.Time
 }
 
-// Then returns p followed by later, whose rungs replace those of p if it has any. It changes neither.
-func (p Progress) Then(later Progress) Progress {
-	if len(later.Rungs) > 0 {
-		p.Rungs = later.Rungs
+// Span is a range of steps. The zero value has none.
+type Span struct {
+	Known           bool
+	First, Furthest float64
+	// Stride is the number of steps from one report to the next, or 0 if that is not known yet.
+	Stride float64
+}
+
+func (s Span) join(other Span) Span {
+	if !s.Known {
+		return other
+	} else if !other.Known {
+		return s
 	}
-	doubts := map[string]string{}
-	for name, doubt := range p.Doubts {
-		if !later.Metrics.Has(name) {
-			doubts[name] = doubt
-		}
+	return Span{true, min(s.First, other.First), max(s.Furthest, other.Furthest), max(s.Stride, other.Stride)}
+}
+
+// Beyond reports whether s has a step that earlier had not come to.
+func (s Span) Beyond(earlier Span) bool {
+	return s.Known && (!earlier.Known || s.Furthest > earlier.Furthest)
+}
+
+// Resume returns the progress with which a new attempt begins.
+func (p Progress) Resume() Progress {
+	age := func(s Series) Series {
+		s.Last.Earlier, s.Min.Earlier, s.Max.Earlier = true, true, true
+		// An attempt that finds nothing left to do ends on the last value of the one before. Without a step, nothing shows that it went on from there.
+		s.Interim = s.Interim || !s.Last.HasStep
+		return s
 	}
-	for name, doubt := range later.Doubts {
-		if later.Metrics.Has(name) || !p.Metrics.Has(name) {
-			doubts[name] = doubt
-		}
+	next := Progress{Metrics: Metrics{}, Span: p.Span, Resumed: true, Gap: true, Doubts: p.Doubts}
+	for name, series := range p.Metrics {
+		next.Metrics[name] = age(series)
 	}
-	p.Metrics, p.Doubts = p.Metrics.Then(later.Metrics), doubts
-	p.Step, p.Lost = max(p.Step, later.Step), cmp.Or(later.Lost, p.Lost)
-	p.StepMissing = p.Step == 0 && (p.StepMissing || later.StepMissing)
+	for _, rung := range p.Rungs {
+		next.Rungs = append(next.Rungs, age(rung))
+	}
+	return next
+}
+
+// Unfinished returns p for the case that more was reported than has been read.
+func (p Progress) Unfinished() Progress {
+	p.Metrics = maps.Clone(p.Metrics)
+	for name, series := range p.Metrics {
+		series.Interim = true
+		p.Metrics[name] = series
+	}
 	return p
 }
 
@@ -59,10 +91,12 @@ type Push struct {
 
 // Wanted says what a job needs from its trials' reports.
 type Wanted struct {
-	// Names are the metrics to keep whatever else is reported, the first objective first.
+	// Names are the metrics to keep whatever else is reported, the objectives first.
 	Names []string
-	// Objectives is how many of the names are objectives.
-	Objectives int
+	// Objectives has the strategy of each objective.
+	Objectives []Strategy
+	// Required are the names without which a trial cannot be judged.
+	Required []string
 	// Patterns, if any, replace the built-in log grammar.
 	Patterns []string
 	// Outputs are the names of texts to keep.
@@ -80,30 +114,7 @@ func (w Wanted) Grammar() (metriclog.Grammar, error) {
 	return grammar, err
 }
 
-// Final reads a termination message, whose values replace those of the log.
-func (w Wanted) Final(grammar metriclog.Grammar, message string) Progress {
-	accumulator := NewAccumulator(Wanted{Names: w.Names, Outputs: w.Outputs})
-	// Reading a string cannot fail.
-	_ = grammar.Scan(strings.NewReader(message), func(line []metriclog.Report) { accumulator.Take(line, nil) })
-	accumulator.Close()
-	read := accumulator.Progress()
-	for name, series := range read.Metrics {
-		series.Final = read.Metrics.Has(name)
-		read.Metrics[name] = series
-	}
-	maps.DeleteFunc(read.Doubts, func(name, _ string) bool { return !read.Metrics.Has(name) })
-	return Progress{Metrics: read.Metrics, Doubts: read.Doubts}
-}
-
-// Scored reports whether the metrics hold every objective.
-func (w Wanted) Scored(metrics Metrics) bool { return metrics.hasAll(w.Names[:w.Objectives]) }
-
-// Satisfied reports whether the metrics hold every objective and every output.
-func (w Wanted) Satisfied(metrics Metrics) bool {
-	return w.Scored(metrics) && metrics.hasAll(w.Outputs)
-}
-
-// Complete reports whether the metrics hold all that is wanted.
-func (w Wanted) Complete(metrics Metrics) bool {
-	return metrics.hasAll(w.Names) && metrics.hasAll(w.Outputs)
+// WholeLog reports whether the outcome depends on more than the last values.
+func (w Wanted) WholeLog() bool {
+	return len(w.Rungs) > 0 || slices.ContainsFunc(w.Objectives, func(s Strategy) bool { return s != Last })
 }

@@ -59,6 +59,11 @@ type track struct {
 	// points is kept only on request, and rungs only for the first objective.
 	points []Point
 	rungs  []Series
+	// span holds the printed steps. wentBack says that they have not always risen, so that one step may stand for several places.
+	span     Span
+	wentBack bool
+	// redone holds the steps at which it has reported again what an earlier attempt had as its best.
+	redone []float64
 	// labels are the series that have counted. others were printed in one line with the name itself, so they are not meant.
 	labels, others []string
 	// splits name the parts of the data that the lines spoke of, and unsplit says that a line before them spoke of none.
@@ -67,8 +72,9 @@ type track struct {
 	// printed says that a line of its own has reported the name. From then on, progress bars do not count.
 	printed bool
 	// held is what a progress bar shows, and counts once the bar is done with it.
-	held     metriclog.Report
-	heldStep float64
+	held      metriclog.Report
+	heldStep  float64
+	heldUsual Value
 	// passedOver describes a value that came after the last one and did not count.
 	passedOver string
 }

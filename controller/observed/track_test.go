@@ -16,7 +16,7 @@ func read(t *testing.T, name, step, log string) (points, doubt string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	accumulator := NewAccumulator(wanted)
+	accumulator := NewAccumulator(wanted, Progress{})
 	accumulator.KeepPoints = true
 	if err := grammar.Scan(strings.NewReader(log), func(line []metriclog.Report) { accumulator.Take(line, nil) }); err != nil {
 		t.Fatal(err)
@@ -116,7 +116,7 @@ func TestALongBarEndsWhole(t *testing.T) {
 }
 
 func TestTheRelaysErrorDropsWhatCameBefore(t *testing.T) {
-	progress := tallyOf(t, "", "loss=1\n"+`{"@error":"line 3 is cut"}`+"\n", nil)
+	progress := progressOf(t, "", "loss=1\n"+`{"@error":"line 3 is cut"}`+"\n", nil)
 	if progress.Metrics.Has("loss") || !strings.Contains(progress.Lost, "line 3 is cut") {
 		t.Errorf("got %+v", progress)
 	}
@@ -124,7 +124,7 @@ func TestTheRelaysErrorDropsWhatCameBefore(t *testing.T) {
 
 func TestAStepThatOnlyFollowsTheLastValueIsMissing(t *testing.T) {
 	wanted := Wanted{Names: []string{"loss"}, StepMetric: "epoch"}
-	accumulator := NewAccumulator(wanted)
+	accumulator := NewAccumulator(wanted, Progress{})
 	for _, name := range []string{"loss", "loss", "epoch"} {
 		accumulator.Take([]metriclog.Report{{Name: name, Value: "1"}}, nil)
 	}

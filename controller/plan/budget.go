@@ -17,19 +17,19 @@ import (
 func (p *pass) gpuSecondsLeft() float64 {
 	left := observed.ParseValue(string(p.spec.MaxGPUHours)).Number * 3600
 	for i := range p.Status.Trials {
-		trial := &p.Status.Trials[i]
-		if left -= float64(trial.GPUSeconds); !trial.State.Finished() {
-			left -= float64(p.uncharged(trial, p.finishTime(trial)))
-		}
+		left -= float64(p.Status.Trials[i].GPUSeconds)
 	}
 	return left
 }
 
 // wakeForGPUs asks for a pass when the running trials could have spent what is left.
 func (p *pass) wakeForGPUs() {
-	if rate := p.GPUs * int64(p.count(api.TrialRunning)); p.spec.MaxGPUHours != "" && rate > 0 {
-		wait := time.Duration(min(max(math.Ceil(p.gpuSecondsLeft()/float64(rate)), 1), 3600)) * time.Second
-		p.WakeAfter = min(wait, cmp.Or(p.WakeAfter, wait))
+	var rate int64
+	for _, trial := range p.unfinished() {
+		rate += p.tracked[trial.TrainJobName].GPUs
+	}
+	if p.spec.MaxGPUHours != "" && rate > 0 {
+		p.wakeAfter(time.Duration(min(max(math.Ceil(p.gpuSecondsLeft()/float64(rate)), 1), 3600)) * time.Second)
 	}
 }
 

@@ -24,31 +24,26 @@ func (p *pass) fail(trial *api.Trial, reason, cause, detail string) {
 	}
 	p.Events = append(p.Events, Event{Warning: true, Reason: reason, Trial: trial.TrainJobName, Message: fmt.Sprintf("Trial %s %s%s", trial.TrainJobName, what, detail)})
 
-	message := Shorten(cause)
-	if len(message) > maxCauseBytes {
-		message = strings.ToValidUTF8(message[:maxCauseBytes-len(cutMark)], "") + cutMark
-	}
-	if p.spare == nil {
-		p.spare = new(p.spareBytes())
-	}
-	if need := causeOverhead + encodedSize(message); need <= *p.spare {
-		*p.spare -= need
+	if message := shortCause(cause); p.takeSpare(causeOverhead + encodedSize(message)) {
 		trial.Message = message
 	}
 }
 
+func shortCause(cause string) string {
+	if cause = Shorten(cause); len(cause) > maxCauseBytes {
+		return strings.ToValidUTF8(cause[:maxCauseBytes-len(cutMark)], "") + cutMark
+	}
+	return cause
+}
+
 // failWithChild prefers what the pods showed to the child's own account, unless that is a deadline which killed them.
 func (p *pass) failWithChild(trial *api.Trial, child observed.Child) {
-	failure := child.Failure
-	if pastDeadline(child) && (failure.ExitCode == 0 || failure.ExitCode > 128) {
+	failure := p.tracked[trial.TrainJobName].Failure
+	if child.PastDeadline && (failure.ExitCode == 0 || failure.ExitCode > 128) {
 		failure = observed.Failure{}
 	}
 	p.fail(trial, api.ReasonTrainJobFailed, cmp.Or(failure.Message, child.Message, "see its pods"), "")
 	if failure.ExitCode != 0 && trial.Message != "" {
 		trial.ExitCode = &failure.ExitCode
 	}
-}
-
-func pastDeadline(child observed.Child) bool {
-	return strings.Contains(child.Message, "DeadlineExceeded")
 }

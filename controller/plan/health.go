@@ -12,27 +12,52 @@ import (
 	"github.com/optjob/optjob/controller/observed"
 )
 
-// trouble says what is wrong with a trial that was unfinished when the pass began, and what to do about it.
-func (p *pass) trouble(trial *api.Trial, child observed.Child) (reason, advice string) {
-	if child.LogError != "" {
-		return api.ReasonLogUnreadable, "the result waits in a log that cannot be read; delete the pod to give it up: " + child.LogError
-	} else if child.Lost != "" && trial.Reason == api.ReasonMetricsUnavailable {
-		return api.ReasonLogUnreadable, "there is no result, because " + child.Lost
+// trouble says what holds a trial up.
+func (p *pass) trouble(trial *api.Trial) observed.Trouble {
+	child, exists := p.Children[trial.TrainJobName]
+	tracked := p.tracked[trial.TrainJobName]
+	switch {
+	case exists && child.Terminating && child.Phase == observed.Active:
+		if wait := child.DeletionTime.Add(observed.Grace).Sub(p.Now); wait > 0 {
+			p.wakeAfter(wait)
+			return observed.Trouble{}
+		}
+		return observed.Trouble{Reason: api.ReasonChildNotEnding, Cause: "does not go away", Advice: fmt.Sprintf(
+			"its child was deleted and does not go away, so it keeps its slot; look at its finalizers, %v, or its node", child.Finalizers)}
+	case trial.State == api.TrialRunning && tracked.Trouble.Reason != "":
+		return tracked.Trouble
+	case !trial.State.Finished() && tracked.Stalls >= stallsOfTrouble:
+		return observed.Trouble{Reason: api.ReasonInterrupted, Advice: fmt.Sprintf(
+			"it was interrupted %d times in a row without a new step, and fails at %d; save checkpoints more often, or use steadier nodes: %s",
+			tracked.Stalls, stallsOfFailure, tracked.Cause)}
+	default:
+		return observed.Trouble{}
+	}
+}
+
+// reportTrouble says what is wrong with the reports of a trial that was unfinished when the pass began, and what to do about it.
+func (p *pass) reportTrouble(trial *api.Trial, tracked observed.Trial) (reason, advice string) {
+	if tracked.LogError != "" {
+		return api.ReasonLogUnreadable, "the result waits in a log that cannot be read; delete the pod to give it up: " + tracked.LogError
+	} else if tracked.Lost != "" && trial.Reason == api.ReasonMetricsUnavailable {
+		return api.ReasonLogUnreadable, "there is no result, because " + tracked.Lost
 	}
 	for _, objective := range p.spec.Objectives {
-		if doubt := child.Doubts[objective.Metric]; doubt != "" {
+		if doubt := tracked.Doubts[objective.Metric]; doubt != "" {
 			return api.ReasonMetricAmbiguous, doubt + "; create the job anew with the whole name, or write the result to /dev/termination-log"
 		}
 	}
-	if child.StepMissing {
+	if tracked.StepMissing {
 		return api.ReasonStepMissing, fmt.Sprintf("%s is never reported, so nothing is pruned; create the job anew with stepMetric as it is printed, or without it; metrics seen: %s",
-			p.spec.PruneAlgorithm.StepMetric, p.namesSeen(trial))
+			p.spec.PruneAlgorithm.StepMetric, namesSeen(tracked))
 	}
 	return "", ""
 }
 
-// transient are the reasons that last only while a child shows them.
-var transient = []string{api.ReasonPodsRefused, api.ReasonUnschedulable, api.ReasonContainerNotStarting, api.ReasonQueued, api.ReasonChildNotEnding}
+// transient are the reasons that last only while a trial shows them.
+var transient = []string{
+	api.ReasonPodsRefused, api.ReasonUnschedulable, api.ReasonContainerNotStarting, api.ReasonQueued, api.ReasonChildNotEnding, api.ReasonInterrupted,
+}
 
 // assessHealth sets TrialsHealthy. A finished trial's reports are not looked at again, so what they showed stands until another trial succeeds.
 func (p *pass) assessHealth() {
@@ -43,15 +68,11 @@ func (p *pass) assessHealth() {
 	cleared := old != nil && slices.Contains(transient, old.Reason)
 	for i, before := range p.Job.Status.Trials {
 		trial := &p.Status.Trials[i]
-		child, exists := p.Children[trial.TrainJobName]
-		its := child.Trouble
-		if !exists || trial.State != api.TrialRunning && !child.Terminating {
-			// It is being stopped.
-			its = observed.Trouble{}
-		}
-		if exists && its.Reason == "" && !before.State.Finished() {
-			its.Reason, its.Advice = p.trouble(trial, child)
-			cleared = cleared || old == nil || trial.State == api.TrialSucceeded || old.Reason == api.ReasonStepMissing && child.Step > 0
+		its := p.trouble(trial)
+		if _, exists := p.Children[trial.TrainJobName]; exists && its.Reason == "" && !before.State.Finished() {
+			tracked := p.tracked[trial.TrainJobName]
+			its.Reason, its.Advice = p.reportTrouble(trial, tracked)
+			cleared = cleared || old == nil || trial.State == api.TrialSucceeded || old.Reason == api.ReasonStepMissing && tracked.Step > 0
 		}
 		switch {
 		case its.Reason == "":

@@ -19,7 +19,7 @@ func (w *world) expectHealth(reason, mention string) {
 }
 
 func TestHealthIsWrittenWhenItsCauseChanges(t *testing.T) {
-	ambiguous := func(c *observed.Child) { c.Doubts = map[string]string{"loss": "loss is \x1b[2Jambiguous"} }
+	ambiguous := func(c *child) { c.Doubts = map[string]string{"loss": "loss is \x1b[2Jambiguous"} }
 	w := newWorld(t, 4, 3)
 	w.settle()
 	w.expectHealth(api.ReasonHealthy, "")
@@ -44,12 +44,12 @@ func TestHealthIsWrittenWhenItsCauseChanges(t *testing.T) {
 func TestALogThatStaysUnreadableDoesNotOutlastTheDeadline(t *testing.T) {
 	w := newWorld(t, 1, 1, deadline(10))
 	w.settle()
-	w.update(0, func(c *observed.Child) { c.Phase, c.Unread, c.LogError = observed.Succeeded, true, "no route" })
+	w.update(0, func(c *child) { c.Phase, c.Unread, c.LogError = observed.Succeeded, true, "no route" })
 	w.wait(20)
 	w.settle()
 	w.expect("Running", "Running")
 	w.expectHealth(api.ReasonLogUnreadable, "no route")
-	w.update(0, func(c *observed.Child) { c.Overdue = true })
+	w.update(0, func(c *child) { c.Overdue = true })
 	w.settle()
 	w.expect("Failed/NoSuccessfulTrial", "EarlyStopped/DeadlineExceeded")
 }

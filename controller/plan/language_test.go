@@ -8,7 +8,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/controller/observed"
 )
 
 // with merges YAML into a spec.
@@ -111,7 +110,7 @@ func TestAStoppedTrialIsNoFailure(t *testing.T) {
 	w := newWorld(t, 3, 2, tolerate(0))
 	w.settle()
 	for i := range 2 {
-		w.update(i, func(c *observed.Child) { c.StopRequested = true })
+		w.update(i, func(c *child) { c.StopRequested = true })
 	}
 	w.succeed(1, "loss=1")
 	w.expect("Running", "EarlyStopped/StoppedByUser", "Succeeded", "Running")
@@ -142,14 +141,22 @@ func TestAGainForTheFrontIsAnImprovement(t *testing.T) {
 
 func TestGPUHoursCountRunningTrials(t *testing.T) {
 	w := newWorld(t, 3, 2, with(`maxGPUHours: "2"`))
-	w.gpus = 4
-	same(t, w.settle().WakeAfter, 15*time.Minute)
-	w.wait(600)
+	// Each running trial holds 4 GPUs.
+	run := func(seconds int) time.Duration {
+		w.settle()
+		w.wait(seconds)
+		for _, index := range w.alive() {
+			if w.job.Status.Trials[index].State == api.TrialRunning {
+				w.update(index, func(c *child) { c.GPUs, c.GPUSeconds = 4, c.GPUSeconds+4*int64(seconds) })
+			}
+		}
+		return w.settle().WakeAfter
+	}
+	same(t, run(0), 15*time.Minute)
+	run(600)
 	w.succeed(0, "loss=1")
-	w.wait(299)
-	same(t, w.settle().WakeAfter, time.Second)
-	w.wait(1)
-	w.settle()
+	same(t, run(299), time.Second)
+	run(1)
 	w.expect("Complete/GPUHoursExceeded", "Succeeded", "EarlyStopped/GPUHoursExceeded", "EarlyStopped/GPUHoursExceeded")
 	same(t, w.job.Status.GPUHours, "2")
 	w.edit(with(`maxGPUHours: "3", numTrials: 4`))

@@ -58,7 +58,7 @@ func (p *pass) conclude() {
 			p.Status.StartTime = p.now
 		}
 		if p.spec.ActiveDeadlineSeconds != nil {
-			p.WakeAfter = max(0, p.timeLeft())
+			p.wakeAfter(p.timeLeft())
 		}
 		p.wakeForGPUs()
 	}

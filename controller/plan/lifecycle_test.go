@@ -119,14 +119,14 @@ func TestSuspendKeepsBudgetAndResults(t *testing.T) {
 	w.settle()
 	w.exit(0, observed.Succeeded, "loss=1")
 	w.exit(1, observed.Succeeded)
-	w.update(1, func(c *observed.Child) { c.Unread = true })
+	w.update(1, func(c *child) { c.Unread = true })
 	w.edit(suspend(true))
 	w.expect("Suspended", "Succeeded", "Running", "Pending", "Pending")
 	same(t, w.alive(), []int{0, 1})
 
-	w.update(1, func(c *observed.Child) { c.Unread = false })
+	w.update(1, func(c *child) { c.Unread = false })
 	w.succeed(1, "loss=2")
-	w.children[w.name(2)] = observed.Child{Terminating: true}
+	w.children[w.name(2)] = child{Child: observed.Child{Terminating: true}}
 	w.edit(func(s *api.OptimizationJobSpec) { suspend(false)(s); budget(4, 1)(s) })
 	w.expect("Running", "Succeeded", "Succeeded", "Pending", "Pending")
 	delete(w.children, w.name(2))

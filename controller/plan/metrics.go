@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,9 +17,13 @@ const maxNamesShown = 20
 
 // Wants says what the decisions about a job need from its trials' reports.
 func Wants(spec *api.OptimizationJobSpec) observed.Wanted {
-	wanted := observed.Wanted{
-		Names: spec.MetricNames(), Objectives: len(spec.Objectives), Outputs: spec.OutputNames(),
-		Patterns: ptr.Deref(spec.Metrics, api.MetricsSpec{}).Patterns,
+	wanted := observed.Wanted{Names: spec.MetricNames(), Outputs: spec.OutputNames(), Patterns: ptr.Deref(spec.Metrics, api.MetricsSpec{}).Patterns}
+	for _, objective := range spec.Objectives {
+		wanted.Objectives, wanted.Required = append(wanted.Objectives, strategyOf(objective)), append(wanted.Required, objective.Metric)
+	}
+	if len(spec.Constraints) > 0 {
+		// A rule may read any metric.
+		wanted.Required = wanted.Names
 	}
 	if pruner := prunerOf(spec); pruner != nil {
 		wanted.Rungs, wanted.StepMetric = pruner.Rungs(), spec.PruneAlgorithm.StepMetric
@@ -27,40 +32,74 @@ func Wants(spec *api.OptimizationJobSpec) observed.Wanted {
 	return wanted
 }
 
-// judge records a child that succeeded. Its trial succeeds only with a finite value for every objective.
+func strategyOf(objective api.Objective) observed.Strategy {
+	switch {
+	case objective.Strategy != api.MetricStrategyBest:
+		return observed.Last
+	case objective.Direction == api.ObjectiveDirectionMaximize:
+		return observed.Highest
+	default:
+		return observed.Lowest
+	}
+}
+
+// judge records a child that succeeded. Its trial succeeds only with a finite result for every objective.
 func (p *pass) judge(trial *api.Trial) {
+	reported := p.tracked[trial.TrainJobName]
+	p.tracked[trial.TrainJobName] = p.withoutInterim(reported)
 	for _, objective := range p.spec.Objectives {
 		switch value := p.value(trial, objective.Metric); {
 		case value.Text == "":
-			cause := "did not report " + objective.Metric
-			if lost := p.Children[trial.TrainJobName].Lost; lost != "" {
-				cause = fmt.Sprintf("has no value for %s, because %s", objective.Metric, lost)
-			}
-			p.fail(trial, api.ReasonMetricsUnavailable, cause, "; metrics seen: "+p.namesSeen(trial))
+			p.failWithout(trial, objective.Metric, reported)
 			return
 		case !value.Finite:
 			cause := fmt.Sprintf("reported %s as %q, which is not a finite number", objective.Metric, value.Text)
-			p.fail(trial, api.ReasonMetricInvalid, cause, "; metrics seen: "+p.namesSeen(trial))
+			p.fail(trial, api.ReasonMetricInvalid, cause, "; metrics seen: "+namesSeen(reported))
 			return
 		}
 	}
-	p.end(trial, api.TrialSucceeded, "")
-	if slices.ContainsFunc(p.excess(trial), func(excess float64) bool { return excess > 0 }) {
-		trial.Reason = api.ReasonConstraintViolated
+	trial.Metrics = p.recordable(trial)
+	if !slices.ContainsFunc(p.excess(trial), func(excess float64) bool { return excess > 0 }) {
+		p.end(trial, api.TrialSucceeded, "")
+		return
 	}
-}
-
-func (p *pass) reportedObjectives(trial *api.Trial) bool {
-	for _, objective := range p.spec.Objectives {
-		if p.value(trial, objective.Metric).Text == "" {
-			return false
+	// A rule also counts as broken where its metric is missing, which must not be for want of a log.
+	for _, name := range p.spec.MetricNames() {
+		if reported.Lost != "" && p.value(trial, name).Text == "" {
+			p.failWithout(trial, name, reported)
+			return
 		}
 	}
-	return true
+	p.end(trial, api.TrialSucceeded, api.ReasonConstraintViolated)
 }
 
-func (p *pass) namesSeen(trial *api.Trial) string {
-	names := p.Children[trial.TrainJobName].Metrics.Names()
+// withoutInterim keeps only results. Any name but an objective may well have been reported by an earlier attempt alone.
+func (p *pass) withoutInterim(tracked observed.Trial) observed.Trial {
+	tracked.Metrics = maps.Clone(tracked.Metrics)
+	maps.DeleteFunc(tracked.Metrics, func(name string, series observed.Series) bool {
+		isObjective := slices.ContainsFunc(p.spec.Objectives, func(o api.Objective) bool { return o.Metric == name })
+		return series.Interim && (isObjective || tracked.Lost != "")
+	})
+	return tracked
+}
+
+func (p *pass) failWithout(trial *api.Trial, metric string, reported observed.Trial) {
+	cause := "did not report " + metric
+	if reported.Lost != "" {
+		cause = fmt.Sprintf("has no value for %s, because %s", metric, reported.Lost)
+	} else if reported.Metrics.Has(metric) {
+		cause = fmt.Sprintf("has only an interim value for %s, because its last attempt reported none or its log was rotated", metric)
+	}
+	p.fail(trial, api.ReasonMetricsUnavailable, cause, "; metrics seen: "+namesSeen(reported))
+}
+
+func (p *pass) hasResult(tracked observed.Trial) bool {
+	results := p.withoutInterim(tracked).Metrics
+	return !tracked.Interrupted && !slices.ContainsFunc(p.spec.Objectives, func(o api.Objective) bool { return !results.Has(o.Metric) })
+}
+
+func namesSeen(tracked observed.Trial) string {
+	names := tracked.Metrics.Names()
 	switch {
 	case len(names) == 0:
 		return "none"
@@ -70,38 +109,15 @@ func (p *pass) namesSeen(trial *api.Trial) string {
 	return strings.Join(names, ", ")
 }
 
-// value reduces all that a trial has reported under a name, what its record saved earlier included.
+// value is the one that counts of all that a trial has reported under a name.
 func (p *pass) value(trial *api.Trial, name string) observed.Value {
-	var series observed.Series
-	if saved, found := trial.Metric(name); found && !p.onlyInterim(trial, name) {
-		series.Add(observed.ParseValue(saved))
-	}
-	series.Extend(p.Children[trial.TrainJobName].Metrics[name])
-
+	series := p.tracked[trial.TrainJobName].Metrics[name]
 	for _, objective := range p.spec.Objectives {
 		if objective.Metric == name {
-			return reduce(objective, series)
+			return series.By(strategyOf(objective))
 		}
 	}
 	return series.Last
-}
-
-// onlyInterim reports whether a pruner's look at the log may be all that is left of a name, now that the trial has succeeded.
-func (p *pass) onlyInterim(trial *api.Trial, name string) bool {
-	child := p.Children[trial.TrainJobName]
-	return p.spec.PruneAlgorithm != nil && child.Phase == observed.Succeeded && !child.Unread &&
-		!child.Metrics.Has(name) && (!child.Pushed || child.Lost != "")
-}
-
-func reduce(objective api.Objective, series observed.Series) observed.Value {
-	switch {
-	case objective.Strategy != api.MetricStrategyBest:
-		return series.Last
-	case objective.Direction == api.ObjectiveDirectionMaximize:
-		return series.Max
-	default:
-		return series.Min
-	}
 }
 
 func (p *pass) recordable(trial *api.Trial) []api.Metric {

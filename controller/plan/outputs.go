@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"sort"
 
 	"k8s.io/utils/ptr"
@@ -20,11 +19,7 @@ func outputSpecs(spec *api.OptimizationJobSpec) []api.OutputSpec {
 func (p *pass) outputs(trial *api.Trial) []api.Output {
 	var outputs []api.Output
 	for _, wanted := range outputSpecs(p.spec) {
-		saved, _ := trial.Output(wanted.Name)
-		if p.onlyInterim(trial, wanted.Name) {
-			continue
-		}
-		if text := cmp.Or(p.Children[trial.TrainJobName].Metrics[wanted.Name].Last.Reported, saved); text != "" {
+		if text := p.tracked[trial.TrainJobName].Metrics[wanted.Name].Last.Reported; text != "" {
 			outputs = append(outputs, api.Output{Name: wanted.Name, Value: cut(text, int(wanted.MaxLength))})
 		}
 	}

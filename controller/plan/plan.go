@@ -21,23 +21,16 @@ type Input struct {
 	// Children holds the job's children by name. An unfinished record that has
 	// no entry here must be known to have no child.
 	Children map[string]observed.Child
-	// GPUs is the number of GPUs that one trial holds.
-	GPUs int64
-	Now  time.Time
-	// Unplaced marks the trials that are known to have had no pod on a node.
-	Unplaced map[string]bool
-	// Unsaved is that of the last plan. With Save, it is worth a write.
-	Unsaved map[string]api.Trial
-	Save    bool
+	// Trials holds what is known of the unfinished trials. For one that has no entry, that is what its record says.
+	Trials map[string]observed.Trial
+	Now    time.Time
 }
 
 // Plan is a decision. Status is to be saved first, if it has changed; only then may the rest be done.
 type Plan struct {
 	Status api.OptimizationJobStatus
-	// Changed says whether Status is worth a write.
+	// Changed says whether Status is worth a write. If not, it may still be ahead in the progress of running trials.
 	Changed bool
-	// Unsaved holds, by name, the running records that have made progress which is not worth a write by itself.
-	Unsaved map[string]api.Trial
 	// Create lists the trials whose children are to be created.
 	Create []api.Trial
 	// Delete names the children to delete.
@@ -63,6 +56,8 @@ type pass struct {
 	Plan
 	spec *api.OptimizationJobSpec
 	now  *metav1.Time
+	// tracked has an entry for every record that was unfinished when the pass began.
+	tracked map[string]observed.Trial
 	// space compiles the parameters and constraints when they are first needed.
 	space func() (compiledSpace, error)
 	// finished is the number of finished records, and so the next completion index.
@@ -73,7 +68,7 @@ type pass struct {
 	invalid bool
 	// healthMessage, if any, is newer than that of TrialsHealthy, for the same reason.
 	healthMessage string
-	// spare is the room for the messages of failures, once it has been measured.
+	// spare is the room for what the size formula does not count, once it has been measured.
 	spare *int
 }
 
@@ -110,47 +105,44 @@ func newPass(in Input) *pass {
 	p := &pass{Input: in, spec: &in.Job.Spec, now: new(metav1.NewTime(in.Now.Truncate(time.Second)))}
 	p.space = sync.OnceValues(func() (compiledSpace, error) { return compileSpace(p.spec) })
 	in.Job.Status.DeepCopyInto(&p.Status)
-	for i, trial := range p.Status.Trials {
+	p.tracked = map[string]observed.Trial{}
+	for _, trial := range p.Status.Trials {
 		if trial.State.Finished() {
 			p.finished++
-		} else if unsaved, ok := in.Unsaved[trial.TrainJobName]; ok {
-			unsaved.DeepCopyInto(&p.Status.Trials[i])
+		} else if tracked, known := in.Trials[trial.TrainJobName]; known {
+			p.tracked[trial.TrainJobName] = tracked
+		} else {
+			p.tracked[trial.TrainJobName] = Recall(p.spec, trial)
 		}
 	}
 	return p
 }
 
+// finish decides whether to write. Each write stores the whole history again, so a trial's progress waits for other news where it can.
 func (p *pass) finish() Plan {
 	p.summarize()
+	if !p.differs(p.withoutPatientProgress()) {
+		return p.Plan
+	}
+	p.fitProgress()
+	p.noteHealth()
 	return p.seal()
 }
 
-// seal decides whether to write. Each write stores the whole history again, so a trial's progress waits for other news.
 func (p *pass) seal() Plan {
-	progress := map[int]api.Trial{}
-	for i, stored := range p.Job.Status.Trials {
-		if trial := &p.Status.Trials[i]; !p.Save && onlyProgressed(stored, *trial) {
-			progress[i], *trial = *trial, stored
-		}
-	}
-	p.Changed, p.Plan.Unsaved = !equality.Semantic.DeepEqual(p.Status, p.Job.Status), map[string]api.Trial{}
-	for i, trial := range progress {
-		if p.Status.Trials[i] = trial; !p.Changed {
-			p.Plan.Unsaved[trial.TrainJobName] = trial
-		}
-	}
-	if p.Changed {
-		p.noteProgress()
-		p.noteHealth()
-	}
+	p.Changed = p.differs(p.Status)
 	return p.Plan
 }
 
-// onlyProgressed reports whether a running record has changed, but only by rungs after its first or by the start of its first pod.
-func onlyProgressed(stored, trial api.Trial) bool {
-	return stored.State == api.TrialRunning && trial.State == api.TrialRunning && stored.StartTime != nil && trial.StartTime != nil &&
-		stored.GPUSeconds == trial.GPUSeconds && len(stored.Rungs) <= len(trial.Rungs) && (len(stored.Rungs) > 0 || len(trial.Rungs) == 0) &&
-		(len(stored.Rungs) < len(trial.Rungs) || !stored.StartTime.Equal(trial.StartTime))
+func (p *pass) differs(status api.OptimizationJobStatus) bool {
+	return !equality.Semantic.DeepEqual(status, p.Job.Status)
+}
+
+// wakeAfter asks for another decision after a wait, unless one comes sooner.
+func (p *pass) wakeAfter(wait time.Duration) {
+	if wait > 0 && (p.WakeAfter == 0 || wait < p.WakeAfter) {
+		p.WakeAfter = wait
+	}
 }
 
 // unfinished returns the Pending and Running records, in order. Appending a record invalidates them.

@@ -10,8 +10,8 @@ import (
 	"github.com/optjob/optjob/controller/search"
 )
 
-// notFinite stands in a record for a rung at which the objective was no finite number.
-const notFinite = "NaN"
+// These stand in a record for a rung at which the objective was no finite number, and for one that the trial skipped.
+const notFinite, skipped = "NaN", ""
 
 func prunerOf(spec *api.OptimizationJobSpec) search.Pruner {
 	switch a := spec.PruneAlgorithm; {
@@ -29,34 +29,72 @@ func isDone(spec *api.OptimizationJobSpec, step float64) bool {
 	return spec.PruneAlgorithm.MaxSteps > 0 && step >= float64(spec.PruneAlgorithm.MaxSteps)
 }
 
-// recordRungs records the rungs that a trial has newly reached, and reports whether there were any.
-func (p *pass) recordRungs(trial *api.Trial) bool {
-	reached := p.Children[trial.TrainJobName].Rungs
-	fresh := reached[min(len(trial.Rungs), len(reached)):]
-	for _, series := range fresh {
-		text := notFinite
-		if value := reduce(p.spec.Objectives[0], series); value.Finite {
-			text = value.Text
+// rungs returns a trial's rungs as its record holds them.
+func (p *pass) rungs(trial *api.Trial) (texts []string) {
+	for _, rung := range p.tracked[trial.TrainJobName].Rungs {
+		switch value := rung.By(strategyOf(p.spec.Objectives[0])); {
+		case rung.Empty():
+			texts = append(texts, skipped)
+		case value.Finite:
+			texts = append(texts, value.Text)
+		default:
+			texts = append(texts, notFinite)
 		}
-		trial.Rungs = append(trial.Rungs, text)
 	}
-	return len(fresh) > 0
+	return texts
 }
 
-// prune stops a running trial that has just reached a rung and does badly there. Of several new rungs the last decides.
-func (p *pass) prune(trial *api.Trial) {
-	if !p.recordRungs(trial) || isDone(p.spec, p.Children[trial.TrainJobName].Step) {
-		return
+// prune judges a trial once at each rung, in order, and reports whether that has stopped it.
+// A trial whose reports were not seen as they came gets the verdict that it would have got then, even if it has ended since.
+func (p *pass) prune(trial *api.Trial, ended bool) bool {
+	tracked := p.tracked[trial.TrainJobName]
+	// The next attempt may report an interrupted one's last steps anew.
+	if p.spec.PruneAlgorithm == nil || tracked.Interrupted || !tracked.Gap && (ended || isDone(p.spec, tracked.Step)) {
+		return false
 	}
-	history, index := make([]search.Trial, len(p.Status.Trials)), 0
-	for i := range history {
-		if history[i] = p.forSampler(&p.Status.Trials[i]); &p.Status.Trials[i] == trial {
-			index = i
+	steps, reached, lastStep := Wants(p.spec).Rungs, tracked.Rungs[:tracked.Reached], tracked.Step
+	if ended && lastStep == 0 {
+		// The attempt has found nothing left to do.
+		reached, lastStep = tracked.Rungs, tracked.Span.Furthest
+	}
+	for rung := tracked.JudgedRungs; rung < len(reached); rung++ {
+		report := reached[rung].Last
+		step := max(steps[rung], report.Step)
+		// Of several rungs that one report has filled, the last decides.
+		shared := rung+1 < len(reached) && report.HasStep && reached[rung+1].Last.Step == report.Step
+		if reached[rung].Empty() || shared || isDone(p.spec, step) || ended && step >= lastStep {
+			continue
 		}
+		if p.stops(trial, rung) {
+			p.stopAt(trial, rung)
+			return true
+		}
+		tracked.JudgedRungs = rung + 1
+		p.tracked[trial.TrainJobName] = tracked
 	}
-	if search.Stops(prunerOf(p.spec), history, index, p.isScout(trial)) {
-		p.end(trial, api.TrialEarlyStopped, api.ReasonPruned)
+	return false
+}
+
+func (p *pass) stops(trial *api.Trial, rung int) bool {
+	history := make([]search.Trial, len(p.Status.Trials))
+	for i := range history {
+		history[i] = p.forSampler(&p.Status.Trials[i])
 	}
+	index := slices.IndexFunc(p.Status.Trials, func(t api.Trial) bool { return t.TrainJobName == trial.TrainJobName })
+	history[index].Rungs = history[index].Rungs[:rung+1]
+	return search.Stops(prunerOf(p.spec), history, index, p.isScout(trial))
+}
+
+// stopAt records a trial as it stood at a rung, however far it has got before the verdict.
+func (p *pass) stopAt(trial *api.Trial, rung int) {
+	tracked := p.tracked[trial.TrainJobName]
+	tracked.Rungs, tracked.Metrics = tracked.Rungs[:rung+1], maps.Clone(tracked.Metrics)
+	if tracked.Metrics == nil {
+		tracked.Metrics = observed.Metrics{}
+	}
+	tracked.Metrics[p.spec.Objectives[0].Metric] = tracked.Rungs[rung]
+	p.tracked[trial.TrainJobName] = tracked
+	p.end(trial, api.TrialEarlyStopped, api.ReasonPruned)
 }
 
 // isScout spares a point that someone asked for.
@@ -75,6 +113,8 @@ func (p *pass) isScout(trial *api.Trial) bool {
 func (p *pass) rungLoss(text string) float64 {
 	if value := observed.ParseValue(text); value.Finite {
 		return asLoss(p.spec.Objectives[0], value.Number)
+	} else if text == skipped {
+		return search.Skipped
 	}
 	return math.NaN()
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -11,74 +12,102 @@ import (
 	"github.com/optjob/optjob/controller/observed"
 )
 
+// So many interruptions in a row that bring no new step are trouble, and so many fail the trial.
+const stallsOfTrouble, stallsOfFailure = 3, 10
+
 // followChildren brings each unfinished record up to date with its child.
 func (p *pass) followChildren() {
 	trials := p.unfinished()
+	// A pruner compares each trial with what the others have reported by now.
+	for _, trial := range trials {
+		p.noteInterruptions(trial)
+		p.noteProgress(trial)
+	}
 	// Trials that are found finished together get their completion indexes in the order in which they finished.
 	slices.SortStableFunc(trials, func(a, b *api.Trial) int { return p.finishTime(a).Compare(p.finishTime(b).Time) })
 	for _, trial := range trials {
-		p.follow(trial)
+		if p.follow(trial); !trial.State.Finished() {
+			p.noteProgress(trial)
+		}
 	}
 }
 
+// follow decides what becomes of one record. The first case that holds wins.
 func (p *pass) follow(trial *api.Trial) {
 	child, exists := p.Children[trial.TrainJobName]
+	tracked := p.tracked[trial.TrainJobName]
+	if exists && child.Phase == observed.Active && tracked.Outlived != nil {
+		child.Phase = p.phaseOfOutlived(trial)
+	}
+	deleted := !exists || child.Terminating
+	if deleted && tracked.PhaseBeforeRemoval != observed.Active {
+		child.Phase = tracked.PhaseBeforeRemoval
+	}
+	// A child that was deleted only after its end still counts, if that left nothing unknown.
+	if child.Phase == observed.Succeeded && p.hasResult(tracked) || tracked.PhaseBeforeRemoval == observed.Failed {
+		deleted = false
+	}
 	switch {
-	case exists && child.Unread:
-		p.run(trial, child)
-	case exists && child.Phase == observed.Succeeded && (!child.Terminating || p.reportedObjectives(trial)):
-		p.judge(trial)
-	case exists && child.StopRequested && child.Phase == observed.Active:
+	case trial.State == api.TrialPending && (deleted || tracked.Unread && (tracked.Interrupted || child.Terminating)):
+		// Its child is not created yet, or is on its way out so that the trial can run again.
+	case tracked.Unread:
+		p.run(trial)
+	case child.StopRequested && (child.Phase == observed.Active || tracked.Interrupted):
 		p.end(trial, api.TrialEarlyStopped, api.ReasonStoppedByUser)
-	case !exists || child.Terminating:
-		// For a Pending record this is a child not yet created, or one that suspending removed.
-		if trial.State == api.TrialRunning {
-			p.fail(trial, api.ReasonTrainJobDeleted, "was deleted before its result was recorded", "")
-		}
+	case deleted && !tracked.Evicted:
+		p.fail(trial, api.ReasonTrainJobDeleted, "was deleted before its result was recorded", "")
+	case tracked.Stalls >= stallsOfFailure:
+		p.fail(trial, api.ReasonDisrupted, fmt.Sprintf("was interrupted %d times in a row without a new step: %s", tracked.Stalls, tracked.Cause), "")
+	case deleted, tracked.Interrupted && !child.PastDeadline && (child.Phase != observed.Active || tracked.Broken):
+		p.requeue(trial)
+	case child.Phase != observed.Active && p.prune(trial, true):
+	case child.Phase == observed.Succeeded:
+		p.judge(trial)
 	case child.Phase == observed.Failed:
 		p.failWithChild(trial, child)
 	case trial.State == api.TrialRunning || !ptr.Deref(p.spec.Suspend, false):
-		if p.run(trial, child); trial.StartTime != nil {
-			p.prune(trial)
-		}
+		p.run(trial)
+		p.prune(trial, tracked.Ended)
 	}
 }
 
 // run marks a trial as Running, and follows its child into and out of a queue.
-func (p *pass) run(trial *api.Trial, child observed.Child) {
+func (p *pass) run(trial *api.Trial) {
 	trial.State = api.TrialRunning
-	switch {
-	case child.StartTime.IsZero():
-		p.interrupt(trial, p.now)
-	case trial.StartTime == nil, child.StartTime.After(trial.StartTime.Time):
-		if child.Restarted {
-			p.interrupt(trial, new(metav1.NewTime(child.StartTime)))
-		}
-		trial.StartTime = new(metav1.NewTime(child.StartTime))
+	if _, exists := p.Children[trial.TrainJobName]; exists {
+		trial.StartTime = p.startTime(trial)
 	}
 }
 
-// interrupt ends a run. What it reported says nothing about the next.
-func (p *pass) interrupt(trial *api.Trial, at *metav1.Time) {
-	if p.chargeGPUs(trial, at); trial.StartTime != nil {
-		trial.StartTime, trial.Metrics, trial.Outputs, trial.Rungs = nil, nil, nil, nil
-	}
+// requeue returns a trial to Pending. Its child is then deleted, and created again under the same name.
+func (p *pass) requeue(trial *api.Trial) {
+	trial.State, trial.StartTime = api.TrialPending, nil
 }
 
 // end makes a record final.
 func (p *pass) end(trial *api.Trial, state api.TrialState, reason string) {
-	child := p.Children[trial.TrainJobName]
-	// The child of a Pending record that is on its way out was charged when the job was suspended.
-	if !child.StartTime.IsZero() && (trial.State == api.TrialRunning || !child.Terminating) {
-		trial.StartTime = new(metav1.NewTime(child.StartTime))
+	if started := p.startTime(trial); started != nil {
+		trial.StartTime = started
 	}
-	trial.CompletionTime = p.finishTime(trial)
-	p.chargeGPUs(trial, trial.CompletionTime)
-	trial.Metrics, trial.Outputs = p.recordable(trial), p.outputs(trial)
-	p.recordRungs(trial)
-	trial.State, trial.Reason = state, reason
-	trial.CompletionIndex = new(p.finished)
+	p.noteProgress(trial)
+	trial.State, trial.Reason, trial.Progress = state, reason, nil
+	trial.CompletionTime, trial.CompletionIndex = p.finishTime(trial), new(p.finished)
 	p.finished++
+	if trial.Interruptions > 0 && !p.takeSpare(len(`"interruptions":2147483647,`)) {
+		trial.Interruptions = 0
+	}
+}
+
+// startTime is nil for a trial that has no child, or whose child waits in a queue.
+func (p *pass) startTime(trial *api.Trial) *metav1.Time {
+	started := p.Children[trial.TrainJobName].StartTime
+	if started.IsZero() {
+		return nil
+	}
+	if placed := p.tracked[trial.TrainJobName].PlacedTime; placed.After(started) {
+		started = placed
+	}
+	return new(metav1.NewTime(started))
 }
 
 func (p *pass) finishTime(trial *api.Trial) *metav1.Time {
@@ -88,46 +117,29 @@ func (p *pass) finishTime(trial *api.Trial) *metav1.Time {
 	return p.now
 }
 
-func (p *pass) chargeGPUs(trial *api.Trial, until *metav1.Time) {
-	trial.GPUSeconds += p.uncharged(trial, until)
-}
-
-// uncharged is the GPU seconds of a trial's present run.
-func (p *pass) uncharged(trial *api.Trial, until *metav1.Time) int64 {
-	// A pod that ended at once may not have been seen, nor one in another cluster. Only a deadline ends a child that had none.
-	child := p.Children[trial.TrainJobName]
-	ran := !p.Unplaced[trial.TrainJobName] || child.Phase != observed.Active && !pastDeadline(child) || len(child.Metrics.Names())+len(trial.Metrics) > 0
-	if trial.StartTime == nil || !ran {
-		return 0
+func (p *pass) noteInterruptions(trial *api.Trial) {
+	if tracked := p.tracked[trial.TrainJobName]; tracked.Interruptions > trial.Interruptions {
+		p.Events = append(p.Events, Event{Reason: api.ReasonInterrupted, Trial: trial.TrainJobName,
+			Message: fmt.Sprintf("Trial %s was interrupted: %s", trial.TrainJobName, tracked.Cause)})
 	}
-	return p.GPUs * max(0, int64(until.Sub(trial.StartTime.Time)/time.Second))
 }
 
 // stopUnfinished ends every trial but those that have a result waiting to be read, and have not waited too long.
 func (p *pass) stopUnfinished(reason string) {
 	for _, trial := range p.unfinished() {
-		if child := p.Children[trial.TrainJobName]; !child.Unread || child.Overdue {
+		if tracked := p.tracked[trial.TrainJobName]; !tracked.Unread || tracked.Overdue {
 			p.end(trial, api.TrialEarlyStopped, reason)
 		}
 	}
 }
 
-// requeueRunning returns running trials to Pending, to start afresh on resume.
+// requeueRunning frees the resources of a suspended job, once what its trials have reported is in their records.
 func (p *pass) requeueRunning() {
 	for _, trial := range p.unfinished() {
-		if trial.State == api.TrialRunning && !p.Children[trial.TrainJobName].Unread {
-			p.interrupt(trial, p.now)
-			trial.State, trial.Metrics, trial.Outputs, trial.Rungs = api.TrialPending, nil, nil, nil
-		}
-	}
-}
-
-// noteProgress copies what running trials have reported into their records. That
-// is not worth a write of its own, so it is done only when there is one anyway.
-func (p *pass) noteProgress() {
-	for _, trial := range p.unfinished() {
-		if trial.State == api.TrialRunning && trial.StartTime != nil {
-			trial.Metrics, trial.Outputs = p.recordable(trial), p.outputs(trial)
+		if tracked := p.tracked[trial.TrainJobName]; tracked.CatchingUp {
+			p.wakeAfter(time.Second)
+		} else if !tracked.Unread {
+			p.requeue(trial)
 		}
 	}
 }

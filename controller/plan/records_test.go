@@ -3,7 +3,6 @@ package plan
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -50,21 +49,6 @@ func TestObjectiveValue(t *testing.T) {
 	}
 }
 
-func TestPushesRideOnTheNextWrite(t *testing.T) {
-	w := newWorld(t, 2, 2, aim(api.Objective{Metric: "loss", Strategy: api.MetricStrategyBest}))
-	w.settle()
-	writes := w.writes
-	w.report(0, "loss=0.1")
-	w.settle()
-	same(t, w.writes, writes)
-
-	w.succeed(1, "loss=0.5")
-	// A restart forgets the pushes that were seen; the record does not.
-	w.update(0, func(c *observed.Child) { c.Metrics = nil })
-	w.succeed(0, "loss=0.9")
-	same(t, w.job.Status.Result.Metrics, []api.Metric{{Name: "loss", Value: "0.1"}})
-}
-
 func TestTiesGoToTheEarlierTrialAndFinishOrderIsKept(t *testing.T) {
 	w := newWorld(t, 3, 3)
 	w.settle()
@@ -87,38 +71,12 @@ func TestDeletedChildren(t *testing.T) {
 	delete(w.children, w.name(1))
 	w.exit(3, observed.Succeeded, "loss=2")
 	for _, index := range []int{2, 3} {
-		w.update(index, func(c *observed.Child) { c.Terminating = true })
+		w.update(index, func(c *child) { c.Terminating = true })
 	}
 	w.settle()
 	w.expect("Complete/MaxTrialsReached", "Succeeded", "Failed/TrainJobDeleted", "Failed/TrainJobDeleted", "Succeeded")
 	same(t, w.job.Status.Result.TrainJobName, w.name(0))
 	same(t, w.alive(), []int{2, 3})
-}
-
-func TestGPUTimeCountsOnlyRunning(t *testing.T) {
-	w := newWorld(t, 1, 1)
-	w.gpus = 4
-	queue := func(queued bool) {
-		w.update(0, func(c *observed.Child) { c.StartTime = map[bool]time.Time{false: w.now}[queued] })
-		w.settle()
-	}
-	w.act(w.decide())
-	queue(true)
-	w.wait(5000)
-	queue(false)
-	w.wait(900)
-	queue(true)
-	w.wait(5000)
-	queue(false)
-	w.wait(900)
-	w.edit(suspend(true))
-	w.wait(5000)
-	w.edit(suspend(false))
-	w.wait(450)
-	w.exit(0, observed.Succeeded, "loss=1")
-	w.wait(5000)
-	w.settle()
-	same(t, w.job.Status.GPUHours, "2.5")
 }
 
 func TestRetention(t *testing.T) {

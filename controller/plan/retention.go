@@ -25,10 +25,10 @@ func (p *pass) chooseDeletions() {
 
 func (p *pass) keeps(trial *api.Trial, child observed.Child, best bool) bool {
 	switch {
-	case trial.State == api.TrialRunning:
+	case trial.State == api.TrialRunning, trial.State == api.TrialPending && p.tracked[trial.TrainJobName].Unread:
 		return true
-	// A record that has a child stays Pending only while the job is suspended.
-	case trial.State == api.TrialPending, trial.State == api.TrialEarlyStopped, child.Phase == observed.Active, child.Lingering:
+	// A record that has a child is Pending only if the job is suspended, or the trial is to run again.
+	case trial.State == api.TrialPending, trial.State == api.TrialEarlyStopped, child.Phase == observed.Active:
 		return false
 	case p.spec.RetainTrials == api.RetainBest:
 		return best

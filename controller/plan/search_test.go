@@ -21,7 +21,7 @@ func (w *world) reach(index int, losses ...string) {
 	w.t.Helper()
 	for _, loss := range losses {
 		w.report(index, "loss="+loss)
-		w.update(index, func(c *observed.Child) { c.Rungs = append(c.Rungs, c.Metrics["loss"]) })
+		w.update(index, func(c *child) { c.Rungs, c.Reached = append(c.Rungs, c.Metrics["loss"]), c.Reached+1 })
 	}
 }
 
@@ -29,6 +29,7 @@ func TestPruning(t *testing.T) {
 	w := newWorld(t, 5, 5, asha, aim(api.Objective{Metric: "loss", Direction: api.ObjectiveDirectionMaximize}))
 	w.settle()
 	w.reach(0, "5")
+	w.settle()
 	w.reach(1, "4")
 	w.reach(2, "6", "7")
 	w.reach(3, "nan")
@@ -50,13 +51,13 @@ func TestPruning(t *testing.T) {
 
 	// After a restart the log is read again from its start.
 	writes := w.writes
-	w.update(2, func(c *observed.Child) { c.Progress = observed.Progress{} })
-	w.reach(2, "6")
+	w.update(2, func(c *child) { c.Trial = Recall(&w.job.Spec, w.job.Status.Trials[2]) })
+	w.update(2, func(c *child) { c.Reached = 1 })
 	w.settle()
 	same(t, w.writes, writes)
 
 	w.edit(suspend(true))
-	same(t, w.job.Status.Trials[2].Rungs, nil)
+	same(t, w.job.Status.Trials[2].Rungs, []string{"6", "7"})
 }
 
 func TestSeveralObjectives(t *testing.T) {
@@ -131,9 +132,9 @@ func TestATrialOnItsLastStepIsNotPruned(t *testing.T) {
 	w.settle()
 	w.reach(0, "1")
 	w.settle()
-	w.update(1, func(c *observed.Child) { c.Step = 9 })
+	w.update(1, func(c *child) { c.Step = 9 })
 	w.reach(1, "2")
-	w.update(2, func(c *observed.Child) { c.Step = 8 })
+	w.update(2, func(c *child) { c.Step = 8 })
 	w.reach(2, "3")
 	w.settle()
 	w.expect("Running", "Running", "Running", "EarlyStopped/Pruned")

@@ -49,6 +49,18 @@ func (p *pass) spareBytes() int {
 	return p.measureRoom().left - record*max(0, int(p.spec.NumTrials)-len(p.Status.Trials))
 }
 
+// takeSpare claims room for something that the size formula does not count, and reports whether there was enough.
+func (p *pass) takeSpare(bytes int) bool {
+	if p.spare == nil {
+		p.spare = new(p.spareBytes())
+	}
+	if bytes > *p.spare {
+		return false
+	}
+	*p.spare -= bytes
+	return true
+}
+
 func (p *pass) measureRoom() room {
 	r := room{growth: p.growth()}
 	job := *p.Job

@@ -32,7 +32,7 @@ func (p *pass) startTrials() {
 	free := int(ptr.Deref(p.spec.ParallelTrials, 1))
 	for _, trial := range p.Status.Trials {
 		// A child that was stopped holds its GPUs until it is gone.
-		if child, exists := p.Children[trial.TrainJobName]; exists && trial.State.Finished() && (child.Phase == observed.Active || child.Lingering) {
+		if child, exists := p.Children[trial.TrainJobName]; exists && trial.State.Finished() && child.Phase == observed.Active {
 			free--
 		}
 	}
@@ -40,11 +40,15 @@ func (p *pass) startTrials() {
 	for _, trial := range p.unfinished() {
 		_, exists := p.Children[trial.TrainJobName]
 		switch {
-		case exists:
+		case exists, trial.State == api.TrialRunning:
 			// A child that is on its way out holds the slot, and the name, until it is gone.
 			free--
 		case trial.Index >= p.spec.NumTrials:
 			p.end(trial, api.TrialEarlyStopped, api.ReasonMaxTrialsReached)
+		case p.tracked[trial.TrainJobName].Draining:
+			// Its earlier pods may still be writing the checkpoint that the next ones read.
+			p.wakeAfter(observed.Grace)
+			free--
 		default:
 			waiting = append(waiting, trial)
 		}

@@ -2,25 +2,10 @@ package plan
 
 import (
 	"fmt"
-	"maps"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/search"
 )
-
-// startingPointsTaken works the number out for a status that lacks it. Such a job's first records are its starting points.
-func (p *pass) startingPointsTaken() (taken int32) {
-	if p.Status.StartingPointsTaken != nil {
-		return *p.Status.StartingPointsTaken
-	}
-	for i, given := range p.spec.StartingPoints[:min(len(p.spec.StartingPoints), len(p.Status.Trials))] {
-		if space, _ := p.space(); !maps.Equal(space.Respell(pointOf(given.Parameters)), space.Respell(pointOf(p.Status.Trials[i].Parameters))) {
-			break
-		}
-		taken++
-	}
-	return taken
-}
 
 // checkStartingPoints keeps a job from starting with a point that breaks a constraint.
 func (p *pass) checkStartingPoints() error {

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"strings"
-
 	"k8s.io/utils/ptr"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
@@ -67,7 +65,7 @@ func searchState(trial *api.Trial) search.State {
 		return search.Succeeded
 	case trial.Reason == api.ReasonPruned:
 		return search.Pruned
-	case trial.State == api.TrialFailed && trial.Reason != api.ReasonTrainJobDeleted && !strings.HasPrefix(trial.Message, api.MessageDisrupted):
+	case trial.State == api.TrialFailed && trial.Reason != api.ReasonTrainJobDeleted && !wasDisrupted(trial):
 		return search.Failed
 	default:
 		return search.Abandoned

@@ -22,17 +22,20 @@ func (p *pass) summarize() {
 	status.EarlyStopped = p.count(api.TrialEarlyStopped)
 	status.Progress = fmt.Sprintf("%d/%d", p.finished, max(int(p.spec.NumTrials), len(status.Trials)))
 
-	var gpuSeconds int64
-	for _, trial := range status.Trials {
-		gpuSeconds += trial.GPUSeconds
-	}
-	// Four decimals show a single GPU second.
-	status.GPUHours = strconv.FormatFloat(math.Round(float64(gpuSeconds)/3600*1e4)/1e4, 'f', -1, 64)
-
+	status.GPUHours = gpuHours(status.Trials)
 	status.ParetoFront = p.paretoFront()
 	if best := p.best(); best != nil {
 		status.Result = &api.Result{TrainJobName: best.TrainJobName, Parameters: best.Parameters, Metrics: best.Metrics, Outputs: best.Outputs}
 	}
+}
+
+func gpuHours(trials []api.Trial) string {
+	var seconds int64
+	for i := range trials {
+		seconds += trials[i].GPUSeconds
+	}
+	// Four decimals show a single GPU second.
+	return strconv.FormatFloat(math.Round(float64(seconds)/3600*1e4)/1e4, 'f', -1, 64)
 }
 
 func (p *pass) observeGeneration() {

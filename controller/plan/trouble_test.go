@@ -3,7 +3,6 @@ package plan
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
@@ -19,15 +18,15 @@ func (w *world) condition(name string) string {
 	return ""
 }
 
-func (w *world) crash(index int, child string, failure observed.Failure) api.Trial {
-	w.update(index, func(c *observed.Child) { c.Message, c.Failure = child, failure })
+func (w *world) crash(index int, message string, failure observed.Failure) api.Trial {
+	w.update(index, func(c *child) { c.Message, c.Failure = message, failure })
 	w.fail(index)
 	return w.job.Status.Trials[index]
 }
 
 func (w *world) showRungs(index int, losses ...string) {
-	w.update(index, func(c *observed.Child) {
-		c.Rungs = nil
+	w.update(index, func(c *child) {
+		c.Rungs, c.Reached = nil, len(losses)
 		for _, loss := range losses {
 			c.Rungs = append(c.Rungs, observed.Series{Last: observed.ParseValue(loss)})
 		}
@@ -44,7 +43,7 @@ func TestTroubleIsWrittenWhenItsCauseChanges(t *testing.T) {
 	w.settle()
 	show := func(index int, reason, cause, rest string) int {
 		before := w.writes
-		w.update(index, func(c *observed.Child) {
+		w.update(index, func(c *child) {
 			c.Trouble = observed.Trouble{Reason: reason, Cause: cause, Advice: cause + rest}
 		})
 		w.settle()
@@ -67,11 +66,14 @@ func TestAFailureHasItsCause(t *testing.T) {
 	w.settle()
 	trial := w.crash(0, "BackoffLimitExceeded", observed.Failure{ExitCode: 1, Message: "ValueError: \x1b[31m" + strings.Repeat("é", 200)})
 	same(t, []any{trial.Reason, *trial.ExitCode, len(trial.Message) <= 200, strings.HasPrefix(trial.Message, "ValueError:  [31mé")}, []any{api.ReasonTrainJobFailed, int32(1), true, true})
+	w.update(1, func(c *child) { c.PastDeadline = true })
 	trial = w.crash(1, "DeadlineExceeded: too long", observed.Failure{ExitCode: 143, Message: "epoch 3"})
 	same(t, []any{trial.Message, trial.ExitCode == nil}, []any{"DeadlineExceeded: too long", true})
 	same(t, searchState(&trial), search.Failed)
-	trial = w.crash(2, "BackoffLimitExceeded", observed.Failure{Message: api.MessageDisrupted + "PreemptionByScheduler"})
-	same(t, searchState(&trial), search.Abandoned)
+	trial = w.crash(2, "BackoffLimitExceeded", observed.Failure{ExitCode: 1, Message: api.MessageDisrupted + "the program's own words"})
+	same(t, searchState(&trial), search.Failed)
+	stored := api.Trial{State: api.TrialFailed, Reason: api.ReasonTrainJobFailed, Message: api.MessageDisrupted + "PreemptionByScheduler"}
+	same(t, searchState(&stored), search.Abandoned)
 
 	// The rest of the budget comes first.
 	w.job.Spec.NumTrials, w.job.Annotations = 1000, map[string]string{"padding": strings.Repeat("x", 1_200_000)}
@@ -83,9 +85,9 @@ func TestAStoppedChildKeepsItsSlot(t *testing.T) {
 	w := newWorld(t, 9, 2, halving)
 	w.settle()
 	w.showRungs(0, "1")
-	w.update(1, func(c *observed.Child) { c.Rungs = []observed.Series{{Last: observed.ParseValue("2")}} })
+	w.update(1, func(c *child) { c.Rungs, c.Reached = []observed.Series{{Last: observed.ParseValue("2")}}, 1 })
 	same(t, len(w.decide().Create), 0)
-	w.update(1, func(c *observed.Child) { c.Terminating = true })
+	w.update(1, func(c *child) { c.Terminating = true })
 	w.settle()
 	w.expect("Running", "Running", "EarlyStopped/Pruned")
 	delete(w.children, w.name(1))
@@ -106,47 +108,6 @@ func TestRungsWaitForOtherNewsAndAreJudgedOnce(t *testing.T) {
 	w.expect("Running", "Running", "Running")
 	w.succeed(1, "loss=1")
 	same(t, w.job.Status.Trials[0].Rungs, []string{"1", "5"})
-}
-
-func TestATrialStartsAfreshAfterAPreemption(t *testing.T) {
-	for name, preempt := range map[string]func(*world){
-		"by a queue": func(w *world) {
-			w.update(0, func(c *observed.Child) { *c = observed.Child{} })
-			w.settle()
-			w.update(0, func(c *observed.Child) { c.StartTime = w.now })
-		},
-		"by the scheduler": func(w *world) {
-			w.update(0, func(c *observed.Child) { *c = observed.Child{StartTime: w.now, Restarted: true} })
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, 2, 2, halving)
-			w.gpus = 1
-			w.settle()
-			w.showRungs(0, "1", "1")
-			w.showRungs(1, "1")
-			w.wait(100)
-			preempt(w)
-			w.settle()
-			w.wait(10)
-			w.showRungs(0, "7")
-			w.expect("Running", "EarlyStopped/Pruned", "Running")
-			same(t, []any{w.job.Status.Trials[0].Rungs, w.job.Status.Trials[0].GPUSeconds}, []any{[]string{"7"}, int64(110)})
-		})
-	}
-}
-
-func TestOnlyTimeOnANodeIsCharged(t *testing.T) {
-	w := newWorld(t, 2, 2, deadline(100))
-	w.gpus = 2
-	w.settle()
-	w.wait(60)
-	w.unplaced = map[string]bool{w.name(0): true}
-	w.update(1, func(c *observed.Child) { c.StartTime = w.now })
-	w.settle()
-	w.now = w.now.Add(40 * time.Second)
-	w.settle()
-	same(t, []int64{w.job.Status.Trials[0].GPUSeconds, w.job.Status.Trials[1].GPUSeconds}, []int64{0, 80})
 }
 
 func TestConditionsOfAJobThatEndsAtOnce(t *testing.T) {

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"maps"
 	"strings"
 	"testing"
 	"time"
@@ -18,13 +17,16 @@ import (
 type world struct {
 	t        *testing.T
 	job      *api.OptimizationJob
-	children map[string]observed.Child
-	gpus     int64
+	children map[string]child
 	now      time.Time
 	events   []Event
 	writes   int
-	unplaced map[string]bool
-	unsaved  map[string]api.Trial
+}
+
+// child is a child with what is tracked of its trial. Without one, a trial is known only by its record.
+type child struct {
+	observed.Child
+	observed.Trial
 }
 
 func newWorld(t *testing.T, trials, parallel int32, edits ...func(*api.OptimizationJobSpec)) *world {
@@ -39,15 +41,24 @@ func newWorld(t *testing.T, trials, parallel int32, edits ...func(*api.Optimizat
 	for _, edit := range edits {
 		edit(&job.Spec)
 	}
-	return &world{t: t, job: job, children: map[string]observed.Child{}, now: time.Unix(1_800_000_000, 0)}
+	return &world{t: t, job: job, children: map[string]child{}, now: time.Unix(1_800_000_000, 0)}
 }
 
 // decide makes and saves one plan, without acting on it.
 func (w *world) decide() Plan {
 	w.t.Helper()
 	before := w.job.DeepCopy()
-	next := Next(Input{Job: w.job, Children: maps.Clone(w.children), GPUs: w.gpus, Now: w.now, Unplaced: w.unplaced, Unsaved: w.unsaved})
-	w.unsaved = next.Unsaved
+	in := Input{Job: w.job, Children: map[string]observed.Child{}, Trials: map[string]observed.Trial{}, Now: w.now}
+	for name, c := range w.children {
+		in.Children[name], in.Trials[name] = c.Child, c.Trial
+	}
+	next := Next(in)
+	for _, trial := range next.Status.Trials {
+		if c, exists := w.children[trial.TrainJobName]; exists && trial.Progress != nil {
+			c.JudgedRungs = int(trial.Progress.JudgedRungs)
+			w.children[trial.TrainJobName] = c
+		}
+	}
 	if diff := cmp.Diff(before, w.job); diff != "" {
 		w.t.Fatalf("Next changed its input:\n%s", diff)
 	}
@@ -64,7 +75,11 @@ func (w *world) act(next Plan) {
 		delete(w.children, name)
 	}
 	for _, trial := range next.Create {
-		w.children[trial.TrainJobName] = observed.Child{StartTime: w.now}
+		c := child{observed.Child{StartTime: w.now}, Recall(&w.job.Spec, trial)}
+		if trial.Progress != nil {
+			c.Progress, c.Interrupted = c.Resume(), false
+		}
+		w.children[trial.TrainJobName] = c
 	}
 }
 
@@ -93,7 +108,7 @@ func (w *world) wait(seconds int) { w.now = w.now.Add(time.Duration(seconds) * t
 
 func (w *world) name(index int) string { return w.job.Status.Trials[index].TrainJobName }
 
-func (w *world) update(index int, change func(*observed.Child)) {
+func (w *world) update(index int, change func(*child)) {
 	w.t.Helper()
 	child, exists := w.children[w.name(index)]
 	if !exists {
@@ -106,18 +121,21 @@ func (w *world) update(index int, change func(*observed.Child)) {
 // report adds reports, written name=value, to a child.
 func (w *world) report(index int, reports ...string) {
 	w.t.Helper()
-	later := observed.Metrics{}
-	for _, report := range reports {
-		name, value, _ := strings.Cut(report, "=")
-		later.Report(name, value)
-	}
-	w.update(index, func(c *observed.Child) { c.Metrics = c.Metrics.Then(later) })
+	w.update(index, func(c *child) {
+		for _, report := range reports {
+			name, value, _ := strings.Cut(report, "=")
+			c.Metrics.Report(name, value)
+			series := c.Metrics[name]
+			series.Interim = false
+			c.Metrics[name] = series
+		}
+	})
 }
 
 func (w *world) exit(index int, phase observed.Phase, reports ...string) {
 	w.t.Helper()
 	w.report(index, reports...)
-	w.update(index, func(c *observed.Child) { c.Phase, c.FinishTime = phase, w.now })
+	w.update(index, func(c *child) { c.Phase, c.FinishTime = phase, w.now })
 }
 
 func (w *world) succeed(index int, reports ...string) {

@@ -10,6 +10,9 @@ import (
 // MaxRungs is the number of steps at which trials are compared.
 const MaxRungs = 8
 
+// Skipped stands for a rung at which a trial has no value, because it resumed from a checkpoint beyond it.
+var Skipped = math.Inf(-1)
+
 // A budget below minScoutedBudget has no trials to spare for Scouts.
 const minScoutedBudget, maxScouts = 20, 20
 
@@ -46,7 +49,7 @@ func Stops(pruner Pruner, history []Trial, index int, scout bool) bool {
 	}
 	var others []float64
 	for i, other := range history {
-		if i != index && rung < len(other.Rungs) {
+		if i != index && rung < len(other.Rungs) && other.Rungs[rung] != Skipped {
 			others = append(others, other.Rungs[rung])
 		}
 	}
@@ -59,9 +62,11 @@ func firstTellingRung(history []Trial) int {
 	for rung := range MaxRungs {
 		var here, next []float64
 		for _, trial := range history {
-			if rung+1 < len(trial.Rungs) {
+			switch {
+			case rung >= len(trial.Rungs) || trial.Rungs[rung] == Skipped:
+			case rung+1 < len(trial.Rungs) && trial.Rungs[rung+1] != Skipped:
 				here, next = append(here, trial.Rungs[rung]), append(next, trial.Rungs[rung+1])
-			} else if rung+1 == len(trial.Rungs) && trial.State == Succeeded && len(trial.Values) > 0 {
+			case rung+1 == len(trial.Rungs) && trial.State == Succeeded && len(trial.Values) > 0:
 				here, next = append(here, trial.Rungs[rung]), append(next, trial.Values[0])
 			}
 		}

@@ -35,7 +35,8 @@ type Trial struct {
 	State State
 	// Values holds the objectives, all to be minimised, or is nil if any lacks a value. A pruned trial has its last.
 	Values []float64
-	// Rungs holds the first objective, to be minimised, at each of a pruner's rungs that the trial reached. It may hold NaN.
+	// Rungs holds the first objective, to be minimised, at each of a pruner's rungs that the trial reached.
+	// It may hold NaN, and Skipped.
 	Rungs []float64
 	// CompletionIndex orders the finished trials.
 	CompletionIndex int

@@ -31,7 +31,7 @@ type generic struct {
 	Convention
 }
 
-func newGeneric(job *api.OptimizationJob) (Adapter, error) {
+func newGeneric(job *api.OptimizationJob) (Kind, error) {
 	k := generic{job: job, template: job.Spec.WorkloadTemplate}
 	if err := json.Unmarshal(k.template.Spec.Raw, &k.spec); err != nil {
 		return nil, fmt.Errorf("%w: workloadTemplate.spec: %w", ErrNoTemplate, err)
@@ -46,18 +46,8 @@ func newGeneric(job *api.OptimizationJob) (Adapter, error) {
 	return k, nil
 }
 
-// DeclaredResource returns the resource that a workloadTemplate names. It returns false for the other templates.
-//
-// Deprecated: Adapter.Resource answers for every template.
-func DeclaredResource(kind Kind) (schema.GroupResource, bool) {
-	k, ok := kind.(generic)
-	if !ok {
-		return schema.GroupResource{}, false
-	}
-	return k.Resource(), true
-}
-
-func (generic) PodLabel() string { return api.LabelOptimizationJob }
+// Pods selects all, because an operator may make pods that the template does not describe, such as a RayJob's submitter.
+func (generic) Pods([]string) labels.Selector { return labels.Everything() }
 
 func (k generic) Resource() schema.GroupResource {
 	return schema.GroupResource{Group: k.GroupVersionKind().Group, Resource: k.template.Resource}
@@ -80,7 +70,7 @@ func (k generic) Build(trial api.Trial) client.Object {
 	if !slices.ContainsFunc(k.Unless, func(field string) bool { return spec[field] != nil }) {
 		addDefaults(spec, k.Defaults)
 	}
-	if k.Pods == "rayClusterSpec" {
+	if k.Convention.Pods == "rayClusterSpec" {
 		k.completeRayJob(spec, trial)
 	}
 	for _, pod := range PodTemplates(spec) {
@@ -116,7 +106,7 @@ func (k generic) Build(trial api.Trial) client.Object {
 
 func (k generic) Observe(object client.Object) observed.Child {
 	content := object.(*unstructured.Unstructured).Object
-	child := observed.Child{Terminating: object.GetDeletionTimestamp() != nil}
+	child := observeMeta(object)
 	if !suspended(content) {
 		child.StartTime = slices.MaxFunc([]time.Time{
 			object.GetCreationTimestamp().Time,
@@ -127,6 +117,7 @@ func (k generic) Observe(object client.Object) observed.Child {
 	for _, outcome := range k.Failure {
 		if at, account, failed := reached(content, outcome); failed {
 			child.Phase, child.FinishTime, child.Message = observed.Failed, at, account
+			child.PastDeadline = k.pastDeadline(content, outcome, at.Sub(child.StartTime))
 			return child
 		}
 	}
@@ -149,7 +140,16 @@ func reached(child map[string]any, outcome api.WorkloadOutcome) (at time.Time, a
 	}
 	value := stringAt(child, strings.Split(outcome.Field, ".")...)
 	return cmp.Or(timeAt(child, "status", "completionTime"), timeAt(child, "status", "endTime")),
-		failureMessage(outcome.Field+" is "+value, stringAt(child, "status", "message")), slices.Contains(outcome.Values, value)
+		failureMessage(outcome.Field+" is "+value, failureMessage(stringAt(child, "status", "reason"), stringAt(child, "status", "message"))),
+		slices.Contains(outcome.Values, value)
+}
+
+// pastDeadline reports whether a child that failed after so long did so by its time limit.
+func (k generic) pastDeadline(child map[string]any, failure api.WorkloadOutcome, ran time.Duration) bool {
+	// Kubeflow's training-operator gives one reason for every failure.
+	seconds, limited, _ := unstructured.NestedInt64(k.spec, "runPolicy", "activeDeadlineSeconds")
+	return limited && ran.Seconds() >= float64(seconds) ||
+		isDeadline(stringAt(child, "status", "reason")) || isDeadline(stringAt(conditionIn(child, failure.Condition, "True"), "reason"))
 }
 
 func conditionIn(child map[string]any, conditionType, status string) map[string]any {
@@ -179,14 +179,15 @@ func (k generic) Reporter(name string) Reporter {
 	c, own := k.Convention, labels.Set{}
 	switch {
 	case c.Pods == "containers":
-		return Reporter{Selector: labels.Everything(), Name: name, Container: metricsContainer(k.job, k.reportingContainer(c, own))}
 	case k.template.Reporter != nil && c.Pods == "rayClusterSpec":
 		// Only the submitter has the RayJob's name.
 		c, own = Convention{}, k.template.Reporter.MatchLabels
 	case k.template.Reporter != nil:
-		c.Reporter, c.Prefer, c.Template, own = "", nil, "", k.template.Reporter.MatchLabels
+		c.Reporter, c.Template, own = "", "", k.template.Reporter.MatchLabels
 	case c.Pods == "replicatedJobs":
 		own = firstOfJobSet(k.spec)
+	case k.hasMaster():
+		own = c.Master
 	}
 	// A test parses every selector of kinds.yaml.
 	usual, _ := labels.ParseToRequirements(c.Reporter)
@@ -194,7 +195,21 @@ func (k generic) Reporter(name string) Reporter {
 	if c.NameLabel != "" {
 		all[c.NameLabel] = name
 	}
-	return Reporter{Selector: all.AsSelector().Add(usual...), Prefer: c.Prefer, Container: metricsContainer(k.job, k.reportingContainer(c, own))}
+	reporter := Reporter{Selector: all.AsSelector().Add(usual...), Container: metricsContainer(k.job, k.reportingContainer(c, own)), Ranks: 1, CleansUp: true}
+	switch {
+	case k.Convention.Pods == "containers":
+		reporter.IsChild, reporter.CleansUp = true, false
+	case k.Convention.Pods == "rayClusterSpec":
+		reporter.Scaled = labels.Set{"ray.io/node-type": "worker"}.AsSelector()
+	case k.spec["elasticPolicy"] != nil:
+		reporter.Scaled, reporter.EndsLate = labels.Everything(), true
+	}
+	return reporter
+}
+
+func (k generic) hasMaster() bool {
+	roles, _ := k.spec[k.Convention.Pods].(map[string]any)
+	return slices.ContainsFunc(slices.Collect(maps.Keys(roles)), func(role string) bool { return strings.EqualFold(role, "Master") })
 }
 
 // firstOfJobSet picks the first pod of the first Job of the first replicated job.
@@ -243,7 +258,7 @@ func (k generic) GPUs() int64 {
 		// A pod that does not decode will not run.
 		var spec corev1.PodSpec
 		if runtime.DefaultUnstructuredConverter.FromUnstructured(pod.Spec, &spec) == nil {
-			count += pod.replicas * podGPUs(spec)
+			count += pod.replicas * PodGPUs(spec)
 		}
 	}
 	return max(0, count)

@@ -169,6 +169,7 @@ func TestEveryKnownKindIsWhole(t *testing.T) {
 func TestAFinishedTrialFreesItsWorkers(t *testing.T) {
 	for _, c := range []struct{ kind, rest, want string }{
 		{pytorch, `spec: {}`, `{runPolicy: {cleanPodPolicy: Running}}`},
+		{pytorch, `spec: {elasticPolicy: {}}`, `{elasticPolicy: {}}`},
 		{pytorch, `spec: {runPolicy: {cleanPodPolicy: None}}`, `{runPolicy: {cleanPodPolicy: None}}`},
 		{`apiVersion: kubeflow.org/v1, kind: MPIJob`, `spec: {cleanPodPolicy: None}`, `{cleanPodPolicy: None}`},
 		{ray, `spec: {}`, `{shutdownAfterJobFinishes: true}`},

@@ -9,8 +9,8 @@ import (
 
 var accelerator = regexp.MustCompile(acceleratorPattern)
 
-// podGPUs counts as the scheduler does. An extended resource's request, if set, equals its limit.
-func podGPUs(pod corev1.PodSpec) int64 {
+// PodGPUs counts as the scheduler does. An extended resource's request, if set, equals its limit.
+func PodGPUs(pod corev1.PodSpec) int64 {
 	return gpus(resourcehelper.PodLimits(&corev1.Pod{Spec: pod}, resourcehelper.PodResourcesOptions{}))
 }
 

@@ -22,7 +22,7 @@ func (batchJob) GroupVersionKind() schema.GroupVersionKind {
 	return batchv1.SchemeGroupVersion.WithKind("Job")
 }
 
-func (batchJob) PodLabel() string { return api.LabelOptimizationJob }
+func (batchJob) Pods(names []string) labels.Selector { return labelledAs(batchv1.JobNameLabel, names) }
 
 func (batchJob) Resource() schema.GroupResource { return batchv1.Resource("jobs") }
 
@@ -64,7 +64,7 @@ func setTrialDefaults(spec *batchv1.JobSpec) {
 
 func (batchJob) Observe(object client.Object) observed.Child {
 	job := object.(*batchv1.Job)
-	child := observed.Child{Terminating: job.DeletionTimestamp != nil}
+	child := observeMeta(job)
 	if !ptr.Deref(job.Spec.Suspend, false) {
 		child.StartTime = ptr.Deref(job.Status.StartTime, job.CreationTimestamp).Time
 	}
@@ -77,7 +77,7 @@ func (batchJob) Observe(object client.Object) observed.Child {
 			child.Phase, child.FinishTime = observed.Succeeded, ptr.Deref(job.Status.CompletionTime, condition.LastTransitionTime).Time
 		case batchv1.JobFailed:
 			child.Phase, child.FinishTime = observed.Failed, condition.LastTransitionTime.Time
-			child.Message = failureMessage(condition.Reason, condition.Message)
+			child.Message, child.PastDeadline = failureMessage(condition.Reason, condition.Message), isDeadline(condition.Reason)
 		}
 	}
 	return child
@@ -87,20 +87,29 @@ func failureMessage(reason, message string) string {
 	return strings.Trim(reason+": "+message, ": ")
 }
 
+// isDeadline recognizes the reason that Jobs, TrainJobs, RayJobs, MPIJobs and Pods have in common.
+func isDeadline(reason string) bool { return reason == batchv1.JobReasonDeadlineExceeded }
+
 func (k batchJob) Reporter(name string) Reporter {
 	var first string
 	if containers := k.job.Spec.JobTemplate.Spec.Template.Spec.Containers; len(containers) > 0 {
 		first = containers[0].Name
 	}
 	selector := labels.Set{batchv1.JobNameLabel: name}
-	if spec := k.job.Spec.JobTemplate.Spec; ptr.Deref(spec.CompletionMode, "") == batchv1.IndexedCompletion {
-		selector[batchv1.JobCompletionIndexAnnotation] = strconv.Itoa(reportingRank(k.job, ptr.Deref(spec.Completions, 1)))
+	spec := k.job.Spec.JobTemplate.Spec
+	ranks := ptr.Deref(spec.Completions, 1)
+	if ptr.Deref(spec.CompletionMode, "") == batchv1.IndexedCompletion {
+		selector[batchv1.JobCompletionIndexAnnotation] = strconv.Itoa(reportingRank(k.job, ranks))
 	}
-	return Reporter{Selector: selector.AsSelector(), Container: metricsContainer(k.job, first)}
+	reporter := Reporter{Selector: selector.AsSelector(), Container: metricsContainer(k.job, first), Ranks: int(ranks)}
+	if spec.SuccessPolicy != nil {
+		reporter.Ranks, reporter.CleansUp = 1, true
+	}
+	return reporter
 }
 
 func (k batchJob) GPUs() int64 {
 	spec := k.job.Spec.JobTemplate.Spec
 	pods := ptr.Deref(spec.Parallelism, 1)
-	return int64(min(pods, ptr.Deref(spec.Completions, pods))) * podGPUs(spec.Template.Spec)
+	return int64(min(pods, ptr.Deref(spec.Completions, pods))) * PodGPUs(spec.Template.Spec)
 }

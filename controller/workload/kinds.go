@@ -1,7 +1,6 @@
 package workload
 
 import (
-	_ "embed"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -9,27 +8,24 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/yaml"
 
+	tables "github.com/optjob/optjob/api"
 	api "github.com/optjob/optjob/api/v1alpha1"
 )
 
-// Convention is how a kind's operator marks the end of a child and labels its pods. kinds.yaml explains the fields.
+// Convention is how a kind's operator marks the end of a child and labels its pods. api/kinds.yaml explains the fields.
 type Convention struct {
 	Group, Kind, Pods   string
 	Success, Failure    []api.WorkloadOutcome
 	NameLabel, Reporter string
-	Prefer              labels.Set
+	Master              labels.Set
 	Template, Container string
 	Defaults            map[string]any
 	Unless              []string
 }
 
-var (
-	//go:embed kinds.yaml
-	kindsFile   []byte
-	conventions []Convention
-)
+var conventions []Convention
 
-func init() { utilruntime.Must(yaml.Unmarshal(kindsFile, &conventions)) }
+func init() { utilruntime.Must(yaml.Unmarshal(tables.Kinds, &conventions)) }
 
 // ConventionOf returns the zero value for a kind that has no defaults.
 func ConventionOf(kind schema.GroupKind) Convention {

@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
@@ -36,8 +35,8 @@ func (trainJob) GroupVersionKind() schema.GroupVersionKind {
 	return trainer.GroupVersion.WithKind(trainer.TrainJobKind)
 }
 
-// PodLabel is JobSet's, since a TrainJob's labels do not reach its pods.
-func (trainJob) PodLabel() string { return jobset.JobSetNameKey }
+// Pods goes by JobSet's label, since a TrainJob's labels do not reach its pods.
+func (trainJob) Pods(names []string) labels.Selector { return labelledAs(jobset.JobSetNameKey, names) }
 
 func (trainJob) Resource() schema.GroupResource {
 	return trainer.GroupVersion.WithResource("trainjobs").GroupResource()
@@ -58,11 +57,7 @@ func (k trainJob) Build(trial api.Trial) client.Object {
 
 func (trainJob) Observe(object client.Object) observed.Child {
 	job := object.(*trainer.TrainJob)
-	child := observed.Child{Terminating: job.DeletionTimestamp != nil}
-	child.Metrics = observed.Metrics{}
-	for _, report := range Pushed(job).Reports {
-		child.Metrics.Report(report.Name, report.Value)
-	}
+	child := observeMeta(job)
 	if !ptr.Deref(job.Spec.Suspend, false) {
 		child.StartTime = job.CreationTimestamp.Time
 		if resumed := meta.FindStatusCondition(job.Status.Conditions, trainer.TrainJobSuspended); resumed != nil && resumed.Status == metav1.ConditionFalse {
@@ -78,7 +73,7 @@ func (trainJob) Observe(object client.Object) observed.Child {
 			child.Phase, child.FinishTime = observed.Succeeded, condition.LastTransitionTime.Time
 		case trainer.TrainJobFailed:
 			child.Phase, child.FinishTime = observed.Failed, condition.LastTransitionTime.Time
-			child.Message = failureMessage(condition.Reason, condition.Message)
+			child.Message, child.PastDeadline = failureMessage(condition.Reason, condition.Message), isDeadline(condition.Reason)
 		}
 	}
 	return child
@@ -117,26 +112,15 @@ func TrainersTrial(job *api.OptimizationJob, object client.Object) (api.Trial, b
 	return trial, env[api.EnvTrialName] == ""
 }
 
-// Reporter selects rank 0 or a launcher, until the JobSet shows what the runtime has made of the template.
-func (k trainJob) Reporter(name string) Reporter {
-	// The requirement is made of valid constants, so it cannot fail.
-	trains, _ := labels.NewRequirement(jobset.ReplicatedJobNameKey, selection.In, []string{trainerNode, trainerLauncher})
-	return Reporter{
-		Selector: labels.Set{
-			jobset.JobSetNameKey:                 name,
-			jobset.JobIndexKey:                   "0",
-			batchv1.JobCompletionIndexAnnotation: "0",
-		}.AsSelector().Add(*trains),
-		Prefer:    labels.Set{jobset.ReplicatedJobNameKey: trainerLauncher},
-		Container: metricsContainer(k.job, trainerNode),
-		Within:    k.reporterWithin,
-	}
+// Reporter has to wait for the JobSet, which shows what the runtime has made of the template.
+func (k trainJob) Reporter(string) Reporter {
+	return Reporter{Container: metricsContainer(k.job, trainerNode), Within: k.reporterWithin}
 }
 
 // reporterWithin selects one pod and no other in its place. An MPI runtime runs the command in a launcher, which
 // prints for all ranks. Any other may spread its nodes over several Jobs.
-func (k trainJob) reporterWithin(set *jobset.JobSet) labels.Selector {
-	role, job, index := trainerNode, 0, 0
+func (k trainJob) reporterWithin(set *jobset.JobSet) Reporter {
+	role, job, index, ranks := trainerNode, 0, 0, int32(1)
 	// Trainer goes by its label. A runtime without one is taken to use the usual names.
 	for _, trains := range []func(jobset.ReplicatedJob) bool{
 		func(j jobset.ReplicatedJob) bool { return j.Name == trainerLauncher },
@@ -147,16 +131,18 @@ func (k trainJob) reporterWithin(set *jobset.JobSet) labels.Selector {
 			replicated := set.Spec.ReplicatedJobs[i]
 			if role = replicated.Name; role != trainerLauncher {
 				each := max(1, ptr.Deref(replicated.Template.Spec.Completions, 1))
-				rank := reportingRank(k.job, max(1, replicated.Replicas)*each)
+				ranks = max(1, replicated.Replicas) * each
+				rank := reportingRank(k.job, ranks)
 				job, index = rank/int(each), rank%int(each)
 			}
 			break
 		}
 	}
-	return labels.Set{
+	selector := labels.Set{
 		jobset.JobSetNameKey: set.Name, jobset.ReplicatedJobNameKey: role,
 		jobset.JobIndexKey: strconv.Itoa(job), batchv1.JobCompletionIndexAnnotation: strconv.Itoa(index),
-	}.AsSelector()
+	}
+	return Reporter{Selector: selector.AsSelector(), Container: metricsContainer(k.job, trainerNode), Ranks: int(ranks), CleansUp: role == trainerLauncher}
 }
 
 func (k trainJob) GPUs() int64 {

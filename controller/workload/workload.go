@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
@@ -21,6 +22,8 @@ import (
 type Kind interface {
 	// GroupVersionKind names the kind of the children.
 	GroupVersionKind() schema.GroupVersionKind
+	// Resource is the one that admission has authorized the job's author to create.
+	Resource() schema.GroupResource
 	// New returns an empty child to read into.
 	New() client.Object
 	// NewList returns an empty list of children to read into.
@@ -31,40 +34,36 @@ type Kind interface {
 	Observe(child client.Object) observed.Child
 	// Reporter says whose log holds the metrics of the named child.
 	Reporter(name string) Reporter
+	// Pods selects at least the pods of the named children.
+	Pods(names []string) labels.Selector
 	// GPUs is the number of GPUs that the template asks for in one trial.
 	GPUs() int64
 }
 
-// Adapter is all that the controller asks of a kind. It adds to Kind, which programs may implement, and so cannot grow.
-type Adapter interface {
-	Kind
-	// Resource is the one that admission has authorized the job's author to create.
-	Resource() schema.GroupResource
-	// PodLabel is the key of a label that the pods of all children have.
-	PodLabel() string
-}
-
 // Reporter locates the log that holds a trial's metrics.
 type Reporter struct {
-	// Selector matches the pods that may report.
-	Selector labels.Selector
-	// Name, if set, is the only pod that may.
-	Name string
-	// Prefer holds labels that single out the reporter, if any pod has them.
-	Prefer    labels.Set
+	// Selector matches the child's pods that may report. It is nil until Within has been called, if that is set.
+	Selector  labels.Selector
 	Container string
-	// Within, if set, returns the selector to use once the JobSet that has the child's name has been read.
-	Within func(*jobset.JobSet) labels.Selector
+	// Within, if set, returns the reporter once the JobSet that has the child's name has been read.
+	Within func(*jobset.JobSet) Reporter
+	// IsChild says that the child is itself the pod.
+	IsChild bool
+	// Ranks is how many pods stay once the child has succeeded, at the least.
+	Ranks int
+	// CleansUp says that the operator may delete running pods once the child has ended.
+	CleansUp bool
+	// Scaled, unless nil, matches the pods that the operator may delete at any time, the reporter aside.
+	Scaled labels.Selector
+	// EndsLate says that the child may succeed before the reporter has ended.
+	EndsLate bool
 }
 
 // ErrNoTemplate means that the job has no template that this controller knows.
 var ErrNoTemplate = errors.New("the job has no trial template")
 
 // For returns the kind that runs the job's trials.
-func For(job *api.OptimizationJob) (Kind, error) { return AdapterFor(job) }
-
-// AdapterFor is For, with all that an Adapter can do.
-func AdapterFor(job *api.OptimizationJob) (Adapter, error) {
+func For(job *api.OptimizationJob) (Kind, error) {
 	switch {
 	case job.Spec.TrainJobTemplate != nil:
 		return trainJob{job}, nil
@@ -75,6 +74,25 @@ func AdapterFor(job *api.OptimizationJob) (Adapter, error) {
 	default:
 		return nil, ErrNoTemplate
 	}
+}
+
+// observeMeta reads what every kind has in its metadata.
+func observeMeta(object client.Object) observed.Child {
+	child := observed.Child{StopRequested: StopRequested(object)}
+	if deleted := object.GetDeletionTimestamp(); deleted != nil {
+		child.Terminating, child.DeletionTime, child.Finalizers = true, deleted.Time, object.GetFinalizers()
+	}
+	return child
+}
+
+// labelledAs selects the pods that have one of the names under a label.
+func labelledAs(label string, names []string) labels.Selector {
+	requirement, err := labels.NewRequirement(label, selection.In, names)
+	if err != nil {
+		// Only an adopted child can have a name that is no label value.
+		return labels.Everything()
+	}
+	return labels.NewSelector().Add(*requirement)
 }
 
 func childMeta(job *api.OptimizationJob, template metav1.ObjectMeta, trial api.Trial) metav1.ObjectMeta {

@@ -9,8 +9,7 @@ import (
 )
 
 var (
-	shrink     = flag.Int("shrink", 1, "Divide the sizes of the controller's benchmarks by this, to try them out. The targets are for 1.")
-	bareGrowth = flag.Bool("bare-growth", false, "Run BenchmarkBareGrowth, which takes minutes and has no target.")
+	shrink = flag.Int("shrink", 1, "Divide the sizes of the controller's benchmarks by this, to try them out. The targets are for 1.")
 )
 
 // BenchmarkNextChild times the gap between the trials of a job that runs one at a time.
@@ -45,24 +44,12 @@ func BenchmarkManyJobs(b *testing.B) {
 	atMost(b, "writes a trial", ours.perTrial(ours.writes), 4)
 	atMost(b, "peak MiB", peakMiB, 64)
 
-	tenfold := c.race(b, controller, jobs, 0)
-	b.Logf("ten times the jobs: controller %v", tenfold)
-	atMost(b, "growth of the time", ratio(tenfold.wall, ours.wall), 10)
+	// The API server itself takes more than ten times as long, so the bare client's growth is the measure.
+	bareTenfold, tenfold := c.race(b, startBare, jobs, 0), c.race(b, controller, jobs, 0)
+	bareGrowth, growth := ratio(bareTenfold.wall, limit.wall), ratio(tenfold.wall, ours.wall)
+	b.Logf("ten times the jobs: controller %v, %.3g times as long; bare client %v, %.3g times as long", tenfold, growth, bareTenfold, bareGrowth)
+	atMost(b, "growth of the time, beside the bare client's", growth/bareGrowth, 1.2)
 	atMost(b, "growth of the memory", tenfold.peakMiB/ours.peakMiB, 10)
-}
-
-// BenchmarkBareGrowth shows how much of the growth in BenchmarkManyJobs is the API server's.
-func BenchmarkBareGrowth(b *testing.B) {
-	if !*bareGrowth {
-		b.Skip("this one needs -bare-growth")
-	}
-	c, jobs := startCluster(b), searches(b, 500 / *shrink, 3, 20, 4)
-	var runs []outcome
-	for range 3 {
-		runs = append(runs, c.race(b, startBare, jobs[:len(jobs)/10], 0))
-	}
-	tenfold := c.race(b, startBare, jobs, 0)
-	b.Logf("%v; ten times the jobs %v; growth of the time: %.3g", runs, tenfold, ratio(tenfold.wall, medianRun(runs).wall))
 }
 
 func medianRun(runs []outcome) outcome {

@@ -1,16 +1,20 @@
 package bench_test
 
 import (
+	"errors"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/optjob/optjob/controller/reconciler"
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/workload"
 	"github.com/optjob/optjob/hack/localcluster/controlplane"
 )
 
@@ -25,8 +29,8 @@ func startServer(b *testing.B) *controlplane.ControlPlane {
 // connect returns a client with no cache and no rate limit.
 func connect(b *testing.B, config *rest.Config) client.WithWatch {
 	b.Helper()
-	scheme, err := reconciler.NewScheme()
-	must(b, err)
+	scheme := runtime.NewScheme()
+	must(b, errors.Join(api.AddToScheme(scheme), workload.AddToScheme(scheme), corev1.AddToScheme(scheme)))
 	config = rest.CopyConfig(config)
 	config.QPS = -1
 	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})

@@ -161,8 +161,7 @@ func evict(pod string, at gate) {
 		// This gate ignores SIGTERM, so the pod is killed when its grace period ends.
 		options = `{"gracePeriodSeconds": 1}`
 	}
-	eviction := fmt.Sprintf(`{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": %q}, "deleteOptions": %s}`, pod, options)
-	Expect(tryKubectl(eviction, "create", "--raw", "/api/v1/namespaces/"+namespace+"/pods/"+pod+"/eviction", "--filename", "-")).Error().NotTo(HaveOccurred())
+	evictPod(pod, options)
 }
 
 // winningModel copies the winner's checkpoint as the page does, and returns its count of batches and its weights.

@@ -84,9 +84,7 @@ var _ = Describe("optjob on a real cluster", Label("trainer"), Ordered, func() {
 
 	It("loses no trial to an eviction", func() {
 		victim := evicted.holding(1)[0]
-		eviction := fmt.Sprintf(`{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": %q}}`, victim.Name)
-		Expect(tryKubectl(eviction, "create", "--filename", "-", "--raw", "/api/v1/namespaces/"+namespace+"/pods/"+victim.Name+"/eviction")).
-			To(ContainSubstring(`"Success"`))
+		byEviction(victim.Name)
 		kubectl("wait", "--for", "delete", "pod/"+victim.Name, "--timeout", patience.String())
 
 		successor := evicted.holding(1)[0]
@@ -190,6 +188,13 @@ var _ = Describe("optjob on a real cluster", Label("trainer"), Ordered, func() {
 		expectOutcomes(status, "x=3 loss=0", "x=1 loss=4", "x=6 loss=9")
 		Expect(get[trainer.TrainJob]("trainjob", status.Result.TrainJobName).Status.TrainerStatus.Metrics).
 			To(ConsistOf(trainer.Metric{Name: "loss", Value: "0"}))
+	})
+
+	It("runs a TrainJob again whose pod takes an interruption for a success", func() {
+		const template = `trainJobTemplate: {spec: {runtimeRef: {name: torch-distributed}, trainer: {image: IMAGE-trial, numNodes: %d,
+			command: [/trial, "-x=$(KUBEFLOW_TRAINER_OPT_x)", -interim, -hold%s]}}}`
+		startOne("spot-pushes", fmt.Sprintf(template, 1, ", -push")).survives(1, byEviction)
+		startOne("spot-nodes", fmt.Sprintf(template, 2, "")).survives(2, byDeletion)
 	})
 
 	It("shows a missing runtime on the job", func() {

@@ -125,7 +125,7 @@ func startTrials(server client.Client, manifest *unstructured.Unstructured, admi
 	if err != nil {
 		return err
 	}
-	next := plan.Next(plan.Input{Job: job, GPUs: kind.GPUs(), Now: time.Now()})
+	next := plan.Next(plan.Input{Job: job, Now: time.Now()})
 	if len(next.Create) == 0 {
 		return fmt.Errorf("no trial starts: %v", next.Status.Conditions)
 	}

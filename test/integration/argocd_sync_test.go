@@ -112,7 +112,8 @@ var _ = Describe("A job that Argo CD syncs", func() {
 		Expect(cm.act(j, "suspend")).To(MatchJSON(`{"spec": {"suspend": true}}`))
 		Eventually(j.history).Should(Equal([]string{"x=1 Pending"}))
 		Eventually(j.children).Should(BeEmpty())
-		Expect(argoKubectl("diff", git)).To(BeEmpty())
+		// kubectl reads the job twice, and the end of the trial's pod may be recorded in between.
+		Eventually(argoKubectl).WithArguments("diff", git).Should(BeEmpty())
 		argoSync(git)
 		Expect(cm.health(j)).To(Equal("Suspended | Suspended; 0/1 trials"))
 		Expect(cm.offered(j)).To(ConsistOf("resume"))

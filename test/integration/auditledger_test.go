@@ -54,7 +54,7 @@ func (l *ledger) enterJob(job *v1alpha1.OptimizationJob) {
 			l.earned = append(l.earned, i)
 		case suspended && !wasSuspended:
 			l.suspensions[i]++
-		case !suspended:
+		case !suspended && trial.Interruptions == 0:
 			l.require(old[i].State == v1alpha1.TrialPending || trial.State != v1alpha1.TrialPending, "running trial %d is to run again", i)
 		}
 	}

@@ -47,20 +47,20 @@ var _ = Describe("metrics.rank", func() {
 	const unread = "x=1 Failed/MetricsUnavailable"
 
 	// The local cluster reads no runtime. The TrainJob is suspended so that it has only the pods that a runtime would give it.
-	DescribeTable("of a TrainJob whose runtime sets the nodes reads", func(reporting int, runtime []jobset.ReplicatedJob, gone labels.Set, record string) {
+	DescribeTable("of a TrainJob whose runtime sets the nodes reads", func(reporting int, runtime, ran []jobset.ReplicatedJob, record string) {
 		j := newJob().with(rank(int32(reporting))).as(trainJobs)
 		j.Spec.TrainJobTemplate.Spec.Suspend = new(true)
-		runJobSet(j.create().child(0), runtime, gone)
+		runJobSet(j.create().child(0), runtime, ran)
 		j.finish(0, trainer.TrainJobComplete)
 		Eventually(j.history).Should(Equal([]string{record}))
 	},
 		Entry("the last node", -1, replicated("node", 1, 3), nil, "x=1 Succeeded loss=102"),
-		Entry("no other node when the last is gone", -1, replicated("node", 1, 3), labels.Set{batchv1.JobCompletionIndexAnnotation: "2"}, unread),
+		Entry("no other node when the last has no pod", -1, replicated("node", 1, 3), replicated("node", 1, 2), unread),
 		Entry("no node when there are too few", 3, replicated("node", 1, 3), nil, unread),
 		Entry("the last node of several Jobs", -1, replicated("node", 2, 2), nil, "x=1 Succeeded loss=111"),
 		Entry("a rank in a later Job", 2, replicated("node", 2, 2), nil, "x=1 Succeeded loss=110"),
 		Entry("an MPI launcher for any rank", -1, mpi, nil, "x=1 Succeeded loss=200"),
-		Entry("no node in place of the launcher", 0, mpi, labels.Set{jobset.ReplicatedJobNameKey: "launcher"}, unread),
+		Entry("no node in place of the launcher", 0, mpi, mpi[:1], unread),
 	)
 })
 
@@ -72,15 +72,18 @@ func replicated(name string, replicas, pods int32) []jobset.ReplicatedJob {
 	return []jobset.ReplicatedJob{job}
 }
 
-// runJobSet gives a TrainJob's JobSet these replicated jobs, runs them to their end, and deletes the pod that is to be
-// gone. Each pod reports a loss of three digits: its replicated job from 1, its Job and its completion index.
-func runJobSet(child client.Object, replicatedJobs []jobset.ReplicatedJob, gone labels.Set) {
+// runJobSet gives a TrainJob's JobSet these replicated jobs, and runs them, or else those of ran, to their end.
+// Each pod reports a loss of three digits: its replicated job from 1, its Job and its completion index.
+func runJobSet(child client.Object, replicatedJobs, ran []jobset.ReplicatedJob) {
 	GinkgoHelper()
 	set := &jobset.JobSet{}
 	Eventually(k8s.Get).WithArguments(ctx, client.ObjectKeyFromObject(child), set).Should(Succeed())
 	set.Spec.ReplicatedJobs = replicatedJobs
 	Expect(k8s.Update(ctx, set)).To(Succeed())
-	for r, group := range replicatedJobs {
+	if ran == nil {
+		ran = replicatedJobs
+	}
+	for r, group := range ran {
 		for i := range int(group.Replicas) {
 			run := &batchv1.Job{Spec: *group.Template.Spec.DeepCopy(), ObjectMeta: metav1.ObjectMeta{
 				Namespace: namespace, GenerateName: group.Name + "-",
@@ -95,8 +98,5 @@ func runJobSet(child client.Object, replicatedJobs []jobset.ReplicatedJob, gone 
 				return run.Status.Succeeded, err
 			}).Should(Equal(*run.Spec.Completions))
 		}
-	}
-	if gone != nil {
-		Expect(k8s.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(namespace), client.MatchingLabels(gone))).To(Succeed())
 	}
 }

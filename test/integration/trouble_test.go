@@ -29,6 +29,7 @@ func (j *job) addPod(index int, status string) *corev1.Pod {
 	child := j.child(index).(*batchv1.Job)
 	pod := &corev1.Pod{ObjectMeta: *child.Spec.Template.ObjectMeta.DeepCopy(), Spec: *child.Spec.Template.Spec.DeepCopy()}
 	pod.Namespace, pod.GenerateName = namespace, child.Name+"-"
+	pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(child, batchv1.SchemeGroupVersion.WithKind("Job"))}
 	Expect(k8s.Create(ctx, pod)).To(Succeed())
 	setPodStatus(pod, status)
 	return pod

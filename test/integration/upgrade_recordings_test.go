@@ -1,12 +1,15 @@
 package integration_test
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -55,6 +58,29 @@ func (j *job) hasHealth(health string) *job {
 	GinkgoHelper()
 	Eventually(j.conditions).Should(ContainElement(v1alpha1.ConditionTrialsHealthy + "=" + health))
 	return j
+}
+
+// runningPod waits for a trial to have a pod that runs.
+func (j *job) runningPod(index int) *corev1.Pod {
+	GinkgoHelper()
+	var pods corev1.PodList
+	Eventually(func() ([]corev1.Pod, error) {
+		err := k8s.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabels{batchv1.JobNameLabel: j.child(index).GetName()})
+		pods.Items = slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool {
+			return pod.Status.Phase != corev1.PodRunning || pod.DeletionTimestamp != nil
+		})
+		return pods.Items, err
+	}).ShouldNot(BeEmpty())
+	return &pods.Items[0]
+}
+
+// evict interrupts a trial so many times.
+func (j *job) evict(index int, times int32) {
+	GinkgoHelper()
+	for count := range times {
+		Expect(k8s.SubResource("eviction").Create(ctx, j.runningPod(index), &policyv1.Eviction{})).To(Succeed())
+		Eventually(func() int32 { return j.refresh().Status.Trials[index].Interruptions }).Should(Equal(count + 1))
+	}
 }
 
 // recordings makes each fixture. One that has been recorded never runs again, and stays to say how it came about.
@@ -238,6 +264,26 @@ maxFailedTrials: 0`, `case $i in 0) exit 1;; 1) hold;; esac; echo "loss=$x"`).cr
 	"failed-no-success": func() client.Object {
 		return portableJob(`parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]`,
 			`[ $i != 0 ] && echo "loss=$x"`).create().endsAs("Failed/NoSuccessfulTrial")
+	},
+
+	"suspended-interrupted": func() client.Object {
+		j := portableJob(`
+objectives: [{metric: loss, strategy: Best}]
+searchAlgorithm: {grid: {}}
+pruneAlgorithm: {stepMetric: epoch, median: {minTrials: 9}}
+parameters: [{name: x, searchSpace: {uniform: {min: "1", max: "9", type: Int}}}]
+numTrials: 3`, `
+[ $i != 0 ] || hold
+for epoch in 1 2 3; do echo "epoch=$epoch loss=$x"; done
+hold`).create()
+		j.evict(0, 10)
+		j.reaches("Failed/Disrupted Running")
+		j.evict(1, 4)
+		j.hasHealth("False/Interrupted").runningPod(1)
+		j.update(suspend(true))
+		Eventually(func() *v1alpha1.TrialProgress { return j.refresh().Status.Trials[1].Progress }).
+			Should(And(HaveField("Interrupted", true), HaveField("LastReport", true)))
+		return j
 	},
 
 	"running-last-rank-max-steps": func() client.Object {

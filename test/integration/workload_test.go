@@ -1,7 +1,6 @@
 package integration_test
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,12 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	jobset "sigs.k8s.io/jobset/api/jobset/v1alpha2"
 
 	"github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/controller/reconciler"
 )
 
 var _ = Describe("A workloadTemplate", Ordered, ContinueOnFailure, func() {
@@ -152,26 +149,6 @@ spec:
 		j := newJob().asWorkload(drill).with(func(s *jobSpec) { s.WorkloadTemplate.Kind, s.WorkloadTemplate.Resource = "Auger", "augers" }).create()
 		Expect(newJob().named("plain").create().ending()).To(Equal("Complete/MaxTrialsReached"))
 		Eventually(j.refusal).Should(ContainSubstring("list and watch them in every namespace"))
-	})
-
-	It("is cached only where it has the job label, and without its spec", func() {
-		child := newJob().asWorkload(drill).create().workload(0)
-		own.kubectl("create", "--namespace", namespace, "--filename", file("{apiVersion: example.com/v1, kind: Drill, metadata: {name: stranger}}"))
-		for _, namespaces := range [][]string{nil, {namespace}} {
-			options, err := reconciler.CacheOptions(namespaces)
-			Expect(err).NotTo(HaveOccurred())
-			options.Scheme = own.Scheme()
-			cached, err := cache.New(own.Config, options)
-			Expect(err).NotTo(HaveOccurred())
-			running, stop := context.WithCancel(ctx)
-			DeferCleanup(stop)
-			go func() { _ = cached.Start(running) }()
-			list := &unstructured.UnstructuredList{}
-			list.SetGroupVersionKind(child.GroupVersionKind())
-			Eventually(cached.List).WithArguments(ctx, list, client.InNamespace(namespace)).Should(Succeed())
-			Expect(list.Items).To(HaveLen(1))
-			Expect(specOf(&list.Items[0])).NotTo(HaveKey("template"))
-		}
 	})
 
 	It("runs a JobSet by its defaults, through a queue and a suspension of the job", func() {

@@ -94,6 +94,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.TrainJobTemplateSpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Trial"):
 		return &apiv1alpha1.TrialApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("TrialProgress"):
+		return &apiv1alpha1.TrialProgressApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("UniformSpace"):
 		return &apiv1alpha1.UniformSpaceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("WorkloadOutcome"):

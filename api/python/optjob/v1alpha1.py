@@ -605,6 +605,37 @@ class Result(Model):
     """trainJobName is the name of the trial's child, whatever its kind."""
 
 
+class TrialProgress(Model):
+    """TrialProgress is what the controller knows of an unfinished trial, beside the rest of its record.
+    An attempt is one run of the trial's reporting container.
+    """
+
+    attempt: str | None = None
+    """attempt is the UID of the reporting pod, a slash, and the container's restart count."""
+    cause: str | None = None
+    """cause is that of the trial's latest interruption."""
+    first_step: str | None = None
+    """firstStep is the lowest step at which the objective was reported."""
+    interrupted: bool | None = None
+    """interrupted says that this attempt was interrupted."""
+    judged_rungs: int | None = None
+    """judgedRungs is how many of the rungs the pruner has judged."""
+    last_report: bool | None = None
+    """lastReport says that the attempt which gave those values reported nothing after them."""
+    objective_steps: list[str] | None = None
+    """objectiveSteps holds the step of each objective's value, or nothing where none was printed."""
+    resumed: bool | None = None
+    """resumed says that there was an attempt before this one."""
+    stalls: int | None = None
+    """stalls is how many interruptions in a row have brought no new step."""
+    step: str | None = None
+    """step is the highest."""
+    stride: str | None = None
+    """stride is the number of steps from one report to the next."""
+    time: datetime
+    """time is when this was saved."""
+
+
 class Trial(Model):
     """Trial is the record of one run of the template."""
 
@@ -617,15 +648,19 @@ class Trial(Model):
     exit_code: int | None = None
     """exitCode is that of the container whose failure ended the trial."""
     gpu_seconds: int | None = None
-    """gpuSeconds is the GPUs and other accelerators that the template asks for, times the
-    seconds that the child had pods on nodes. A run is added when it ends or is interrupted.
+    """gpuSeconds is the GPUs and other accelerators of each of the trial's pods, times the
+    seconds that the pod held a node. While the trial runs, it is as of progress.time.
     """
     index: int
     """index is the trial's position in the history, from 0."""
+    interruptions: int | None = None
+    """interruptions is how often a pod of the trial was evicted, preempted, deleted or lost
+    with its node, so that the trial had to run again. Suspensions do not count.
+    """
     message: str | None = None
     """message is the cause of a failure, such as the last line of a traceback, in at most
-    200 bytes. One that starts with "Disrupted: " says nothing about the parameters.
-    It and exitCode are left out if the history has no room to spare.
+    200 bytes. It, exitCode, interruptions and progress are left out if the history
+    has no room to spare.
     """
     metrics: list[Metric] | None = None
     """metrics are the objectives, then the additional metrics, as far as they
@@ -637,16 +672,19 @@ class Trial(Model):
     """parameters are the values to try. A parameter whose condition does not hold is left out."""
     parent_trial: str | None = None
     """parentTrial names, under pbt, the trial whose checkpoint this one goes on from."""
+    progress: TrialProgress | None = None
+    """progress lets a restarted controller go on with an unfinished trial."""
     reason: str | None = None
     """reason says in one word why the trial failed or was stopped. A succeeded trial has
     none, or ConstraintViolated.
     """
     rungs: list[str] | None = None
     """rungs holds the objective at each of the pruner's rungs that the trial has
-    reached, or NaN where it was not a finite number.
+    reached. It is NaN where that was not a finite number, and empty for a rung that
+    the trial skipped by resuming from a checkpoint.
     """
     start_time: datetime | None = None
-    """startTime is when the child last started or, once it has one, when its first pod
+    """startTime is when the child last started or, once it has one, when its reporting pod
     got a node. It is unset while the child waits in a queue.
     """
     state: str

@@ -60,9 +60,9 @@ func play(job *api.OptimizationJob, count int, atOnce int32, result func(float64
 	}
 	job.Status = api.OptimizationJobStatus{Seed: job.Status.Seed}
 
-	children, now := map[string]observed.Child{}, time.Now()
+	children, trials, now := map[string]observed.Child{}, map[string]observed.Trial{}, time.Now()
 	for len(job.Status.Trials) < count {
-		next := plan.Next(plan.Input{Job: job, Children: children, Now: now})
+		next := plan.Next(plan.Input{Job: job, Children: children, Trials: trials, Now: now})
 		job.Status, spec.ParallelTrials = next.Status, &atOnce
 		for _, trial := range next.Create {
 			children[trial.TrainJobName] = observed.Child{}
@@ -74,11 +74,12 @@ func play(job *api.OptimizationJob, count int, atOnce int32, result func(float64
 		if oldest < 0 {
 			break
 		}
-		child := observed.Child{Phase: observed.Succeeded, Progress: observed.Progress{Metrics: observed.Metrics{}}}
+		metrics := observed.Metrics{}
 		for _, name := range spec.MetricNames() {
-			child.Metrics.Report(name, strconv.FormatFloat(result(float64(oldest)), 'g', -1, 64))
+			metrics.Report(name, strconv.FormatFloat(result(float64(oldest)), 'g', -1, 64))
 		}
-		children[job.Status.Trials[oldest].TrainJobName] = child
+		name := job.Status.Trials[oldest].TrainJobName
+		children[name], trials[name] = observed.Child{Phase: observed.Succeeded}, observed.Trial{Progress: observed.Progress{Metrics: metrics}}
 	}
 	return job.Status.Trials[:min(count, len(job.Status.Trials))]
 }

@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/controller/reconciler/trialpod"
 	"github.com/optjob/optjob/controller/workload"
 )
 
@@ -71,7 +70,7 @@ func (c *Cluster) reportingPod(ctx context.Context, job *api.OptimizationJob, ki
 	name, child := trial.TrainJobName, kind.New()
 	err := c.logs.reader.Get(ctx, client.ObjectKey{Namespace: cmp.Or(job.Namespace, c.Namespace), Name: name}, child)
 	if err == nil && (job.UID == "" || metav1.IsControlledBy(child, job)) {
-		pod, err = trialpod.Find(ctx, c.logs.reader, child, kind.Reporter(name))
+		pod, err = findPod(ctx, c.logs.reader, child, kind.Reporter(name))
 	}
 	if pod != nil || err != nil && !apierrors.IsNotFound(err) {
 		return pod, err

@@ -48,7 +48,7 @@ func (c *Cluster) AppendPoint(ctx context.Context, name string, point []api.Para
 
 // Stop annotates a trial's child.
 func (c *Cluster) Stop(ctx context.Context, job *api.OptimizationJob, trial api.Trial) error {
-	kind, err := workload.AdapterFor(job)
+	kind, err := workload.For(job)
 	if err != nil {
 		return err
 	}

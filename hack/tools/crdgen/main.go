@@ -3,7 +3,7 @@
 // It is controller-gen's CRD generator with these additions: variables in CEL
 // markers, a trimmed schema under the trial templates, and readable errors for
 // the quantities of an OptimizationPolicy. It also copies the facts of api/shared.yaml
-// and controller/workload/kinds.yaml to the policies, the controller, the roles and the manual.
+// and api/kinds.yaml to the policies, the controller, the roles and the manual.
 //
 // Run it from the repository's root.
 package main

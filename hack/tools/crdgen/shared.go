@@ -15,7 +15,7 @@ import (
 
 const (
 	sharedPath       = "api/shared.yaml"
-	kindsPath        = "controller/workload/kinds.yaml"
+	kindsPath        = "api/kinds.yaml"
 	sizesPath        = "controller/plan/zz_generated.sizes.go"
 	acceleratorsPath = "controller/workload/zz_generated.accelerators.go"
 	rolesPath        = "kustomize/components/workloads/roles.yaml"
@@ -35,8 +35,8 @@ type facts struct {
 }
 
 type knownKind struct {
-	Kind, Group, Pods, Template, Container, Manual string
-	Success, Failure                               []outcome
+	Kind, Group, Pods, Template, Container, Through, Manual string
+	Success, Failure                                        []outcome
 }
 
 type outcome struct {
@@ -137,7 +137,7 @@ func (f facts) writeAccelerators() error {
 func (f facts) writeRoles() error {
 	var roles []string
 	for _, k := range f.kinds {
-		roles = append(roles, fmt.Sprintf(`apiVersion: rbac.authorization.k8s.io/v1
+		role := fmt.Sprintf(`apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: optjob-workloads-%[1]s
@@ -147,7 +147,11 @@ rules:
   - apiGroups: [%[2]q]
     resources: [%[1]s]
     verbs: [get, list, watch, create, delete]
-`, k.resource(), k.Group))
+`, k.resource(), k.Group)
+		if k.Through != "" {
+			role += fmt.Sprintf("  - apiGroups: [%q]\n    resources: [%s]\n    verbs: [get]\n", k.Group, k.Through)
+		}
+		roles = append(roles, role)
 	}
 	return os.WriteFile(rolesPath, []byte(header+strings.Join(roles, "---\n")), 0o644)
 }

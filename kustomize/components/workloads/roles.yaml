@@ -86,6 +86,9 @@ rules:
   - apiGroups: ["ray.io"]
     resources: [rayjobs]
     verbs: [get, list, watch, create, delete]
+  - apiGroups: ["ray.io"]
+    resources: [rayclusters]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -1,6 +1,6 @@
 // Command trial is the training program of the end-to-end tests. Its loss is (x-3)².
 //
-//	trial [-x NUMBER] [-push] [-hold] [-report HOW] [TEXT...]
+//	trial [-x NUMBER] [-push] [-hold] [-interim] [-report HOW] [TEXT...]
 //	trial -release
 package main
 
@@ -22,12 +22,13 @@ import (
 )
 
 func main() {
-	if os.Args[0] == "/bin/bash" {
+	if os.Args[0] == "/bin/bash" && os.Args[1] != "-release" {
 		standInForRay(os.Args[len(os.Args)-1])
 	}
 	x := flag.Float64("x", 0, "The parameter.")
 	push := flag.Bool("push", false, "Send the loss to Trainer's status server, and print a wrong one.")
 	hold := flag.Bool("hold", false, "Wait for -release.")
+	interim := flag.Bool("interim", false, "Report a wrong loss first, and exit with 0 on SIGTERM, as Lightning does.")
 	release := flag.Bool("release", false, "Let the trial that holds in this container go on.")
 	how := flag.String("report", "", "Report the loss in one of the ways of report.go.")
 	flag.Parse()
@@ -37,6 +38,17 @@ func main() {
 	}
 
 	must(json.NewEncoder(os.Stdout).Encode(map[string][]string{"args": flag.Args(), "env": os.Environ()}))
+	if *interim {
+		stopped := make(chan os.Signal, 1)
+		signal.Notify(stopped, syscall.SIGTERM)
+		go func() {
+			<-stopped
+			os.Exit(0)
+		}()
+		if printLoss(wrong); *push {
+			must(pushLoss(wrong))
+		}
+	}
 	if *hold {
 		awaitRelease(func() { fmt.Println("holding") })
 	}

@@ -31,21 +31,28 @@ func newJob(trials, parallel int32, parameters ...api.Parameter) *api.Optimizati
 	}
 }
 
+// outcome is how a trial will end.
+type outcome struct {
+	observed.Child
+	observed.Progress
+}
+
 // search runs a job through the real planner, a minute at a time, until it ends or the minutes are up.
 func search(job *api.OptimizationJob, minutes int, train program) *api.OptimizationJob {
 	rng, now := rand.New(rand.NewPCG(3, 4)), time.Unix(1_800_000_000, 0)
-	children, outcomes := map[string]observed.Child{}, map[string]observed.Child{}
+	children, trials, outcomes := map[string]observed.Child{}, map[string]observed.Trial{}, map[string]outcome{}
 	for ; minutes > 0 && !job.Status.State.Finished(); minutes, now = minutes-1, now.Add(time.Minute) {
 		for name, outcome := range outcomes {
-			if child := children[name]; !outcome.FinishTime.After(now) {
-				children[name] = outcome
+			trial := observed.Trial{JudgedRungs: len(trials[name].Rungs), GPUSeconds: int64(now.Sub(outcome.StartTime).Seconds())}
+			if !outcome.FinishTime.After(now) {
+				children[name], trial.Progress, trial.GPUSeconds = outcome.Child, outcome.Progress, int64(outcome.FinishTime.Sub(outcome.StartTime).Seconds())
 				delete(outcomes, name)
-			} else if now.Sub(child.StartTime) > time.Minute {
-				child.Progress = outcome.Progress
-				children[name] = child
+			} else if now.Sub(outcome.StartTime) > time.Minute {
+				trial.Progress = outcome.Progress
 			}
+			trials[name] = trial
 		}
-		next := plan.Next(plan.Input{Job: job, Children: children, GPUs: 1, Now: now})
+		next := plan.Next(plan.Input{Job: job, Children: children, Trials: trials, Now: now})
 		job.Status = next.Status
 		for _, name := range next.Delete {
 			delete(children, name)
@@ -53,14 +60,14 @@ func search(job *api.OptimizationJob, minutes int, train program) *api.Optimizat
 		}
 		for _, t := range next.Create {
 			start := now.Add(time.Duration(rng.IntN(40)) * time.Second)
-			outcome := observed.Child{Phase: observed.Failed, StartTime: start, FinishTime: start.Add(time.Duration(50+rng.IntN(600)) * time.Second)}
+			outcome := outcome{Child: observed.Child{Phase: observed.Failed, StartTime: start, FinishTime: start.Add(time.Duration(50+rng.IntN(600)) * time.Second)}}
 			outcome.Metrics = observed.Metrics{}
 			for i, value := range train(&t, rng) {
 				metric := job.Spec.Objectives[i].Metric
 				outcome.Phase = observed.Succeeded
 				outcome.Metrics.Report(metric, strconv.FormatFloat(value, 'g', 5, 64))
 				if job.Spec.PruneAlgorithm != nil {
-					outcome.Rungs = []observed.Series{outcome.Metrics[metric]}
+					outcome.Rungs, outcome.Reached = []observed.Series{outcome.Metrics[metric]}, 1
 				}
 			}
 			children[t.TrainJobName], outcomes[t.TrainJobName] = observed.Child{StartTime: start}, outcome

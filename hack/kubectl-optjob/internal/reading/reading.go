@@ -95,7 +95,7 @@ func accumulate(log io.Reader, wanted observed.Wanted) (*observed.Accumulator, e
 	if err != nil {
 		return nil, fmt.Errorf("metrics.patterns: %w", err)
 	}
-	accumulator := observed.NewAccumulator(wanted)
+	accumulator := observed.NewAccumulator(wanted, observed.Progress{})
 	accumulator.KeepPoints = true
 	defer accumulator.Close()
 	return accumulator, grammar.Scan(log, func(line []metriclog.Report) { accumulator.Take(line, nil) })

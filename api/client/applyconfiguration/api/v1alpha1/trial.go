@@ -26,7 +26,8 @@ type TrialApplyConfiguration struct {
 	// outputs are the texts of spec.metrics.outputs that the trial reported.
 	Outputs []OutputApplyConfiguration `json:"outputs,omitempty"`
 	// rungs holds the objective at each of the pruner's rungs that the trial has
-	// reached, or NaN where it was not a finite number.
+	// reached. It is NaN where that was not a finite number, and empty for a rung that
+	// the trial skipped by resuming from a checkpoint.
 	Rungs []string `json:"rungs,omitempty"`
 	// state is Pending (no child seen yet), Running, Succeeded, Failed or EarlyStopped.
 	State *apiv1alpha1.TrialState `json:"state,omitempty"`
@@ -34,23 +35,28 @@ type TrialApplyConfiguration struct {
 	// none, or ConstraintViolated.
 	Reason *string `json:"reason,omitempty"`
 	// message is the cause of a failure, such as the last line of a traceback, in at most
-	// 200 bytes. One that starts with "Disrupted: " says nothing about the parameters.
-	// It and exitCode are left out if the history has no room to spare.
+	// 200 bytes. It, exitCode, interruptions and progress are left out if the history
+	// has no room to spare.
 	Message *string `json:"message,omitempty"`
 	// exitCode is that of the container whose failure ended the trial.
 	ExitCode *int32 `json:"exitCode,omitempty"`
 	// creationTime is when the record was added.
 	CreationTime *v1.Time `json:"creationTime,omitempty"`
-	// startTime is when the child last started or, once it has one, when its first pod
+	// startTime is when the child last started or, once it has one, when its reporting pod
 	// got a node. It is unset while the child waits in a queue.
 	StartTime *v1.Time `json:"startTime,omitempty"`
 	// completionTime is when the trial finished.
 	CompletionTime *v1.Time `json:"completionTime,omitempty"`
 	// completionIndex is the trial's position in the order of finishing, from 0.
 	CompletionIndex *int32 `json:"completionIndex,omitempty"`
-	// gpuSeconds is the GPUs and other accelerators that the template asks for, times the
-	// seconds that the child had pods on nodes. A run is added when it ends or is interrupted.
+	// gpuSeconds is the GPUs and other accelerators of each of the trial's pods, times the
+	// seconds that the pod held a node. While the trial runs, it is as of progress.time.
 	GPUSeconds *int64 `json:"gpuSeconds,omitempty"`
+	// interruptions is how often a pod of the trial was evicted, preempted, deleted or lost
+	// with its node, so that the trial had to run again. Suspensions do not count.
+	Interruptions *int32 `json:"interruptions,omitempty"`
+	// progress lets a restarted controller go on with an unfinished trial.
+	Progress *TrialProgressApplyConfiguration `json:"progress,omitempty"`
 }
 
 // TrialApplyConfiguration constructs a declarative configuration of the Trial type for use with
@@ -201,5 +207,21 @@ func (b *TrialApplyConfiguration) WithCompletionIndex(value int32) *TrialApplyCo
 // If called multiple times, the GPUSeconds field is set to the value of the last call.
 func (b *TrialApplyConfiguration) WithGPUSeconds(value int64) *TrialApplyConfiguration {
 	b.GPUSeconds = &value
+	return b
+}
+
+// WithInterruptions sets the Interruptions field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Interruptions field is set to the value of the last call.
+func (b *TrialApplyConfiguration) WithInterruptions(value int32) *TrialApplyConfiguration {
+	b.Interruptions = &value
+	return b
+}
+
+// WithProgress sets the Progress field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Progress field is set to the value of the last call.
+func (b *TrialApplyConfiguration) WithProgress(value *TrialProgressApplyConfiguration) *TrialApplyConfiguration {
+	b.Progress = value
 	return b
 }

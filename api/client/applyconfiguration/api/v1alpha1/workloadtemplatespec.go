@@ -10,7 +10,7 @@ import (
 // WorkloadTemplateSpecApplyConfiguration represents a declarative configuration of the WorkloadTemplateSpec type for use
 // with apply.
 //
-// $podsFields, $kindOfResource and $successConditions are maps that the generator makes from controller/workload/kinds.yaml.
+// $podsFields, $kindOfResource and $successConditions are maps that the generator makes from api/kinds.yaml.
 // WorkloadTemplateSpec describes each trial as an object of any namespaced kind that embeds pod templates.
 type WorkloadTemplateSpecApplyConfiguration struct {
 	// apiVersion is the child's group and version, such as kubeflow.org/v1.

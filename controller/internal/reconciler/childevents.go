@@ -1,0 +1,56 @@
+package reconciler
+
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/internal/tracker"
+	"github.com/optjob/optjob/controller/workload"
+)
+
+// childEvents queues a child's job when something has happened to the child.
+type childEvents struct {
+	tracker *tracker.Tracker
+	kind    workload.Kind
+	wake    func(job client.ObjectKey, after time.Duration)
+}
+
+func (h childEvents) OnAdd(object any, _ bool) {
+	child := object.(client.Object)
+	h.tracker.NoteChild(child)
+	h.enqueue(child)
+}
+
+func (h childEvents) OnUpdate(oldObject, object any) {
+	old, child := oldObject.(client.Object), object.(client.Object)
+	// To its job, a child that was replaced or orphaned is gone.
+	if old.GetUID() != child.GetUID() || !slices.Equal(ownerUID(old), ownerUID(child)) {
+		h.OnDelete(old)
+		h.OnAdd(child, false)
+		return
+	}
+	h.tracker.NoteChild(child)
+	if workload.Changed(h.kind, old, child) {
+		h.enqueue(child)
+	}
+}
+
+func (h childEvents) OnDelete(object any) {
+	if tombstone, ok := object.(toolscache.DeletedFinalStateUnknown); ok {
+		object = tombstone.Obj
+	}
+	if child, ok := object.(client.Object); ok {
+		h.enqueue(child)
+	}
+}
+
+func (h childEvents) enqueue(child client.Object) {
+	if ref := metav1.GetControllerOf(child); ref != nil && ref.Kind == api.OptimizationJobKind {
+		h.wake(client.ObjectKey{Namespace: child.GetNamespace(), Name: ref.Name}, 0)
+	}
+}

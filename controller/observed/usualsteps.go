@@ -1,0 +1,35 @@
+package observed
+
+import (
+	"strings"
+
+	"github.com/optjob/optjob/controller/metriclog"
+)
+
+// usualStepNames give the step where no pruner says which name does. The first that a log has counts.
+var usualStepNames = [...]string{"epoch", "step"}
+
+// usualSteps holds what was last printed under each of usualStepNames.
+type usualSteps [len(usualStepNames)]struct {
+	last  Value
+	moved bool
+}
+
+// take returns the step of a line's values, which is not finite if there is none. A number from
+// an earlier line counts only once it has changed, since it may be a setting, as in "steps per epoch: 100".
+func (u *usualSteps) take(line []metriclog.Report) (step Value) {
+	for i, name := range usualStepNames {
+		inLine := false
+		for _, report := range line {
+			if lastWord := report.Name[strings.LastIndexByte(report.Name, ' ')+1:]; strings.EqualFold(lastWord, name) {
+				value := ParseValue(report.Value)
+				u[i].moved = u[i].moved || u[i].last.Finite && value.Number != u[i].last.Number
+				u[i].last, inLine = value, true
+			}
+		}
+		if !step.Finite && (inLine || u[i].moved) {
+			step = u[i].last
+		}
+	}
+	return step
+}
