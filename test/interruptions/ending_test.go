@@ -69,6 +69,20 @@ func TestReporterThatEndedBeforeTheDrainWasNotInterrupted(t *testing.T) {
 	})
 }
 
+func TestRemovalOfARankThatHadEndedIsNoInterruption(t *testing.T) {
+	t.Parallel()
+	s := startSearch(t, withBest, withTwoRanks)
+	reporter, other := s.startRank(0), s.startRank(1)
+	reporter.print("loss=0.9")
+	reporter.awaitDelivery()
+	other.exit(0)
+	other.evict()
+	other.remove()
+	reporter.print("loss=0.5")
+	reporter.exit(0)
+	s.expectSuccess("0.5", 0)
+}
+
 // The Job controller deletes the pods first, and only then says why.
 func TestDeadlineOfTheJobIsNoInterruption(t *testing.T) {
 	t.Parallel()

@@ -3,9 +3,12 @@ package interruptions_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 )
@@ -96,6 +99,24 @@ func TestProgramThatDiesOnSIGTERMRunsAgain(t *testing.T) {
 			s.expectSuccess("0.5", 1)
 		})
 	}
+}
+
+// An operator deletes the pods of a child that keeps crashing, which is no interruption. One old crash must not look like that.
+func TestDeletionLongAfterACrashInterrupts(t *testing.T) {
+	t.Parallel()
+	s := startSearch(t, func(spec *api.OptimizationJobSpec) {
+		podSpec(spec).RestartPolicy, spec.JobTemplate.Spec.BackoffLimit = corev1.RestartPolicyOnFailure, new(int32(3))
+	})
+	first := s.startInterim()
+	first.main.stop(1, time.Now().Add(-time.Hour))
+	first.restart(first.main)
+	first.main.status.State.Running.StartedAt = metav1.NewTime(time.Now().Add(-time.Hour))
+	first.report()
+	first.delete()
+	first.shutDown(0)
+
+	s.runAgain(first)
+	s.expectSuccess("0.5", 1)
 }
 
 func TestNodePressureInterrupts(t *testing.T) {
