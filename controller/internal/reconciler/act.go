@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,11 +18,15 @@ import (
 // maxRequests bounds the requests that one pass has in flight.
 const maxRequests = 16
 
-// create makes children in doubling batches and stops at a refusal, which the
-// rest would meet too. A name that is taken holds up only its own trial.
+// create makes children in batches and stops at a refusal, which the rest would meet too. Until the job's children
+// are known to get through, the first batch is one. A name that is taken holds up only its own trial.
 func (r *Reconciler) create(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, trials []api.Trial) error {
 	var taken error
-	for size := 1; len(trials) > 0; size = min(2*size, maxRequests) {
+	size := 1
+	if meta.IsStatusConditionTrue(job.Status.Conditions, api.ConditionCreated) {
+		size = maxRequests
+	}
+	for ; len(trials) > 0; size = min(2*size, maxRequests) {
 		batch := trials[:min(size, len(trials))]
 		trials = trials[len(batch):]
 		errs := forEach(batch, func(trial api.Trial) error { return r.createOne(ctx, job, kind, trial) })

@@ -10,8 +10,12 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/internal/tracker"
+	"github.com/optjob/optjob/controller/observed"
 	"github.com/optjob/optjob/controller/workload"
 )
+
+// startPatience is how long the news that a child has started waits for other news to share a write with.
+const startPatience = 500 * time.Millisecond
 
 // childEvents queues a child's job when something has happened to the child.
 type childEvents struct {
@@ -23,7 +27,11 @@ type childEvents struct {
 func (h childEvents) OnAdd(object any, _ bool) {
 	child := object.(client.Object)
 	h.tracker.NoteChild(child)
-	h.enqueue(child)
+	if h.kind.Observe(child).Phase == observed.Active {
+		h.enqueue(child, startPatience)
+	} else {
+		h.enqueue(child, 0)
+	}
 }
 
 func (h childEvents) OnUpdate(oldObject, object any) {
@@ -36,7 +44,7 @@ func (h childEvents) OnUpdate(oldObject, object any) {
 	}
 	h.tracker.NoteChild(child)
 	if workload.Changed(h.kind, old, child) {
-		h.enqueue(child)
+		h.enqueue(child, 0)
 	}
 }
 
@@ -45,12 +53,12 @@ func (h childEvents) OnDelete(object any) {
 		object = tombstone.Obj
 	}
 	if child, ok := object.(client.Object); ok {
-		h.enqueue(child)
+		h.enqueue(child, 0)
 	}
 }
 
-func (h childEvents) enqueue(child client.Object) {
+func (h childEvents) enqueue(child client.Object, after time.Duration) {
 	if ref := metav1.GetControllerOf(child); ref != nil && ref.Kind == api.OptimizationJobKind {
-		h.wake(client.ObjectKey{Namespace: child.GetNamespace(), Name: ref.Name}, 0)
+		h.wake(client.ObjectKey{Namespace: child.GetNamespace(), Name: ref.Name}, after)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -34,7 +35,9 @@ type Reconciler struct {
 	Events    events.EventRecorder
 	Telemetry *Telemetry
 
-	large largeJobs
+	// passes counts those under way.
+	passes atomic.Int64
+	large  largeJobs
 }
 
 // ChildCache lists a job's children, possibly as they were a while ago. The caller must not change them.
@@ -44,6 +47,8 @@ type ChildCache interface {
 
 // Reconcile makes one pass over a job. An error makes the caller retry with backoff.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	r.passes.Add(1)
+	defer r.passes.Add(-1)
 	leave := r.large.enter(request.NamespacedName)
 	defer leave()
 	// The job is read live: children may only be created from its current version.

@@ -37,6 +37,9 @@ const (
 	passTimeout = time.Minute
 	minBackoff  = 250 * time.Millisecond
 	maxBackoff  = 15 * time.Second
+
+	// News waits batchPeriod for each pass that is under way. So the busier the API server, the more each status write carries.
+	batchPeriod = 20 * time.Millisecond
 )
 
 // NewScheme returns the kinds that the controller reads and writes.
@@ -88,7 +91,7 @@ func Setup(mgr manager.Manager) error {
 		For(&api.OptimizationJob{}, builder.OnlyMetadata, builder.WithPredicates(predicate.Funcs{UpdateFunc: edited})).
 		WatchesRawSource(source.Func(func(life context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 			wake := func(job client.ObjectKey, after time.Duration) {
-				queue.AddAfter(reconcile.Request{NamespacedName: job}, after)
+				queue.AddAfter(reconcile.Request{NamespacedName: job}, after+time.Duration(r.passes.Load())*batchPeriod)
 			}
 			r.Tracker = tracker.New(life, live, logs, wake)
 			children.handler = func(kind workload.Kind) toolscache.ResourceEventHandler { return childEvents{r.Tracker, kind, wake} }
