@@ -33,6 +33,7 @@ linters:
             - {pkg: k8s.io/client-go, desc: plan does no I/O}
             - {pkg: sigs.k8s.io/controller-runtime, desc: plan does no I/O}
             - {pkg: github.com/optjob/optjob/controller/workload, desc: imports run one way}
+            - {pkg: github.com/optjob/optjob/controller/internal/tracker, desc: imports run one way}
         workload:
           files: ["**/controller/workload/**"]
           deny:
