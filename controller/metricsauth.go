@@ -19,7 +19,8 @@ import (
 const reviewTimeout = 10 * time.Second
 
 // guardMetrics serves a request only if the API server would let its bearer token have the same path.
-// controller-runtime's own filter links CEL, gRPC and OpenTelemetry, which would add 20 MiB to the controller's memory.
+// controller-runtime's own filter links CEL, gRPC and OpenTelemetry, which add 14 MiB to the resident memory of a controller
+// that has done nothing yet. With it, 50 jobs would not fit in 64 MiB.
 func guardMetrics(config *rest.Config, httpClient *http.Client) (server.Filter, error) {
 	tokens, err := authentication.NewForConfigAndClient(config, httpClient)
 	if err != nil {
