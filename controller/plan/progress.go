@@ -44,6 +44,21 @@ func (p *pass) noteProgress(trial *api.Trial) {
 	}
 }
 
+// keepRestingRecords keeps the time of a write from changing a Pending record of which nothing new is known.
+func (p *pass) keepRestingRecords() {
+	for i, stored := range p.Job.Status.Trials {
+		trial := &p.Status.Trials[i]
+		if stored.State != api.TrialPending || stored.Progress == nil || trial.Progress == nil {
+			continue
+		}
+		undated := trial.DeepCopy()
+		undated.Progress.Time = stored.Progress.Time
+		if equality.Semantic.DeepEqual(*undated, stored) {
+			*trial = *undated
+		}
+	}
+}
+
 func formatStep(step float64) string { return strconv.FormatFloat(step, 'g', -1, 64) }
 
 // Recall returns what an unfinished trial's record says of it.

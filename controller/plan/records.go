@@ -30,6 +30,9 @@ func (p *pass) followChildren() {
 			p.noteProgress(trial)
 		}
 	}
+	if ptr.Deref(p.spec.Suspend, false) {
+		p.keepRestingRecords()
+	}
 }
 
 // follow decides what becomes of one record. The first case that holds wins.
