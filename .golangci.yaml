@@ -49,20 +49,24 @@ linters:
             - {pkg: sigs.k8s.io, desc: what a trial reports does not depend on its kind}
             - {pkg: github.com/optjob/optjob/api, desc: what a trial reports does not depend on its kind}
         admit:
-          files: ["**/policies/admit/**", "!$test"]
+          files: ["**/hack/internal/admit/**", "!$test"]
           deny:
             - {pkg: github.com/optjob/optjob/controller, desc: admission knows nothing of the controller}
-            - {pkg: github.com/optjob/optjob/hack, desc: imports run one way}
+            - {pkg: github.com/optjob/optjob/hack/kubectl-optjob, desc: imports run one way}
+        programs:
+          files: ["**/api/**", "**/controller/**", "**/hack/**", "**/policies/**", "!$test"]
+          deny:
+            - {pkg: github.com/optjob/optjob/test, desc: no program that users run imports a suite}
         leaves:
-          files: ["**/policies/admit/manifest/**", "**/kubectl-optjob/display/**", "**/kubectl-optjob/report/*/*.go", "!$test"]
+          files: ["**/hack/internal/admit/manifest/**", "**/kubectl-optjob/internal/display/**", "**/kubectl-optjob/internal/report/*/*.go", "!$test"]
           deny:
             - {pkg: github.com/optjob/optjob, desc: this package knows nothing of jobs}
         offline:
-          files: ["**/kubectl-optjob/{check,convert,preview,progress,report,results}/**", "**/kubectl-optjob/internal/pages/**", "!$test"]
+          files: ["**/kubectl-optjob/internal/{check,convert,pages,preview,progress,report,results}/**", "!$test"]
           deny:
             - {pkg: k8s.io/client-go, desc: this package works without a cluster}
             - {pkg: github.com/optjob/optjob/api/client, desc: this package works without a cluster}
-            - {pkg: github.com/optjob/optjob/hack/kubectl-optjob/source, desc: this package works without a cluster}
+            - {pkg: github.com/optjob/optjob/hack/kubectl-optjob/internal/source, desc: this package works without a cluster}
   exclusions:
     presets: [std-error-handling]
 formatters:

@@ -20,21 +20,21 @@ demo: build ## Run a real search on a throwaway local API server.
 
 .PHONY: image
 image: ## Build the controller's image for PLATFORMS: pushed to IMG, or else a tarball in dist/.
-	hack/dist-image.sh
+	hack/release/image.sh
 
 .PHONY: deploy
 deploy: ## Install or upgrade on the current cluster, with IMG as the image.
-	hack/deploy.sh
+	hack/release/deploy.sh
 
 .PHONY: undeploy
 undeploy: ## Uninstall from the current cluster. Stops if there are jobs, unless DELETE_JOBS=true.
-	hack/deploy-remove.sh
+	hack/release/undeploy.sh
 
 .PHONY: dist
 dist: export PLUGIN_PLATFORMS ?= linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64
 dist: export GOFLAGS ?= -trimpath
 dist: ## Write release VERSION to dist/: install.yaml and the Helm chart for IMG, the plugin for PLUGIN_PLATFORMS, and the Python wheel.
-	hack/dist.sh
+	hack/release/dist.sh
 
 .PHONY: test
 test: ## Run the unit, golden and integration tests.
@@ -62,8 +62,8 @@ recipes: build ## Tune real frameworks on a local cluster, or only what matches 
 	python=$$(hack/conda.sh recipes) && go test -v -count 1 -timeout 1h ./test/recipes -run 'TestRecipes/($(RECIPE))' -python "$$python"
 
 .PHONY: mutate
-mutate: ## Replace each admission rule with true in turn; some golden case must fail.
-	go test -timeout 30m ./test/golden -run TestMutants -mutate
+mutate: ## Replace each admission rule, and each condition in one, with a constant in turn; some golden case must fail.
+	go test -timeout 30m ./hack/kubectl-optjob/internal/golden -run TestMutants -mutate
 
 .PHONY: bench
 bench: ## Measure the controller, admission and check, or only what matches BENCH; see docs/performance.md.
@@ -85,10 +85,11 @@ lint-python: ## Run ruff and mypy on all Python code.
 	"$$tools/ruff" check $$files && "$$tools/ruff" format --check $$files && "$$tools/mypy" $$files
 
 .PHONY: lint
-lint: $(TOOLS)/golangci-lint lint-python ## Run golangci-lint and go vet on all Go code, tests too, and lint-python.
+lint: $(TOOLS)/golangci-lint $(TOOLS)/golangci-lint-kube-api-linter lint-python ## Run golangci-lint and go vet on all Go code, tests too, kube-api-linter on the types, and lint-python.
 	go vet ./...
 	go vet -C hack/tools ./...
 	$(TOOLS)/golangci-lint run
+	$(TOOLS)/golangci-lint-kube-api-linter run --config .golangci-api.yaml ./api/v1alpha1
 	cd hack/tools && ../../$(TOOLS)/golangci-lint run
 
 .PHONY: generate

@@ -140,7 +140,7 @@ spec:
                     x-kubernetes-validations:
                     - message: only labels and annotations reach a trial; remove name,
                         namespace and finalizers
-                      rule: (!has(self.name) && !has(self.__namespace__) && !has(self.finalizers))
+                      rule: '!has(self.name) && !has(self.__namespace__) && !has(self.finalizers)'
                   spec:
                     description: |-
                       spec is a Job's spec; see kubectl explain job.spec. The trial's variables
@@ -803,6 +803,7 @@ spec:
                                                   containerName:
                                                     type: string
                                                   divisor:
+                                                    pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                     x-kubernetes-int-or-string: true
                                                   resource:
                                                     type: string
@@ -1193,10 +1194,28 @@ spec:
                                           x-kubernetes-list-type: map
                                         limits:
                                           additionalProperties:
+                                            maxItems: 0
+                                            maxProperties: 0
+                                            not:
+                                              enum:
+                                              - true
+                                              - false
+                                              - []
+                                              - {}
+                                            pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                             x-kubernetes-preserve-unknown-fields: true
                                           type: object
                                         requests:
                                           additionalProperties:
+                                            maxItems: 0
+                                            maxProperties: 0
+                                            not:
+                                              enum:
+                                              - true
+                                              - false
+                                              - []
+                                              - {}
+                                            pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                             x-kubernetes-preserve-unknown-fields: true
                                           type: object
                                       type: object
@@ -1596,6 +1615,7 @@ spec:
                                                   containerName:
                                                     type: string
                                                   divisor:
+                                                    pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                     x-kubernetes-int-or-string: true
                                                   resource:
                                                     type: string
@@ -1986,10 +2006,28 @@ spec:
                                           x-kubernetes-list-type: map
                                         limits:
                                           additionalProperties:
+                                            maxItems: 0
+                                            maxProperties: 0
+                                            not:
+                                              enum:
+                                              - true
+                                              - false
+                                              - []
+                                              - {}
+                                            pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                             x-kubernetes-preserve-unknown-fields: true
                                           type: object
                                         requests:
                                           additionalProperties:
+                                            maxItems: 0
+                                            maxProperties: 0
+                                            not:
+                                              enum:
+                                              - true
+                                              - false
+                                              - []
+                                              - {}
+                                            pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                             x-kubernetes-preserve-unknown-fields: true
                                           type: object
                                       type: object
@@ -2249,6 +2287,7 @@ spec:
                                 type: object
                               overhead:
                                 additionalProperties:
+                                  pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                   x-kubernetes-int-or-string: true
                                 type: object
                               preemptionPolicy:
@@ -2301,10 +2340,28 @@ spec:
                                     x-kubernetes-list-type: map
                                   limits:
                                     additionalProperties:
+                                      maxItems: 0
+                                      maxProperties: 0
+                                      not:
+                                        enum:
+                                        - true
+                                        - false
+                                        - []
+                                        - {}
+                                      pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                       x-kubernetes-preserve-unknown-fields: true
                                     type: object
                                   requests:
                                     additionalProperties:
+                                      maxItems: 0
+                                      maxProperties: 0
+                                      not:
+                                        enum:
+                                        - true
+                                        - false
+                                        - []
+                                        - {}
+                                      pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                       x-kubernetes-preserve-unknown-fields: true
                                     type: object
                                 type: object
@@ -2680,6 +2737,7 @@ spec:
                                                   containerName:
                                                     type: string
                                                   divisor:
+                                                    pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                     x-kubernetes-int-or-string: true
                                                   resource:
                                                     type: string
@@ -2703,6 +2761,7 @@ spec:
                                           format: int32
                                           type: integer
                                         sizeLimit:
+                                          pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                           x-kubernetes-int-or-string: true
                                       type: object
                                     ephemeral:
@@ -2768,10 +2827,12 @@ spec:
                                                   properties:
                                                     limits:
                                                       additionalProperties:
+                                                        pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                         x-kubernetes-int-or-string: true
                                                       type: object
                                                     requests:
                                                       additionalProperties:
+                                                        pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                         x-kubernetes-int-or-string: true
                                                       type: object
                                                   type: object
@@ -3096,6 +3157,7 @@ spec:
                                                             containerName:
                                                               type: string
                                                             divisor:
+                                                              pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                               x-kubernetes-int-or-string: true
                                                             resource:
                                                               type: string
@@ -3349,15 +3411,6 @@ spec:
                 - spec
                 type: object
                 x-kubernetes-validations:
-                - fieldPath: .spec.template
-                  message: a trial needs something to run; add a container under template.spec.containers
-                  rule: has(self.spec.template.spec) && size(self.spec.template.spec.containers)
-                    > 0
-                - fieldPath: .spec.template.spec.restartPolicy
-                  message: a Job's restartPolicy must be Never or OnFailure; leave
-                    it out to get Never
-                  rule: self.spec.template.?spec.restartPolicy.orValue('Never') in
-                    ['Never', 'OnFailure']
                 - fieldPath: .spec.ttlSecondsAfterFinished
                   message: the pod would be gone before its log is read; set ttlSecondsAfterFinished
                     to 60 or more, or use retainTrials instead
@@ -3365,64 +3418,16 @@ spec:
                 - fieldPath: .spec.selector
                   message: all trials would select the same pods; remove selector
                     and manualSelector
-                  rule: '!has(self.spec.selector) && !self.spec.?manualSelector.orValue(false)'
+                  rule: '!has(self.spec.selector)'
                 - fieldPath: .spec
                   message: a trial without pods reports nothing; set parallelism and
                     completions to 1 or more, or leave them out
                   rule: self.spec.?parallelism.orValue(1) > 0 && self.spec.?completions.orValue(1)
                     > 0
-                - fieldPath: .spec
-                  message: backoffLimit, backoffLimitPerIndex and maxFailedIndexes
-                    cannot be negative; use 0 or more
-                  rule: self.spec.?backoffLimit.orValue(0) >= 0 && self.spec.?backoffLimitPerIndex.orValue(0)
-                    >= 0 && self.spec.?maxFailedIndexes.orValue(0) >= 0
                 - fieldPath: .spec.activeDeadlineSeconds
                   message: every trial would fail at once; set activeDeadlineSeconds
                     to 1 or more, or leave it out
                   rule: self.spec.?activeDeadlineSeconds.orValue(1) > 0
-                - fieldPath: .spec.completionMode
-                  message: set completionMode to Indexed or NonIndexed
-                  rule: self.spec.?completionMode.orValue('Indexed') in ['Indexed',
-                    'NonIndexed']
-                - fieldPath: .spec.parallelism
-                  message: an Indexed Job with parallelism needs completions too,
-                    and runs at most 100000 pods at once; set both to the number of
-                    pods
-                  rule: '!(self.spec.?completionMode.orValue('''') == ''Indexed'')
-                    || !has(self.spec.parallelism) || has(self.spec.completions) &&
-                    self.spec.parallelism <= 100000'
-                - fieldPath: .spec.completionMode
-                  message: backoffLimitPerIndex and successPolicy need indexes; set
-                    completionMode to Indexed, or remove them
-                  rule: (self.spec.?completionMode.orValue('') == 'Indexed') || !has(self.spec.backoffLimitPerIndex)
-                    && !has(self.spec.successPolicy)
-                - fieldPath: .spec.maxFailedIndexes
-                  message: maxFailedIndexes needs backoffLimitPerIndex, and cannot
-                    exceed completions; correct it, or leave it out
-                  rule: '!has(self.spec.maxFailedIndexes) || has(self.spec.backoffLimitPerIndex)
-                    && self.spec.maxFailedIndexes <= self.spec.?completions.orValue(1)'
-                - fieldPath: .spec.completions
-                  message: with backoffLimitPerIndex and over 100000 completions,
-                    set maxFailedIndexes and parallelism to 10000 or less
-                  rule: '!has(self.spec.backoffLimitPerIndex) || self.spec.?completions.orValue(1)
-                    <= 100000 || self.spec.?maxFailedIndexes.orValue(10001) <= 10000
-                    && self.spec.?parallelism.orValue(1) <= 10000'
-                - fieldPath: .spec.podFailurePolicy
-                  message: podFailurePolicy needs restartPolicy Never, and has at
-                    most 20 rules; remove restartPolicy or the policy
-                  rule: '!has(self.spec.podFailurePolicy) || self.spec.template.?spec.restartPolicy.orValue(''Never'')
-                    != ''OnFailure'' && size(self.spec.podFailurePolicy.rules) <=
-                    20'
-                - fieldPath: .spec.successPolicy.rules
-                  message: give successPolicy 1 to 20 rules, or leave it out
-                  rule: '!has(self.spec.successPolicy) || size(self.spec.successPolicy.rules)
-                    > 0 && size(self.spec.successPolicy.rules) <= 20'
-                - fieldPath: .spec.podReplacementPolicy
-                  message: set podReplacementPolicy to Failed, or to TerminatingOrFailed
-                    without a podFailurePolicy
-                  rule: self.spec.?podReplacementPolicy.orValue('Failed') == 'Failed'
-                    || self.spec.podReplacementPolicy == 'TerminatingOrFailed' &&
-                    !has(self.spec.podFailurePolicy)
               managedBy:
                 description: |-
                   managedBy names the controller that runs this job. The built-in one leaves
@@ -3452,8 +3457,8 @@ spec:
                 type: string
                 x-kubernetes-validations:
                 - message: maxGPUHours must be above 0; leave it out for no limit
-                  rule: (!self.matches(r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$')
-                    || double(self) > 0.0)
+                  rule: '!self.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
+                    || double(self) > 0.0'
                 - messageExpression: '''"%s" is not a finite number; write it like
                     "0.001" or "1e-3", with an exponent between -307 and 307''.format([self])'
                   rule: self.matches(r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$')
@@ -3480,7 +3485,7 @@ spec:
                       x-kubernetes-validations:
                       - message: no trial would report this metric; remove the spaces
                           around its name and any invisible characters
-                        rule: self.matches('^[^\\s\\pC]([^\\pC]*[^\\s\\pC])?$')
+                        rule: self.matches(r'^[^\s\pC]([^\pC]*[^\s\pC])?$')
                     maxItems: 7
                     type: array
                     x-kubernetes-list-type: set
@@ -3520,7 +3525,7 @@ spec:
                           x-kubernetes-validations:
                           - message: no trial would report this output; remove the
                               spaces around its name and any invisible characters
-                            rule: self.matches('^[^\\s\\pC]([^\\pC]*[^\\s\\pC])?$')
+                            rule: self.matches(r'^[^\s\pC]([^\pC]*[^\s\pC])?$')
                       required:
                       - name
                       type: object
@@ -3549,10 +3554,6 @@ spec:
                     minimum: -1
                     type: integer
                 type: object
-                x-kubernetes-validations:
-                - message: the order of the lists in metrics is immutable; restore
-                    it
-                  rule: (self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])
               numTrials:
                 default: 1
                 description: |-
@@ -3601,7 +3602,7 @@ spec:
                       x-kubernetes-validations:
                       - message: no trial would report this metric; remove the spaces
                           around its name and any invisible characters
-                        rule: self.matches('^[^\\s\\pC]([^\\pC]*[^\\s\\pC])?$')
+                        rule: self.matches(r'^[^\s\pC]([^\pC]*[^\s\pC])?$')
                     strategy:
                       default: Last
                       description: 'strategy says which of a trial''s reported values
@@ -3618,8 +3619,10 @@ spec:
                 - metric
                 x-kubernetes-list-type: map
                 x-kubernetes-validations:
-                - message: the order of objectives is immutable; restore it
-                  rule: (self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])
+                - message: objectives is immutable but for the names of its metrics;
+                    create a new job to change it
+                  rule: self.map(o, [o.direction, o.strategy, o.?goal.orValue("")])
+                    == oldSelf.map(o, [o.direction, o.strategy, o.?goal.orValue("")])
               parallelTrials:
                 default: 1
                 description: |-
@@ -3633,7 +3636,7 @@ spec:
               parameters:
                 description: |-
                   parameters are the hyperparameters to search over. A trial finds each in
-                  the variable KUBEFLOW_TRAINER_OPT_<name>.
+                  the variable KUBEFLOW_TRAINER_OPT_<name>. Their search spaces may grow, except under hyperband.
                 items:
                   description: Parameter is one hyperparameter and the values that
                     it may take.
@@ -3661,6 +3664,17 @@ spec:
                               minItems: 1
                               type: array
                               x-kubernetes-list-type: set
+                              x-kubernetes-validations:
+                              - message: choices cannot be empty or hold a NUL; use
+                                  a word such as none, and test for it in the trial
+                                rule: self.all(choice, size(choice) > 0 && !choice.contains('\x00'))
+                              - message: a choice has at most 1024 bytes; keep longer
+                                  text in a file, and choose among its names
+                                rule: self.all(choice, size(bytes(choice)) <= 1024)
+                              - message: choices can only be appended; keep the stored
+                                  ones, in their order, or create a new job
+                                rule: (oldSelf + self).map(choice, choice) == self.map(choice,
+                                  choice)
                           required:
                           - choices
                           type: object
@@ -3682,6 +3696,16 @@ spec:
                               minItems: 1
                               type: array
                               x-kubernetes-list-type: set
+                              x-kubernetes-validations:
+                              - message: two of the values spell the same number;
+                                  remove one
+                                rule: '!self.all(text, text.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
+                                  || self.map(text, double(text)).all(x, self.exists_one(text,
+                                  double(text) == x))'
+                              - message: values can only be appended; keep the stored
+                                  ones, in their order, or create a new job
+                                rule: (oldSelf + self).map(text, text) == self.map(text,
+                                  text)
                           required:
                           - values
                           type: object
@@ -3736,6 +3760,39 @@ spec:
                           - mean
                           - stdDev
                           type: object
+                          x-kubernetes-validations:
+                          - fieldPath: .stdDev
+                            message: logNormal needs stdDev > 0; use discrete for
+                              a single value
+                            rule: '!(self.stdDev + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){1}$'') || (double(self.stdDev) > 0.0)'
+                          - message: logNormal needs min and max above 0; they bound
+                              the value, not its logarithm
+                            rule: '!((has(self.min) ? self.min : ''1'') + '' '' +
+                              (has(self.max) ? self.max : ''1'') + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){2}$'') || (double(self.?min.orValue(''1'')) > 0.0
+                              && double(self.?max.orValue(''1'')) > 0.0)'
+                          - message: logNormal needs min < max; swap them, or leave
+                              one out
+                            rule: '!has(self.min) || !has(self.max) || !(self.min
+                              + '' '' + self.max + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){2}$'') || (double(self.min) < double(self.max))'
+                          - message: logNormal values would overflow; mean and stdDev
+                              describe the natural logarithm, so use mean -6.9 for
+                              values around 0.001
+                            rule: '!(self.mean + '' '' + self.stdDev + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){2}$'') || ([double(self.mean), -double(self.mean)].max()
+                              + 6.0 * double(self.stdDev) <= 700.0)'
+                          - message: mean and stdDev are immutable; create a new job
+                              to change them
+                            rule: self.mean == oldSelf.mean && self.stdDev == oldSelf.stdDev
+                          - message: a range can only widen; restore min and max,
+                              or create a new job
+                            rule: '!((has(self.min) ? self.min : ''1'') + '' '' +
+                              (has(self.max) ? self.max : ''1'') + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){2}$'') || (double(self.?min.orValue(''-Infinity''))
+                              <= double(oldSelf.?min.orValue(''-Infinity'')) && double(self.?max.orValue(''Infinity''))
+                              >= double(oldSelf.?max.orValue(''Infinity'')))'
                         logUniform:
                           description: logUniform makes each decade of a range equally
                             likely, as suits a learning rate.
@@ -3771,6 +3828,32 @@ spec:
                           - max
                           - min
                           type: object
+                          x-kubernetes-validations:
+                          - fieldPath: .min
+                            message: logUniform needs min > 0; use uniform for a range
+                              that includes 0
+                            rule: '!(self.min + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){1}$'') || (double(self.min) > 0.0)'
+                          - message: logUniform needs min < max; swap them, or use
+                              discrete for a single value
+                            rule: '!(self.min + '' '' + self.max + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){2}$'') || (double(self.min) < double(self.max))'
+                          - message: with type Int, min and max must be whole numbers
+                              within 2^53; round them, or use type Float
+                            rule: '!(self.min + '' '' + self.max + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){2}$'') || (self.type != ''Int'' || [self.min, self.max].all(n,
+                              n in [''9007199254740992'', ''-9007199254740992''] ||
+                              [double(n), -double(n)].max() < 9007199254740992.0 &&
+                              double(n) == double(int(double(n)))))'
+                          - message: a range can only widen; restore min and max,
+                              or create a new job
+                            rule: '!(self.min + '' '' + self.max + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){2}$'') || (double(self.min) <= double(oldSelf.min)
+                              && double(self.max) >= double(oldSelf.max))'
+                          - fieldPath: .type
+                            message: type is immutable; create a new job to change
+                              it
+                            rule: self.type == oldSelf.type
                         normal:
                           description: normal favours values near a mean.
                           properties:
@@ -3819,6 +3902,27 @@ spec:
                           - mean
                           - stdDev
                           type: object
+                          x-kubernetes-validations:
+                          - fieldPath: .stdDev
+                            message: normal needs stdDev > 0; use discrete for a single
+                              value
+                            rule: '!(self.stdDev + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){1}$'') || (double(self.stdDev) > 0.0)'
+                          - message: normal needs min < max; swap them, or leave one
+                              out
+                            rule: '!has(self.min) || !has(self.max) || !(self.min
+                              + '' '' + self.max + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){2}$'') || (double(self.min) < double(self.max))'
+                          - message: mean and stdDev are immutable; create a new job
+                              to change them
+                            rule: self.mean == oldSelf.mean && self.stdDev == oldSelf.stdDev
+                          - message: a range can only widen; restore min and max,
+                              or create a new job
+                            rule: '!((has(self.min) ? self.min : ''1'') + '' '' +
+                              (has(self.max) ? self.max : ''1'') + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){2}$'') || (double(self.?min.orValue(''-Infinity''))
+                              <= double(oldSelf.?min.orValue(''-Infinity'')) && double(self.?max.orValue(''Infinity''))
+                              >= double(oldSelf.?max.orValue(''Infinity'')))'
                         uniform:
                           description: uniform makes all values of a range equally
                             likely.
@@ -3865,7 +3969,75 @@ spec:
                           - max
                           - min
                           type: object
+                          x-kubernetes-validations:
+                          - message: uniform needs min < max; swap them, or use discrete
+                              for a single value
+                            rule: '!(self.min + '' '' + self.max + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){2}$'') || (double(self.min) < double(self.max))'
+                          - message: with type Int, min, max and step must be whole
+                              numbers within 2^53; round them, or use type Float
+                            rule: '!(self.min + '' '' + self.max + '' '' + (has(self.step)
+                              ? self.step : ''1'') + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){3}$'') || (self.type != ''Int'' || [self.min, self.max,
+                              self.?step.orValue(''1'')].all(n, n in [''9007199254740992'',
+                              ''-9007199254740992''] || [double(n), -double(n)].max()
+                              < 9007199254740992.0 && double(n) == double(int(double(n)))))'
+                          - fieldPath: .step
+                            message: step must be above 0; leave it out for a continuous
+                              range
+                            rule: '!has(self.step) || !(self.step + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){1}$'') || (double(self.step) > 0.0)'
+                          - fieldPath: .step
+                            messageExpression: '''step %s is wider than the range
+                              and leaves only one value; make it at most max - min''.format([self.step])'
+                            rule: '!has(self.step) || !(self.step + '' '' + self.max
+                              + '' '' + self.min + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){3}$'') || (double(self.step) <= double(self.max) -
+                              double(self.min) + (self.type == ''Int'' ? 0.0 : 5e-16
+                              * [double(self.max), -double(self.min)].max()))'
+                          - fieldPath: .step
+                            messageExpression: '''step %s is too fine to tell values
+                              of this size apart; widen it, or leave it out''.format([self.step])'
+                            rule: '!has(self.step) || !(self.step + '' '' + self.max
+                              + '' '' + self.min + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){3}$'') || (self.type == ''Int'' || double(self.step)
+                              >= 1e-15 * [double(self.max), -double(self.min)].max())'
+                          - message: its values, min + k * step, would need too many
+                              digits; round min and step
+                            rule: '!has(self.step) || !(self.step + '' '' + self.min
+                              + '' '' + self.max + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){3}$'') || (size(self.min) <= 24 && size(self.step)
+                              <= 24 && (double(self.min) == 0.0 || [double(self.min),
+                              -double(self.min)].max() >= 1e-30 * double(self.max)))'
+                          - message: a range can only widen; restore min and max,
+                              or create a new job
+                            rule: '!(self.min + '' '' + self.max + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){2}$'') || (double(self.min) <= double(oldSelf.min)
+                              && double(self.max) >= double(oldSelf.max))'
+                          - message: type and step are immutable; create a new job
+                              to change them
+                            rule: self.type == oldSelf.type && [self.?step] == [oldSelf.?step]
+                          - fieldPath: .min
+                            messageExpression: '''earlier values would fall between
+                              the steps; lower min by a multiple of the step %s''.format([oldSelf.step])'
+                            rule: '!(self.min + '' '').matches(r''^([+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))
+                              ){1}$'') || (!has(oldSelf.step) || double(self.min)
+                              >= double(oldSelf.min) || [(double(oldSelf.min) - double(self.min))
+                              / double(oldSelf.step)].all(steps, steps < 1e15 && int(steps
+                              + 1e-6) != int(steps - 1e-6)))'
                       type: object
+                      x-kubernetes-validations:
+                      - message: set exactly one of uniform, logUniform, categorical,
+                          discrete, normal and logNormal
+                        rule: '[has(self.uniform), has(self.logUniform), has(self.categorical),
+                          has(self.discrete), has(self.normal), has(self.logNormal)].exists_one(set,
+                          set)'
+                      - message: the kind of a search space is immutable; create a
+                          new job to change it
+                        rule: has(self.uniform) == has(oldSelf.uniform) && has(self.logUniform)
+                          == has(oldSelf.logUniform) && has(self.categorical) == has(oldSelf.categorical)
+                          && has(self.discrete) == has(oldSelf.discrete) && has(self.normal)
+                          == has(oldSelf.normal)
                     when:
                       description: when makes the parameter exist only in some trials.
                       properties:
@@ -3909,167 +4081,9 @@ spec:
                       environment variable; use only letters, digits and underscores,
                       and do not start with a digit''.format([self.name])'
                     rule: self.name.matches('^[A-Za-z_][A-Za-z0-9_]*$')
-                  - fieldPath: .searchSpace
-                    messageExpression: '''parameter %s: set exactly one of uniform,
-                      logUniform, categorical, discrete, normal and logNormal''.format([self.name])'
-                    rule: '[has(self.searchSpace.uniform), has(self.searchSpace.logUniform),
-                      has(self.searchSpace.categorical), has(self.searchSpace.discrete),
-                      has(self.searchSpace.normal), has(self.searchSpace.logNormal)].exists_one(set,
-                      set)'
-                  - fieldPath: .searchSpace.uniform
-                    messageExpression: '''parameter %s: uniform needs min < max; swap
-                      them, or use discrete for a single value''.format([self.name])'
-                    rule: '!(has(self.searchSpace.uniform) && self.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.uniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      || double(self.searchSpace.uniform.min) < double(self.searchSpace.uniform.max)'
-                  - fieldPath: .searchSpace.uniform
-                    messageExpression: '''parameter %s: with type Int, min, max and
-                      step must be whole numbers within 2^53; round them, or use type
-                      Float''.format([self.name])'
-                    rule: '!(has(self.searchSpace.uniform) && self.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.uniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      || self.searchSpace.uniform.type != ''Int'' || (((has(self.searchSpace.uniform)
-                      && self.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.uniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      && has(self.searchSpace.uniform.step) && self.searchSpace.uniform.step.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      ? [self.searchSpace.uniform.min, self.searchSpace.uniform.max,
-                      self.searchSpace.uniform.step] : [self.searchSpace.uniform.min,
-                      self.searchSpace.uniform.max]).all(n, ([double(n), -double(n)].max()
-                      < 9007199254740992.0 ? double(n) == double(int(double(n))) :
-                      n in [''9007199254740992'', ''-9007199254740992'']))'
-                  - fieldPath: .searchSpace.uniform.step
-                    messageExpression: '''parameter %s: step must be above 0; leave
-                      it out for a continuous range''.format([self.name])'
-                    rule: '!((has(self.searchSpace.uniform) && self.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.uniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      && has(self.searchSpace.uniform.step) && self.searchSpace.uniform.step.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      || double(self.searchSpace.uniform.step) > 0.0'
-                  - fieldPath: .searchSpace.uniform.step
-                    messageExpression: '''parameter %s: step %s is wider than the
-                      range and leaves only one value; make it at most max - min''.format([self.name,
-                      self.searchSpace.uniform.step])'
-                    rule: '!((has(self.searchSpace.uniform) && self.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.uniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      && has(self.searchSpace.uniform.step) && self.searchSpace.uniform.step.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      || double(self.searchSpace.uniform.min) >= double(self.searchSpace.uniform.max)
-                      || double(self.searchSpace.uniform.step) <= double(self.searchSpace.uniform.max)
-                      - double(self.searchSpace.uniform.min) + (self.searchSpace.uniform.type
-                      == ''Int'' ? 0.0 : 5e-16 * [double(self.searchSpace.uniform.max),
-                      -double(self.searchSpace.uniform.min)].max())'
-                  - fieldPath: .searchSpace.uniform.step
-                    messageExpression: '''parameter %s: step %s is too fine to tell
-                      values of this size apart; widen it, or leave it out''.format([self.name,
-                      self.searchSpace.uniform.step])'
-                    rule: '!((has(self.searchSpace.uniform) && self.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.uniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      && has(self.searchSpace.uniform.step) && self.searchSpace.uniform.step.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      || self.searchSpace.uniform.type == ''Int'' || double(self.searchSpace.uniform.step)
-                      <= 0.0 || double(self.searchSpace.uniform.step) >= 1e-15 * [double(self.searchSpace.uniform.max),
-                      -double(self.searchSpace.uniform.min)].max()'
-                  - fieldPath: .searchSpace.uniform
-                    messageExpression: '''parameter %s: its values, min + k * step,
-                      would need too many digits; round min and step''.format([self.name])'
-                    rule: '!((has(self.searchSpace.uniform) && self.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.uniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      && has(self.searchSpace.uniform.step) && self.searchSpace.uniform.step.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      || size(self.searchSpace.uniform.min) <= 24 && size(self.searchSpace.uniform.step)
-                      <= 24 && (double(self.searchSpace.uniform.min) == 0.0 || [double(self.searchSpace.uniform.min),
-                      -double(self.searchSpace.uniform.min)].max() >= 1e-30 * [double(self.searchSpace.uniform.max),
-                      -double(self.searchSpace.uniform.min)].max())'
-                  - fieldPath: .searchSpace.logUniform.min
-                    messageExpression: '''parameter %s: logUniform needs min > 0;
-                      use uniform for a range that includes 0''.format([self.name])'
-                    rule: '!(has(self.searchSpace.logUniform) && self.searchSpace.logUniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.logUniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      || double(self.searchSpace.logUniform.min) > 0.0'
-                  - fieldPath: .searchSpace.logUniform
-                    messageExpression: '''parameter %s: logUniform needs min < max;
-                      swap them, or use discrete for a single value''.format([self.name])'
-                    rule: '!(has(self.searchSpace.logUniform) && self.searchSpace.logUniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.logUniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      || double(self.searchSpace.logUniform.min) < double(self.searchSpace.logUniform.max)'
-                  - fieldPath: .searchSpace.logUniform
-                    messageExpression: '''parameter %s: with type Int, min and max
-                      must be whole numbers within 2^53; round them, or use type Float''.format([self.name])'
-                    rule: '!(has(self.searchSpace.logUniform) && self.searchSpace.logUniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.logUniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      || self.searchSpace.logUniform.type != ''Int'' || [self.searchSpace.logUniform.min,
-                      self.searchSpace.logUniform.max].all(n, ([double(n), -double(n)].max()
-                      < 9007199254740992.0 ? double(n) == double(int(double(n))) :
-                      n in [''9007199254740992'', ''-9007199254740992'']))'
-                  - fieldPath: .searchSpace.normal.stdDev
-                    messageExpression: '''parameter %s: normal needs stdDev > 0; use
-                      discrete for a single value''.format([self.name])'
-                    rule: '!(has(self.searchSpace.normal) && self.searchSpace.normal.mean.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.normal.stdDev.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && (!has(self.searchSpace.normal.min) || self.searchSpace.normal.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      && (!has(self.searchSpace.normal.max) || self.searchSpace.normal.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')))
-                      || double(self.searchSpace.normal.stdDev) > 0.0'
-                  - fieldPath: .searchSpace.normal
-                    messageExpression: '''parameter %s: normal needs min < max; swap
-                      them, or leave one out''.format([self.name])'
-                    rule: '!(has(self.searchSpace.normal) && self.searchSpace.normal.mean.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.normal.stdDev.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && (!has(self.searchSpace.normal.min) || self.searchSpace.normal.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      && (!has(self.searchSpace.normal.max) || self.searchSpace.normal.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')))
-                      || !has(self.searchSpace.normal.min) || !has(self.searchSpace.normal.max)
-                      || double(self.searchSpace.normal.min) < double(self.searchSpace.normal.max)'
-                  - fieldPath: .searchSpace.logNormal.stdDev
-                    messageExpression: '''parameter %s: logNormal needs stdDev > 0;
-                      use discrete for a single value''.format([self.name])'
-                    rule: '!(has(self.searchSpace.logNormal) && self.searchSpace.logNormal.mean.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.logNormal.stdDev.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && (!has(self.searchSpace.logNormal.min) || self.searchSpace.logNormal.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      && (!has(self.searchSpace.logNormal.max) || self.searchSpace.logNormal.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')))
-                      || double(self.searchSpace.logNormal.stdDev) > 0.0'
-                  - fieldPath: .searchSpace.logNormal
-                    messageExpression: '''parameter %s: logNormal needs min and max
-                      above 0; they bound the value, not its logarithm''.format([self.name])'
-                    rule: '!(has(self.searchSpace.logNormal) && self.searchSpace.logNormal.mean.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.logNormal.stdDev.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && (!has(self.searchSpace.logNormal.min) || self.searchSpace.logNormal.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      && (!has(self.searchSpace.logNormal.max) || self.searchSpace.logNormal.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')))
-                      || double(self.searchSpace.logNormal.?min.orValue(''1'')) >
-                      0.0 && double(self.searchSpace.logNormal.?max.orValue(''1''))
-                      > 0.0'
-                  - fieldPath: .searchSpace.logNormal
-                    messageExpression: '''parameter %s: logNormal needs min < max;
-                      swap them, or leave one out''.format([self.name])'
-                    rule: '!(has(self.searchSpace.logNormal) && self.searchSpace.logNormal.mean.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.logNormal.stdDev.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && (!has(self.searchSpace.logNormal.min) || self.searchSpace.logNormal.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      && (!has(self.searchSpace.logNormal.max) || self.searchSpace.logNormal.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')))
-                      || !has(self.searchSpace.logNormal.min) || !has(self.searchSpace.logNormal.max)
-                      || double(self.searchSpace.logNormal.min) < double(self.searchSpace.logNormal.max)'
-                  - fieldPath: .searchSpace.logNormal
-                    messageExpression: '''parameter %s: logNormal values would overflow;
-                      mean and stdDev describe the natural logarithm, so use mean
-                      -6.9 for values around 0.001''.format([self.name])'
-                    rule: '!(has(self.searchSpace.logNormal) && self.searchSpace.logNormal.mean.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && self.searchSpace.logNormal.stdDev.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                      && (!has(self.searchSpace.logNormal.min) || self.searchSpace.logNormal.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      && (!has(self.searchSpace.logNormal.max) || self.searchSpace.logNormal.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')))
-                      || [double(self.searchSpace.logNormal.mean), -double(self.searchSpace.logNormal.mean)].max()
-                      + 6.0 * double(self.searchSpace.logNormal.stdDev) <= 700.0'
-                  - fieldPath: .searchSpace.discrete.values
-                    messageExpression: '''parameter %s: two of its values spell the
-                      same number; remove one''.format([self.name])'
-                    rule: '!has(self.searchSpace.discrete) || !self.searchSpace.discrete.values.all(v,
-                      v.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                      || self.searchSpace.discrete.values.map(v, double(v)).all(x,
-                      self.searchSpace.discrete.values.exists_one(v, double(v) ==
-                      x))'
-                  - fieldPath: .searchSpace.categorical.choices
-                    messageExpression: '''parameter %s: choices cannot be empty or
-                      hold a NUL; use a word such as none, and test for it in the
-                      trial''.format([self.name])'
-                    rule: '!has(self.searchSpace.categorical) || self.searchSpace.categorical.choices.all(c,
-                      size(c) > 0 && !c.contains(''\x00''))'
-                  - fieldPath: .searchSpace.categorical.choices
-                    messageExpression: '''parameter %s: a choice has at most 1024
-                      bytes; keep longer text in a file, and choose among its names''.format([self.name])'
-                    rule: '!has(self.searchSpace.categorical) || self.searchSpace.categorical.choices.all(c,
-                      size(bytes(c)) <= 1024)'
+                  - fieldPath: .when
+                    message: when is immutable; create a new job to change it
+                    rule: '[self.?when] == [oldSelf.?when]'
                 maxItems: 100
                 minItems: 1
                 type: array
@@ -4077,23 +4091,23 @@ spec:
                 - name
                 x-kubernetes-list-type: map
                 x-kubernetes-validations:
-                - messageExpression: 'self.filter(p, !(!has(p.when) || [self.filter(q,
-                    q.name == p.name || q.name == p.when.parameter)[0]].all(first,
-                    first.name != p.name && [first].all(p, (has(p.searchSpace.categorical)
-                    || has(p.searchSpace.discrete) || p.searchSpace.?uniform.step.hasValue()
-                    || p.searchSpace.?uniform.type.orValue('''') == ''Int'' || p.searchSpace.?logUniform.type.orValue('''')
-                    == ''Int''))))).map(p, ''parameter %s: when.parameter is %s, which
-                    is not an earlier categorical parameter, nor an earlier Int, stepped
-                    or discrete one; correct the name, or move that parameter up''.format([p.name,
-                    p.when.parameter]))[0]'
-                  rule: self.all(p, (!has(p.when) || [self.filter(q, q.name == p.name
-                    || q.name == p.when.parameter)[0]].all(first, first.name != p.name
-                    && [first].all(p, (has(p.searchSpace.categorical) || has(p.searchSpace.discrete)
-                    || p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.orValue('')
-                    == 'Int' || p.searchSpace.?logUniform.type.orValue('') == 'Int')))))
-                - message: the order of parameters and of their values is immutable;
-                    restore it
-                  rule: (self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])
+                - messageExpression: 'self.filter(child, has(child.when) && self.filter(p,
+                    p.name in [child.name, child.when.parameter])[0].name == child.name)
+                    .map(child, ''parameter %s: when.parameter is %s, which is not
+                    an earlier parameter; correct the name, or move that parameter
+                    up''.format([child.name, child.when.parameter]))[0]'
+                  rule: self.all(child, !has(child.when) || self.filter(p, p.name
+                    in [child.name, child.when.parameter])[0].name != child.name)
+                - message: a when names a continuous parameter, which would never
+                    have its values; name a categorical, discrete, stepped or Int
+                    one
+                  rule: self.all(p, has(p.searchSpace.categorical) || has(p.searchSpace.discrete)
+                    || p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.or(p.searchSpace.?logUniform.type).orValue("")
+                    == 'Int' || !self.exists(child, has(child.when) && child.when.parameter
+                    == p.name))
+                - message: the names and the order of parameters are immutable; create
+                    a new job to change them
+                  rule: self.map(p, p.name) == oldSelf.map(p, p.name)
               priorTrials:
                 description: |-
                   priorTrials are results from elsewhere. Samplers learn from them and do not repeat them.
@@ -4123,7 +4137,7 @@ spec:
                         type: object
                         x-kubernetes-validations:
                         - messageExpression: '''"%s" is not a finite number; write
-                            it like "0.31", or leave this trial out''.format([self.value])'
+                            it like "0.31", or leave this trial out'' .format([self.value])'
                           rule: self.value.matches(r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$')
                       maxItems: 8
                       minItems: 1
@@ -4171,8 +4185,8 @@ spec:
                   It needs a single objective, and a searchAlgorithm other than hyperband.
                 properties:
                   asha:
-                    description: asha, asynchronous successive halving, lets only
-                      the best few go on at each rung.
+                    description: asha is asynchronous successive halving. It lets
+                      only the best few go on at each rung.
                     properties:
                       minSteps:
                         default: 1
@@ -4229,7 +4243,7 @@ spec:
                     x-kubernetes-validations:
                     - message: no trial would report this metric; remove the spaces
                         around its name and any invisible characters
-                      rule: self.matches('^[^\\s\\pC]([^\\pC]*[^\\s\\pC])?$')
+                      rule: self.matches(r'^[^\s\pC]([^\pC]*[^\s\pC])?$')
                 type: object
                 x-kubernetes-validations:
                 - message: 'set exactly one of median and asha, as in asha: {}'
@@ -4237,7 +4251,7 @@ spec:
                 - fieldPath: .maxSteps
                   messageExpression: '''trials would be done at step %d and first
                     compared at step %d, so none could be pruned; raise maxSteps,
-                    or lower minSteps''.format([self.maxSteps, self.?median.minSteps.or(self.?asha.minSteps).orValue(0)])'
+                    or lower minSteps'' .format([self.maxSteps, self.?median.minSteps.or(self.?asha.minSteps).orValue(0)])'
                   rule: '!has(self.maxSteps) || self.maxSteps > self.?median.minSteps.or(self.?asha.minSteps).orValue(0)'
               retainTrials:
                 default: All
@@ -4274,7 +4288,7 @@ spec:
                         type: integer
                     type: object
                   cmaes:
-                    description: cmaes, an evolution strategy, moves and reshapes
+                    description: cmaes is an evolution strategy. It moves and reshapes
                       a normal distribution towards the best points.
                     properties:
                       populationSize:
@@ -4327,7 +4341,7 @@ spec:
                     - resourceParameter
                     type: object
                   pbt:
-                    description: pbt, population-based training, has each trial go
+                    description: pbt is population-based training. Each trial goes
                       on from the checkpoint of an earlier one.
                     properties:
                       populationSize:
@@ -4399,7 +4413,7 @@ spec:
                         type: integer
                     type: object
                   tpe:
-                    description: tpe, the tree-structured Parzen estimator, tries
+                    description: tpe is the tree-structured Parzen estimator. It tries
                       points that resemble the best so far.
                     properties:
                       seed:
@@ -4503,7 +4517,7 @@ spec:
                     x-kubernetes-validations:
                     - message: only labels and annotations reach a trial; remove name,
                         namespace and finalizers
-                      rule: (!has(self.name) && !has(self.__namespace__) && !has(self.finalizers))
+                      rule: '!has(self.name) && !has(self.__namespace__) && !has(self.finalizers)'
                   spec:
                     description: |-
                       spec is a TrainJob's spec; see kubectl explain trainjob.spec. The trial's
@@ -4571,6 +4585,7 @@ spec:
                                             containerName:
                                               type: string
                                             divisor:
+                                              pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                               x-kubernetes-int-or-string: true
                                             resource:
                                               type: string
@@ -4671,6 +4686,7 @@ spec:
                                             containerName:
                                               type: string
                                             divisor:
+                                              pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                               x-kubernetes-int-or-string: true
                                             resource:
                                               type: string
@@ -5276,6 +5292,7 @@ spec:
                                                                                   containerName:
                                                                                     type: string
                                                                                   divisor:
+                                                                                    pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                                                     x-kubernetes-int-or-string: true
                                                                                   resource:
                                                                                     type: string
@@ -5327,10 +5344,28 @@ spec:
                                                                           x-kubernetes-list-type: map
                                                                         limits:
                                                                           additionalProperties:
+                                                                            maxItems: 0
+                                                                            maxProperties: 0
+                                                                            not:
+                                                                              enum:
+                                                                              - true
+                                                                              - false
+                                                                              - []
+                                                                              - {}
+                                                                            pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                                             x-kubernetes-preserve-unknown-fields: true
                                                                           type: object
                                                                         requests:
                                                                           additionalProperties:
+                                                                            maxItems: 0
+                                                                            maxProperties: 0
+                                                                            not:
+                                                                              enum:
+                                                                              - true
+                                                                              - false
+                                                                              - []
+                                                                              - {}
+                                                                            pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                                             x-kubernetes-preserve-unknown-fields: true
                                                                           type: object
                                                                       type: object
@@ -5513,6 +5548,7 @@ spec:
                                                                                   containerName:
                                                                                     type: string
                                                                                   divisor:
+                                                                                    pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                                                     x-kubernetes-int-or-string: true
                                                                                   resource:
                                                                                     type: string
@@ -5564,10 +5600,28 @@ spec:
                                                                           x-kubernetes-list-type: map
                                                                         limits:
                                                                           additionalProperties:
+                                                                            maxItems: 0
+                                                                            maxProperties: 0
+                                                                            not:
+                                                                              enum:
+                                                                              - true
+                                                                              - false
+                                                                              - []
+                                                                              - {}
+                                                                            pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                                             x-kubernetes-preserve-unknown-fields: true
                                                                           type: object
                                                                         requests:
                                                                           additionalProperties:
+                                                                            maxItems: 0
+                                                                            maxProperties: 0
+                                                                            not:
+                                                                              enum:
+                                                                              - true
+                                                                              - false
+                                                                              - []
+                                                                              - {}
+                                                                            pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                                             x-kubernetes-preserve-unknown-fields: true
                                                                           type: object
                                                                       type: object
@@ -6007,6 +6061,7 @@ spec:
                                                                                   containerName:
                                                                                     type: string
                                                                                   divisor:
+                                                                                    pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                                                     x-kubernetes-int-or-string: true
                                                                                   resource:
                                                                                     type: string
@@ -6030,6 +6085,7 @@ spec:
                                                                           format: int32
                                                                           type: integer
                                                                         sizeLimit:
+                                                                          pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                                           x-kubernetes-int-or-string: true
                                                                       type: object
                                                                     ephemeral:
@@ -6095,10 +6151,12 @@ spec:
                                                                                   properties:
                                                                                     limits:
                                                                                       additionalProperties:
+                                                                                        pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                                                         x-kubernetes-int-or-string: true
                                                                                       type: object
                                                                                     requests:
                                                                                       additionalProperties:
+                                                                                        pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                                                         x-kubernetes-int-or-string: true
                                                                                       type: object
                                                                                   type: object
@@ -6423,6 +6481,7 @@ spec:
                                                                                             containerName:
                                                                                               type: string
                                                                                             divisor:
+                                                                                              pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                                                                               x-kubernetes-int-or-string: true
                                                                                             resource:
                                                                                               type: string
@@ -6774,6 +6833,7 @@ spec:
                                         containerName:
                                           type: string
                                         divisor:
+                                          pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                           x-kubernetes-int-or-string: true
                                         resource:
                                           type: string
@@ -6855,10 +6915,28 @@ spec:
                                 x-kubernetes-list-type: map
                               limits:
                                 additionalProperties:
+                                  maxItems: 0
+                                  maxProperties: 0
+                                  not:
+                                    enum:
+                                    - true
+                                    - false
+                                    - []
+                                    - {}
+                                  pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                   x-kubernetes-preserve-unknown-fields: true
                                 type: object
                               requests:
                                 additionalProperties:
+                                  maxItems: 0
+                                  maxProperties: 0
+                                  not:
+                                    enum:
+                                    - true
+                                    - false
+                                    - []
+                                    - {}
+                                  pattern: ^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$
                                   x-kubernetes-preserve-unknown-fields: true
                                 type: object
                             type: object
@@ -6878,25 +6956,6 @@ spec:
                   message: a trial without nodes reports nothing; set numNodes to
                     1 or more
                   rule: self.spec.?trainer.numNodes.orValue(1) > 0
-                - fieldPath: .spec.runtimeRef
-                  message: Trainer knows no such kind of runtime; set kind to ClusterTrainingRuntime
-                    or TrainingRuntime, and leave apiGroup out
-                  rule: self.spec.runtimeRef.apiGroup == 'trainer.kubeflow.org' &&
-                    self.spec.runtimeRef.kind in ['ClusterTrainingRuntime', 'TrainingRuntime']
-                - fieldPath: .spec.runtimeRef.name
-                  message: no runtime can have this name; use lowercase letters, digits,
-                    '-' and '.', as kubectl get clustertrainingruntimes shows them
-                  rule: self.spec.runtimeRef.name.matches(r'^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
-                - fieldPath: .spec.runtimePatches
-                  message: each manager must be a path under a domain; write it like
-                    example.com/team
-                  rule: '!has(self.spec.runtimePatches) || self.spec.runtimePatches.all(p,
-                    p.manager.matches(r''^[^/]+/[-\w/.~%!$&\x27()*+,;=:]+$'') && p.manager.find(''^[^/]*'').matches(r''^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$''))'
-                - fieldPath: .spec.trainer.resourceClaimsPerNode
-                  message: a claim's name is not valid; use lowercase letters, digits
-                    and '-', with a letter or digit at each end
-                  rule: '!has(self.spec.trainer) || !has(self.spec.trainer.resourceClaimsPerNode)
-                    || self.spec.trainer.resourceClaimsPerNode.all(c, c.name.matches(''^[a-z0-9]([-a-z0-9]*[a-z0-9])?$''))'
               workloadTemplate:
                 description: |-
                   workloadTemplate runs each trial as another kind that embeds pod templates.
@@ -6910,7 +6969,7 @@ spec:
                     type: string
                     x-kubernetes-validations:
                     - message: write a group and a version in lowercase, such as kubeflow.org/v1
-                      rule: self.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[a-z]([-a-z0-9]*[a-z0-9])?|v1)$')
+                      rule: self.matches( r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[a-z]([-a-z0-9]*[a-z0-9])?|v1)$')
                   failure:
                     description: failure says when a child has failed, and is tested
                       first. The same kinds have a default.
@@ -6985,19 +7044,24 @@ spec:
                     x-kubernetes-validations:
                     - message: only labels and annotations reach a trial; remove name,
                         namespace and finalizers
-                      rule: (!has(self.name) && !has(self.__namespace__) && !has(self.finalizers))
+                      rule: '!has(self.name) && !has(self.__namespace__) && !has(self.finalizers)'
                   reporter:
                     description: reporter picks the pod whose log holds the metrics.
                       The same kinds have a default.
                     properties:
                       matchLabels:
                         additionalProperties:
+                          maxLength: 63
                           type: string
                         description: matchLabels are labels that only the reporting
                           pod has among them.
                         maxProperties: 8
                         minProperties: 1
                         type: object
+                        x-kubernetes-validations:
+                        - message: a label key has at most 317 characters; use a label
+                            that the pod has
+                          rule: self.all(key, size(key) <= 317)
                     required:
                     - matchLabels
                     type: object
@@ -7014,62 +7078,16 @@ spec:
                   spec:
                     description: |-
                       spec is the child's spec. The trial's variables are put first in every
-                      container and init container of the pod templates in it. Where a known kind
-                      has its pods, their fields must have the types that Kubernetes gives them.
+                      container and init container of the pod templates in it. Its operator
+                      judges it when the first trial is created.
                     properties:
                       containers:
                         items:
                           properties:
-                            args:
-                              items:
-                                type: string
-                              type: array
-                            command:
-                              items:
-                                type: string
-                              type: array
-                            env:
-                              items:
-                                properties:
-                                  name:
-                                    type: string
-                                  value:
-                                    type: string
-                                  valueFrom:
-                                    type: object
-                                    x-kubernetes-preserve-unknown-fields: true
-                                required:
-                                - name
-                                type: object
-                                x-kubernetes-preserve-unknown-fields: true
-                              type: array
-                            envFrom:
-                              items:
-                                type: object
-                                x-kubernetes-preserve-unknown-fields: true
-                              type: array
                             image:
                               type: string
-                            imagePullPolicy:
-                              enum:
-                              - ""
-                              - Always
-                              - IfNotPresent
-                              - Never
-                              type: string
-                            livenessProbe:
-                              type: object
-                              x-kubernetes-preserve-unknown-fields: true
                             name:
                               type: string
-                            ports:
-                              items:
-                                type: object
-                                x-kubernetes-preserve-unknown-fields: true
-                              type: array
-                            readinessProbe:
-                              type: object
-                              x-kubernetes-preserve-unknown-fields: true
                             resources:
                               properties:
                                 limits:
@@ -7081,43 +7099,6 @@ spec:
                               type: object
                               x-kubernetes-preserve-unknown-fields: true
                             restartPolicy:
-                              type: string
-                            securityContext:
-                              type: object
-                              x-kubernetes-preserve-unknown-fields: true
-                            startupProbe:
-                              type: object
-                              x-kubernetes-preserve-unknown-fields: true
-                            terminationMessagePath:
-                              type: string
-                            volumeMounts:
-                              items:
-                                properties:
-                                  bindMountOptions:
-                                    items:
-                                      type: string
-                                    type: array
-                                  mountPath:
-                                    type: string
-                                  mountPropagation:
-                                    type: string
-                                  name:
-                                    type: string
-                                  readOnly:
-                                    type: boolean
-                                  recursiveReadOnly:
-                                    type: string
-                                  subPath:
-                                    type: string
-                                  subPathExpr:
-                                    type: string
-                                required:
-                                - mountPath
-                                - name
-                                type: object
-                                x-kubernetes-preserve-unknown-fields: true
-                              type: array
-                            workingDir:
                               type: string
                           required:
                           - name
@@ -7134,56 +7115,10 @@ spec:
                       initContainers:
                         items:
                           properties:
-                            args:
-                              items:
-                                type: string
-                              type: array
-                            command:
-                              items:
-                                type: string
-                              type: array
-                            env:
-                              items:
-                                properties:
-                                  name:
-                                    type: string
-                                  value:
-                                    type: string
-                                  valueFrom:
-                                    type: object
-                                    x-kubernetes-preserve-unknown-fields: true
-                                required:
-                                - name
-                                type: object
-                                x-kubernetes-preserve-unknown-fields: true
-                              type: array
-                            envFrom:
-                              items:
-                                type: object
-                                x-kubernetes-preserve-unknown-fields: true
-                              type: array
                             image:
                               type: string
-                            imagePullPolicy:
-                              enum:
-                              - ""
-                              - Always
-                              - IfNotPresent
-                              - Never
-                              type: string
-                            livenessProbe:
-                              type: object
-                              x-kubernetes-preserve-unknown-fields: true
                             name:
                               type: string
-                            ports:
-                              items:
-                                type: object
-                                x-kubernetes-preserve-unknown-fields: true
-                              type: array
-                            readinessProbe:
-                              type: object
-                              x-kubernetes-preserve-unknown-fields: true
                             resources:
                               properties:
                                 limits:
@@ -7195,43 +7130,6 @@ spec:
                               type: object
                               x-kubernetes-preserve-unknown-fields: true
                             restartPolicy:
-                              type: string
-                            securityContext:
-                              type: object
-                              x-kubernetes-preserve-unknown-fields: true
-                            startupProbe:
-                              type: object
-                              x-kubernetes-preserve-unknown-fields: true
-                            terminationMessagePath:
-                              type: string
-                            volumeMounts:
-                              items:
-                                properties:
-                                  bindMountOptions:
-                                    items:
-                                      type: string
-                                    type: array
-                                  mountPath:
-                                    type: string
-                                  mountPropagation:
-                                    type: string
-                                  name:
-                                    type: string
-                                  readOnly:
-                                    type: boolean
-                                  recursiveReadOnly:
-                                    type: string
-                                  subPath:
-                                    type: string
-                                  subPathExpr:
-                                    type: string
-                                required:
-                                - mountPath
-                                - name
-                                type: object
-                                x-kubernetes-preserve-unknown-fields: true
-                              type: array
-                            workingDir:
                               type: string
                           required:
                           - name
@@ -7246,90 +7144,15 @@ spec:
                               type: integer
                             template:
                               properties:
-                                metadata:
-                                  properties:
-                                    annotations:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    labels:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                 spec:
                                   properties:
-                                    activeDeadlineSeconds:
-                                      type: integer
-                                    affinity:
-                                      properties:
-                                        nodeAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAntiAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    automountServiceAccountToken:
-                                      type: boolean
                                     containers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -7342,130 +7165,18 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                    dnsPolicy:
-                                      type: string
-                                    enableServiceLinks:
-                                      type: boolean
-                                    evictionResponders:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    hostIPC:
-                                      type: boolean
-                                    hostNetwork:
-                                      type: boolean
-                                    hostPID:
-                                      type: boolean
-                                    hostUsers:
-                                      type: boolean
-                                    hostname:
-                                      type: string
-                                    hostnameOverride:
-                                      type: string
-                                    imagePullSecrets:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
                                     initContainers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -7478,62 +7189,8 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    nodeName:
-                                      type: string
-                                    nodeSelector:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    preemptionPolicy:
-                                      type: string
-                                    priority:
-                                      type: integer
-                                    priorityClassName:
-                                      type: string
-                                    resourceClaims:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
@@ -7547,85 +7204,18 @@ spec:
                                           x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                       x-kubernetes-preserve-unknown-fields: true
-                                    restartPolicy:
-                                      type: string
-                                    runtimeClassName:
-                                      type: string
-                                    schedulerName:
-                                      type: string
-                                    schedulingGroup:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    securityContext:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    serviceAccount:
-                                      type: string
-                                    serviceAccountName:
-                                      type: string
-                                    setHostnameAsFQDN:
-                                      type: boolean
-                                    shareProcessNamespace:
-                                      type: boolean
-                                    subdomain:
-                                      type: string
-                                    terminationGracePeriodSeconds:
-                                      type: integer
-                                    tolerations:
-                                      items:
-                                        properties:
-                                          effect:
-                                            enum:
-                                            - ""
-                                            - NoSchedule
-                                            - PreferNoSchedule
-                                            - NoExecute
-                                            type: string
-                                          key:
-                                            type: string
-                                          operator:
-                                            enum:
-                                            - ""
-                                            - Equal
-                                            - Exists
-                                            - Lt
-                                            - Gt
-                                            type: string
-                                          tolerationSeconds:
-                                            type: integer
-                                          value:
-                                            type: string
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    topologySpreadConstraints:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
                                     volumes:
                                       items:
                                         properties:
                                           image:
                                             properties:
-                                              pullPolicy:
-                                                type: string
                                               reference:
                                                 type: string
                                             type: object
                                             x-kubernetes-preserve-unknown-fields: true
-                                          name:
-                                            type: string
-                                        required:
-                                        - name
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                  required:
-                                  - containers
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                               type: object
@@ -7642,90 +7232,15 @@ spec:
                               type: integer
                             template:
                               properties:
-                                metadata:
-                                  properties:
-                                    annotations:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    labels:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                 spec:
                                   properties:
-                                    activeDeadlineSeconds:
-                                      type: integer
-                                    affinity:
-                                      properties:
-                                        nodeAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAntiAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    automountServiceAccountToken:
-                                      type: boolean
                                     containers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -7738,130 +7253,18 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                    dnsPolicy:
-                                      type: string
-                                    enableServiceLinks:
-                                      type: boolean
-                                    evictionResponders:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    hostIPC:
-                                      type: boolean
-                                    hostNetwork:
-                                      type: boolean
-                                    hostPID:
-                                      type: boolean
-                                    hostUsers:
-                                      type: boolean
-                                    hostname:
-                                      type: string
-                                    hostnameOverride:
-                                      type: string
-                                    imagePullSecrets:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
                                     initContainers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -7874,62 +7277,8 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    nodeName:
-                                      type: string
-                                    nodeSelector:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    preemptionPolicy:
-                                      type: string
-                                    priority:
-                                      type: integer
-                                    priorityClassName:
-                                      type: string
-                                    resourceClaims:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
@@ -7943,85 +7292,18 @@ spec:
                                           x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                       x-kubernetes-preserve-unknown-fields: true
-                                    restartPolicy:
-                                      type: string
-                                    runtimeClassName:
-                                      type: string
-                                    schedulerName:
-                                      type: string
-                                    schedulingGroup:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    securityContext:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    serviceAccount:
-                                      type: string
-                                    serviceAccountName:
-                                      type: string
-                                    setHostnameAsFQDN:
-                                      type: boolean
-                                    shareProcessNamespace:
-                                      type: boolean
-                                    subdomain:
-                                      type: string
-                                    terminationGracePeriodSeconds:
-                                      type: integer
-                                    tolerations:
-                                      items:
-                                        properties:
-                                          effect:
-                                            enum:
-                                            - ""
-                                            - NoSchedule
-                                            - PreferNoSchedule
-                                            - NoExecute
-                                            type: string
-                                          key:
-                                            type: string
-                                          operator:
-                                            enum:
-                                            - ""
-                                            - Equal
-                                            - Exists
-                                            - Lt
-                                            - Gt
-                                            type: string
-                                          tolerationSeconds:
-                                            type: integer
-                                          value:
-                                            type: string
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    topologySpreadConstraints:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
                                     volumes:
                                       items:
                                         properties:
                                           image:
                                             properties:
-                                              pullPolicy:
-                                                type: string
                                               reference:
                                                 type: string
                                             type: object
                                             x-kubernetes-preserve-unknown-fields: true
-                                          name:
-                                            type: string
-                                        required:
-                                        - name
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                  required:
-                                  - containers
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                               type: object
@@ -8038,90 +7320,15 @@ spec:
                               type: integer
                             template:
                               properties:
-                                metadata:
-                                  properties:
-                                    annotations:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    labels:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                 spec:
                                   properties:
-                                    activeDeadlineSeconds:
-                                      type: integer
-                                    affinity:
-                                      properties:
-                                        nodeAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAntiAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    automountServiceAccountToken:
-                                      type: boolean
                                     containers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -8134,130 +7341,18 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                    dnsPolicy:
-                                      type: string
-                                    enableServiceLinks:
-                                      type: boolean
-                                    evictionResponders:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    hostIPC:
-                                      type: boolean
-                                    hostNetwork:
-                                      type: boolean
-                                    hostPID:
-                                      type: boolean
-                                    hostUsers:
-                                      type: boolean
-                                    hostname:
-                                      type: string
-                                    hostnameOverride:
-                                      type: string
-                                    imagePullSecrets:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
                                     initContainers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -8270,62 +7365,8 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    nodeName:
-                                      type: string
-                                    nodeSelector:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    preemptionPolicy:
-                                      type: string
-                                    priority:
-                                      type: integer
-                                    priorityClassName:
-                                      type: string
-                                    resourceClaims:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
@@ -8339,85 +7380,18 @@ spec:
                                           x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                       x-kubernetes-preserve-unknown-fields: true
-                                    restartPolicy:
-                                      type: string
-                                    runtimeClassName:
-                                      type: string
-                                    schedulerName:
-                                      type: string
-                                    schedulingGroup:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    securityContext:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    serviceAccount:
-                                      type: string
-                                    serviceAccountName:
-                                      type: string
-                                    setHostnameAsFQDN:
-                                      type: boolean
-                                    shareProcessNamespace:
-                                      type: boolean
-                                    subdomain:
-                                      type: string
-                                    terminationGracePeriodSeconds:
-                                      type: integer
-                                    tolerations:
-                                      items:
-                                        properties:
-                                          effect:
-                                            enum:
-                                            - ""
-                                            - NoSchedule
-                                            - PreferNoSchedule
-                                            - NoExecute
-                                            type: string
-                                          key:
-                                            type: string
-                                          operator:
-                                            enum:
-                                            - ""
-                                            - Equal
-                                            - Exists
-                                            - Lt
-                                            - Gt
-                                            type: string
-                                          tolerationSeconds:
-                                            type: integer
-                                          value:
-                                            type: string
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    topologySpreadConstraints:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
                                     volumes:
                                       items:
                                         properties:
                                           image:
                                             properties:
-                                              pullPolicy:
-                                                type: string
                                               reference:
                                                 type: string
                                             type: object
                                             x-kubernetes-preserve-unknown-fields: true
-                                          name:
-                                            type: string
-                                        required:
-                                        - name
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                  required:
-                                  - containers
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                               type: object
@@ -8434,90 +7408,15 @@ spec:
                               type: integer
                             template:
                               properties:
-                                metadata:
-                                  properties:
-                                    annotations:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    labels:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                 spec:
                                   properties:
-                                    activeDeadlineSeconds:
-                                      type: integer
-                                    affinity:
-                                      properties:
-                                        nodeAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAntiAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    automountServiceAccountToken:
-                                      type: boolean
                                     containers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -8530,130 +7429,18 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                    dnsPolicy:
-                                      type: string
-                                    enableServiceLinks:
-                                      type: boolean
-                                    evictionResponders:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    hostIPC:
-                                      type: boolean
-                                    hostNetwork:
-                                      type: boolean
-                                    hostPID:
-                                      type: boolean
-                                    hostUsers:
-                                      type: boolean
-                                    hostname:
-                                      type: string
-                                    hostnameOverride:
-                                      type: string
-                                    imagePullSecrets:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
                                     initContainers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -8666,62 +7453,8 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    nodeName:
-                                      type: string
-                                    nodeSelector:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    preemptionPolicy:
-                                      type: string
-                                    priority:
-                                      type: integer
-                                    priorityClassName:
-                                      type: string
-                                    resourceClaims:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
@@ -8735,85 +7468,18 @@ spec:
                                           x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                       x-kubernetes-preserve-unknown-fields: true
-                                    restartPolicy:
-                                      type: string
-                                    runtimeClassName:
-                                      type: string
-                                    schedulerName:
-                                      type: string
-                                    schedulingGroup:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    securityContext:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    serviceAccount:
-                                      type: string
-                                    serviceAccountName:
-                                      type: string
-                                    setHostnameAsFQDN:
-                                      type: boolean
-                                    shareProcessNamespace:
-                                      type: boolean
-                                    subdomain:
-                                      type: string
-                                    terminationGracePeriodSeconds:
-                                      type: integer
-                                    tolerations:
-                                      items:
-                                        properties:
-                                          effect:
-                                            enum:
-                                            - ""
-                                            - NoSchedule
-                                            - PreferNoSchedule
-                                            - NoExecute
-                                            type: string
-                                          key:
-                                            type: string
-                                          operator:
-                                            enum:
-                                            - ""
-                                            - Equal
-                                            - Exists
-                                            - Lt
-                                            - Gt
-                                            type: string
-                                          tolerationSeconds:
-                                            type: integer
-                                          value:
-                                            type: string
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    topologySpreadConstraints:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
                                     volumes:
                                       items:
                                         properties:
                                           image:
                                             properties:
-                                              pullPolicy:
-                                                type: string
                                               reference:
                                                 type: string
                                             type: object
                                             x-kubernetes-preserve-unknown-fields: true
-                                          name:
-                                            type: string
-                                        required:
-                                        - name
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                  required:
-                                  - containers
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                               type: object
@@ -8846,90 +7512,15 @@ spec:
                             properties:
                               template:
                                 properties:
-                                  metadata:
-                                    properties:
-                                      annotations:
-                                        additionalProperties:
-                                          type: string
-                                        type: object
-                                      labels:
-                                        additionalProperties:
-                                          type: string
-                                        type: object
-                                    type: object
-                                    x-kubernetes-preserve-unknown-fields: true
                                   spec:
                                     properties:
-                                      activeDeadlineSeconds:
-                                        type: integer
-                                      affinity:
-                                        properties:
-                                          nodeAffinity:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          podAffinity:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          podAntiAffinity:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      automountServiceAccountToken:
-                                        type: boolean
                                       containers:
                                         items:
                                           properties:
-                                            args:
-                                              items:
-                                                type: string
-                                              type: array
-                                            command:
-                                              items:
-                                                type: string
-                                              type: array
-                                            env:
-                                              items:
-                                                properties:
-                                                  name:
-                                                    type: string
-                                                  value:
-                                                    type: string
-                                                  valueFrom:
-                                                    type: object
-                                                    x-kubernetes-preserve-unknown-fields: true
-                                                required:
-                                                - name
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
-                                            envFrom:
-                                              items:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
                                             image:
                                               type: string
-                                            imagePullPolicy:
-                                              enum:
-                                              - ""
-                                              - Always
-                                              - IfNotPresent
-                                              - Never
-                                              type: string
-                                            livenessProbe:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
                                             name:
                                               type: string
-                                            ports:
-                                              items:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
-                                            readinessProbe:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
                                             resources:
                                               properties:
                                                 limits:
@@ -8942,130 +7533,18 @@ spec:
                                               x-kubernetes-preserve-unknown-fields: true
                                             restartPolicy:
                                               type: string
-                                            securityContext:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            startupProbe:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            terminationMessagePath:
-                                              type: string
-                                            volumeMounts:
-                                              items:
-                                                properties:
-                                                  bindMountOptions:
-                                                    items:
-                                                      type: string
-                                                    type: array
-                                                  mountPath:
-                                                    type: string
-                                                  mountPropagation:
-                                                    type: string
-                                                  name:
-                                                    type: string
-                                                  readOnly:
-                                                    type: boolean
-                                                  recursiveReadOnly:
-                                                    type: string
-                                                  subPath:
-                                                    type: string
-                                                  subPathExpr:
-                                                    type: string
-                                                required:
-                                                - mountPath
-                                                - name
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
-                                            workingDir:
-                                              type: string
                                           required:
                                           - name
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        type: array
-                                        x-kubernetes-list-map-keys:
-                                        - name
-                                        x-kubernetes-list-type: map
-                                      dnsPolicy:
-                                        type: string
-                                      enableServiceLinks:
-                                        type: boolean
-                                      evictionResponders:
-                                        items:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        type: array
-                                      hostIPC:
-                                        type: boolean
-                                      hostNetwork:
-                                        type: boolean
-                                      hostPID:
-                                        type: boolean
-                                      hostUsers:
-                                        type: boolean
-                                      hostname:
-                                        type: string
-                                      hostnameOverride:
-                                        type: string
-                                      imagePullSecrets:
-                                        items:
                                           type: object
                                           x-kubernetes-preserve-unknown-fields: true
                                         type: array
                                       initContainers:
                                         items:
                                           properties:
-                                            args:
-                                              items:
-                                                type: string
-                                              type: array
-                                            command:
-                                              items:
-                                                type: string
-                                              type: array
-                                            env:
-                                              items:
-                                                properties:
-                                                  name:
-                                                    type: string
-                                                  value:
-                                                    type: string
-                                                  valueFrom:
-                                                    type: object
-                                                    x-kubernetes-preserve-unknown-fields: true
-                                                required:
-                                                - name
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
-                                            envFrom:
-                                              items:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
                                             image:
                                               type: string
-                                            imagePullPolicy:
-                                              enum:
-                                              - ""
-                                              - Always
-                                              - IfNotPresent
-                                              - Never
-                                              type: string
-                                            livenessProbe:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
                                             name:
                                               type: string
-                                            ports:
-                                              items:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
-                                            readinessProbe:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
                                             resources:
                                               properties:
                                                 limits:
@@ -9078,62 +7557,8 @@ spec:
                                               x-kubernetes-preserve-unknown-fields: true
                                             restartPolicy:
                                               type: string
-                                            securityContext:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            startupProbe:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            terminationMessagePath:
-                                              type: string
-                                            volumeMounts:
-                                              items:
-                                                properties:
-                                                  bindMountOptions:
-                                                    items:
-                                                      type: string
-                                                    type: array
-                                                  mountPath:
-                                                    type: string
-                                                  mountPropagation:
-                                                    type: string
-                                                  name:
-                                                    type: string
-                                                  readOnly:
-                                                    type: boolean
-                                                  recursiveReadOnly:
-                                                    type: string
-                                                  subPath:
-                                                    type: string
-                                                  subPathExpr:
-                                                    type: string
-                                                required:
-                                                - mountPath
-                                                - name
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
-                                            workingDir:
-                                              type: string
                                           required:
                                           - name
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        type: array
-                                      nodeName:
-                                        type: string
-                                      nodeSelector:
-                                        additionalProperties:
-                                          type: string
-                                        type: object
-                                      preemptionPolicy:
-                                        type: string
-                                      priority:
-                                        type: integer
-                                      priorityClassName:
-                                        type: string
-                                      resourceClaims:
-                                        items:
                                           type: object
                                           x-kubernetes-preserve-unknown-fields: true
                                         type: array
@@ -9147,85 +7572,18 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
-                                      restartPolicy:
-                                        type: string
-                                      runtimeClassName:
-                                        type: string
-                                      schedulerName:
-                                        type: string
-                                      schedulingGroup:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      securityContext:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      serviceAccount:
-                                        type: string
-                                      serviceAccountName:
-                                        type: string
-                                      setHostnameAsFQDN:
-                                        type: boolean
-                                      shareProcessNamespace:
-                                        type: boolean
-                                      subdomain:
-                                        type: string
-                                      terminationGracePeriodSeconds:
-                                        type: integer
-                                      tolerations:
-                                        items:
-                                          properties:
-                                            effect:
-                                              enum:
-                                              - ""
-                                              - NoSchedule
-                                              - PreferNoSchedule
-                                              - NoExecute
-                                              type: string
-                                            key:
-                                              type: string
-                                            operator:
-                                              enum:
-                                              - ""
-                                              - Equal
-                                              - Exists
-                                              - Lt
-                                              - Gt
-                                              type: string
-                                            tolerationSeconds:
-                                              type: integer
-                                            value:
-                                              type: string
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        type: array
-                                      topologySpreadConstraints:
-                                        items:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        type: array
                                       volumes:
                                         items:
                                           properties:
                                             image:
                                               properties:
-                                                pullPolicy:
-                                                  type: string
                                                 reference:
                                                   type: string
                                               type: object
                                               x-kubernetes-preserve-unknown-fields: true
-                                            name:
-                                              type: string
-                                          required:
-                                          - name
                                           type: object
                                           x-kubernetes-preserve-unknown-fields: true
                                         type: array
-                                        x-kubernetes-list-map-keys:
-                                        - name
-                                        x-kubernetes-list-type: map
-                                    required:
-                                    - containers
                                     type: object
                                     x-kubernetes-preserve-unknown-fields: true
                                 type: object
@@ -9251,90 +7609,15 @@ spec:
                                   type: integer
                                 template:
                                   properties:
-                                    metadata:
-                                      properties:
-                                        annotations:
-                                          additionalProperties:
-                                            type: string
-                                          type: object
-                                        labels:
-                                          additionalProperties:
-                                            type: string
-                                          type: object
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
                                     spec:
                                       properties:
-                                        activeDeadlineSeconds:
-                                          type: integer
-                                        affinity:
-                                          properties:
-                                            nodeAffinity:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            podAffinity:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            podAntiAffinity:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        automountServiceAccountToken:
-                                          type: boolean
                                         containers:
                                           items:
                                             properties:
-                                              args:
-                                                items:
-                                                  type: string
-                                                type: array
-                                              command:
-                                                items:
-                                                  type: string
-                                                type: array
-                                              env:
-                                                items:
-                                                  properties:
-                                                    name:
-                                                      type: string
-                                                    value:
-                                                      type: string
-                                                    valueFrom:
-                                                      type: object
-                                                      x-kubernetes-preserve-unknown-fields: true
-                                                  required:
-                                                  - name
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                                type: array
-                                              envFrom:
-                                                items:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                                type: array
                                               image:
                                                 type: string
-                                              imagePullPolicy:
-                                                enum:
-                                                - ""
-                                                - Always
-                                                - IfNotPresent
-                                                - Never
-                                                type: string
-                                              livenessProbe:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
                                               name:
                                                 type: string
-                                              ports:
-                                                items:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                                type: array
-                                              readinessProbe:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
                                               resources:
                                                 properties:
                                                   limits:
@@ -9347,130 +7630,18 @@ spec:
                                                 x-kubernetes-preserve-unknown-fields: true
                                               restartPolicy:
                                                 type: string
-                                              securityContext:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              startupProbe:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              terminationMessagePath:
-                                                type: string
-                                              volumeMounts:
-                                                items:
-                                                  properties:
-                                                    bindMountOptions:
-                                                      items:
-                                                        type: string
-                                                      type: array
-                                                    mountPath:
-                                                      type: string
-                                                    mountPropagation:
-                                                      type: string
-                                                    name:
-                                                      type: string
-                                                    readOnly:
-                                                      type: boolean
-                                                    recursiveReadOnly:
-                                                      type: string
-                                                    subPath:
-                                                      type: string
-                                                    subPathExpr:
-                                                      type: string
-                                                  required:
-                                                  - mountPath
-                                                  - name
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                                type: array
-                                              workingDir:
-                                                type: string
                                             required:
                                             - name
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          type: array
-                                          x-kubernetes-list-map-keys:
-                                          - name
-                                          x-kubernetes-list-type: map
-                                        dnsPolicy:
-                                          type: string
-                                        enableServiceLinks:
-                                          type: boolean
-                                        evictionResponders:
-                                          items:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          type: array
-                                        hostIPC:
-                                          type: boolean
-                                        hostNetwork:
-                                          type: boolean
-                                        hostPID:
-                                          type: boolean
-                                        hostUsers:
-                                          type: boolean
-                                        hostname:
-                                          type: string
-                                        hostnameOverride:
-                                          type: string
-                                        imagePullSecrets:
-                                          items:
                                             type: object
                                             x-kubernetes-preserve-unknown-fields: true
                                           type: array
                                         initContainers:
                                           items:
                                             properties:
-                                              args:
-                                                items:
-                                                  type: string
-                                                type: array
-                                              command:
-                                                items:
-                                                  type: string
-                                                type: array
-                                              env:
-                                                items:
-                                                  properties:
-                                                    name:
-                                                      type: string
-                                                    value:
-                                                      type: string
-                                                    valueFrom:
-                                                      type: object
-                                                      x-kubernetes-preserve-unknown-fields: true
-                                                  required:
-                                                  - name
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                                type: array
-                                              envFrom:
-                                                items:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                                type: array
                                               image:
                                                 type: string
-                                              imagePullPolicy:
-                                                enum:
-                                                - ""
-                                                - Always
-                                                - IfNotPresent
-                                                - Never
-                                                type: string
-                                              livenessProbe:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
                                               name:
                                                 type: string
-                                              ports:
-                                                items:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                                type: array
-                                              readinessProbe:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
                                               resources:
                                                 properties:
                                                   limits:
@@ -9483,62 +7654,8 @@ spec:
                                                 x-kubernetes-preserve-unknown-fields: true
                                               restartPolicy:
                                                 type: string
-                                              securityContext:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              startupProbe:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              terminationMessagePath:
-                                                type: string
-                                              volumeMounts:
-                                                items:
-                                                  properties:
-                                                    bindMountOptions:
-                                                      items:
-                                                        type: string
-                                                      type: array
-                                                    mountPath:
-                                                      type: string
-                                                    mountPropagation:
-                                                      type: string
-                                                    name:
-                                                      type: string
-                                                    readOnly:
-                                                      type: boolean
-                                                    recursiveReadOnly:
-                                                      type: string
-                                                    subPath:
-                                                      type: string
-                                                    subPathExpr:
-                                                      type: string
-                                                  required:
-                                                  - mountPath
-                                                  - name
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                                type: array
-                                              workingDir:
-                                                type: string
                                             required:
                                             - name
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          type: array
-                                        nodeName:
-                                          type: string
-                                        nodeSelector:
-                                          additionalProperties:
-                                            type: string
-                                          type: object
-                                        preemptionPolicy:
-                                          type: string
-                                        priority:
-                                          type: integer
-                                        priorityClassName:
-                                          type: string
-                                        resourceClaims:
-                                          items:
                                             type: object
                                             x-kubernetes-preserve-unknown-fields: true
                                           type: array
@@ -9552,85 +7669,18 @@ spec:
                                               x-kubernetes-preserve-unknown-fields: true
                                           type: object
                                           x-kubernetes-preserve-unknown-fields: true
-                                        restartPolicy:
-                                          type: string
-                                        runtimeClassName:
-                                          type: string
-                                        schedulerName:
-                                          type: string
-                                        schedulingGroup:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        securityContext:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        serviceAccount:
-                                          type: string
-                                        serviceAccountName:
-                                          type: string
-                                        setHostnameAsFQDN:
-                                          type: boolean
-                                        shareProcessNamespace:
-                                          type: boolean
-                                        subdomain:
-                                          type: string
-                                        terminationGracePeriodSeconds:
-                                          type: integer
-                                        tolerations:
-                                          items:
-                                            properties:
-                                              effect:
-                                                enum:
-                                                - ""
-                                                - NoSchedule
-                                                - PreferNoSchedule
-                                                - NoExecute
-                                                type: string
-                                              key:
-                                                type: string
-                                              operator:
-                                                enum:
-                                                - ""
-                                                - Equal
-                                                - Exists
-                                                - Lt
-                                                - Gt
-                                                type: string
-                                              tolerationSeconds:
-                                                type: integer
-                                              value:
-                                                type: string
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          type: array
-                                        topologySpreadConstraints:
-                                          items:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          type: array
                                         volumes:
                                           items:
                                             properties:
                                               image:
                                                 properties:
-                                                  pullPolicy:
-                                                    type: string
                                                   reference:
                                                     type: string
                                                 type: object
                                                 x-kubernetes-preserve-unknown-fields: true
-                                              name:
-                                                type: string
-                                            required:
-                                            - name
                                             type: object
                                             x-kubernetes-preserve-unknown-fields: true
                                           type: array
-                                          x-kubernetes-list-map-keys:
-                                          - name
-                                          x-kubernetes-list-type: map
-                                      required:
-                                      - containers
                                       type: object
                                       x-kubernetes-preserve-unknown-fields: true
                                   type: object
@@ -9651,18 +7701,6 @@ spec:
                               type: integer
                             template:
                               properties:
-                                metadata:
-                                  properties:
-                                    annotations:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    labels:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                 spec:
                                   properties:
                                     completions:
@@ -9673,90 +7711,15 @@ spec:
                                       type: integer
                                     template:
                                       properties:
-                                        metadata:
-                                          properties:
-                                            annotations:
-                                              additionalProperties:
-                                                type: string
-                                              type: object
-                                            labels:
-                                              additionalProperties:
-                                                type: string
-                                              type: object
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
                                         spec:
                                           properties:
-                                            activeDeadlineSeconds:
-                                              type: integer
-                                            affinity:
-                                              properties:
-                                                nodeAffinity:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                                podAffinity:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                                podAntiAffinity:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            automountServiceAccountToken:
-                                              type: boolean
                                             containers:
                                               items:
                                                 properties:
-                                                  args:
-                                                    items:
-                                                      type: string
-                                                    type: array
-                                                  command:
-                                                    items:
-                                                      type: string
-                                                    type: array
-                                                  env:
-                                                    items:
-                                                      properties:
-                                                        name:
-                                                          type: string
-                                                        value:
-                                                          type: string
-                                                        valueFrom:
-                                                          type: object
-                                                          x-kubernetes-preserve-unknown-fields: true
-                                                      required:
-                                                      - name
-                                                      type: object
-                                                      x-kubernetes-preserve-unknown-fields: true
-                                                    type: array
-                                                  envFrom:
-                                                    items:
-                                                      type: object
-                                                      x-kubernetes-preserve-unknown-fields: true
-                                                    type: array
                                                   image:
                                                     type: string
-                                                  imagePullPolicy:
-                                                    enum:
-                                                    - ""
-                                                    - Always
-                                                    - IfNotPresent
-                                                    - Never
-                                                    type: string
-                                                  livenessProbe:
-                                                    type: object
-                                                    x-kubernetes-preserve-unknown-fields: true
                                                   name:
                                                     type: string
-                                                  ports:
-                                                    items:
-                                                      type: object
-                                                      x-kubernetes-preserve-unknown-fields: true
-                                                    type: array
-                                                  readinessProbe:
-                                                    type: object
-                                                    x-kubernetes-preserve-unknown-fields: true
                                                   resources:
                                                     properties:
                                                       limits:
@@ -9769,130 +7732,18 @@ spec:
                                                     x-kubernetes-preserve-unknown-fields: true
                                                   restartPolicy:
                                                     type: string
-                                                  securityContext:
-                                                    type: object
-                                                    x-kubernetes-preserve-unknown-fields: true
-                                                  startupProbe:
-                                                    type: object
-                                                    x-kubernetes-preserve-unknown-fields: true
-                                                  terminationMessagePath:
-                                                    type: string
-                                                  volumeMounts:
-                                                    items:
-                                                      properties:
-                                                        bindMountOptions:
-                                                          items:
-                                                            type: string
-                                                          type: array
-                                                        mountPath:
-                                                          type: string
-                                                        mountPropagation:
-                                                          type: string
-                                                        name:
-                                                          type: string
-                                                        readOnly:
-                                                          type: boolean
-                                                        recursiveReadOnly:
-                                                          type: string
-                                                        subPath:
-                                                          type: string
-                                                        subPathExpr:
-                                                          type: string
-                                                      required:
-                                                      - mountPath
-                                                      - name
-                                                      type: object
-                                                      x-kubernetes-preserve-unknown-fields: true
-                                                    type: array
-                                                  workingDir:
-                                                    type: string
                                                 required:
                                                 - name
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
-                                              x-kubernetes-list-map-keys:
-                                              - name
-                                              x-kubernetes-list-type: map
-                                            dnsPolicy:
-                                              type: string
-                                            enableServiceLinks:
-                                              type: boolean
-                                            evictionResponders:
-                                              items:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
-                                            hostIPC:
-                                              type: boolean
-                                            hostNetwork:
-                                              type: boolean
-                                            hostPID:
-                                              type: boolean
-                                            hostUsers:
-                                              type: boolean
-                                            hostname:
-                                              type: string
-                                            hostnameOverride:
-                                              type: string
-                                            imagePullSecrets:
-                                              items:
                                                 type: object
                                                 x-kubernetes-preserve-unknown-fields: true
                                               type: array
                                             initContainers:
                                               items:
                                                 properties:
-                                                  args:
-                                                    items:
-                                                      type: string
-                                                    type: array
-                                                  command:
-                                                    items:
-                                                      type: string
-                                                    type: array
-                                                  env:
-                                                    items:
-                                                      properties:
-                                                        name:
-                                                          type: string
-                                                        value:
-                                                          type: string
-                                                        valueFrom:
-                                                          type: object
-                                                          x-kubernetes-preserve-unknown-fields: true
-                                                      required:
-                                                      - name
-                                                      type: object
-                                                      x-kubernetes-preserve-unknown-fields: true
-                                                    type: array
-                                                  envFrom:
-                                                    items:
-                                                      type: object
-                                                      x-kubernetes-preserve-unknown-fields: true
-                                                    type: array
                                                   image:
                                                     type: string
-                                                  imagePullPolicy:
-                                                    enum:
-                                                    - ""
-                                                    - Always
-                                                    - IfNotPresent
-                                                    - Never
-                                                    type: string
-                                                  livenessProbe:
-                                                    type: object
-                                                    x-kubernetes-preserve-unknown-fields: true
                                                   name:
                                                     type: string
-                                                  ports:
-                                                    items:
-                                                      type: object
-                                                      x-kubernetes-preserve-unknown-fields: true
-                                                    type: array
-                                                  readinessProbe:
-                                                    type: object
-                                                    x-kubernetes-preserve-unknown-fields: true
                                                   resources:
                                                     properties:
                                                       limits:
@@ -9905,62 +7756,8 @@ spec:
                                                     x-kubernetes-preserve-unknown-fields: true
                                                   restartPolicy:
                                                     type: string
-                                                  securityContext:
-                                                    type: object
-                                                    x-kubernetes-preserve-unknown-fields: true
-                                                  startupProbe:
-                                                    type: object
-                                                    x-kubernetes-preserve-unknown-fields: true
-                                                  terminationMessagePath:
-                                                    type: string
-                                                  volumeMounts:
-                                                    items:
-                                                      properties:
-                                                        bindMountOptions:
-                                                          items:
-                                                            type: string
-                                                          type: array
-                                                        mountPath:
-                                                          type: string
-                                                        mountPropagation:
-                                                          type: string
-                                                        name:
-                                                          type: string
-                                                        readOnly:
-                                                          type: boolean
-                                                        recursiveReadOnly:
-                                                          type: string
-                                                        subPath:
-                                                          type: string
-                                                        subPathExpr:
-                                                          type: string
-                                                      required:
-                                                      - mountPath
-                                                      - name
-                                                      type: object
-                                                      x-kubernetes-preserve-unknown-fields: true
-                                                    type: array
-                                                  workingDir:
-                                                    type: string
                                                 required:
                                                 - name
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
-                                            nodeName:
-                                              type: string
-                                            nodeSelector:
-                                              additionalProperties:
-                                                type: string
-                                              type: object
-                                            preemptionPolicy:
-                                              type: string
-                                            priority:
-                                              type: integer
-                                            priorityClassName:
-                                              type: string
-                                            resourceClaims:
-                                              items:
                                                 type: object
                                                 x-kubernetes-preserve-unknown-fields: true
                                               type: array
@@ -9974,85 +7771,18 @@ spec:
                                                   x-kubernetes-preserve-unknown-fields: true
                                               type: object
                                               x-kubernetes-preserve-unknown-fields: true
-                                            restartPolicy:
-                                              type: string
-                                            runtimeClassName:
-                                              type: string
-                                            schedulerName:
-                                              type: string
-                                            schedulingGroup:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            securityContext:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            serviceAccount:
-                                              type: string
-                                            serviceAccountName:
-                                              type: string
-                                            setHostnameAsFQDN:
-                                              type: boolean
-                                            shareProcessNamespace:
-                                              type: boolean
-                                            subdomain:
-                                              type: string
-                                            terminationGracePeriodSeconds:
-                                              type: integer
-                                            tolerations:
-                                              items:
-                                                properties:
-                                                  effect:
-                                                    enum:
-                                                    - ""
-                                                    - NoSchedule
-                                                    - PreferNoSchedule
-                                                    - NoExecute
-                                                    type: string
-                                                  key:
-                                                    type: string
-                                                  operator:
-                                                    enum:
-                                                    - ""
-                                                    - Equal
-                                                    - Exists
-                                                    - Lt
-                                                    - Gt
-                                                    type: string
-                                                  tolerationSeconds:
-                                                    type: integer
-                                                  value:
-                                                    type: string
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
-                                            topologySpreadConstraints:
-                                              items:
-                                                type: object
-                                                x-kubernetes-preserve-unknown-fields: true
-                                              type: array
                                             volumes:
                                               items:
                                                 properties:
                                                   image:
                                                     properties:
-                                                      pullPolicy:
-                                                        type: string
                                                       reference:
                                                         type: string
                                                     type: object
                                                     x-kubernetes-preserve-unknown-fields: true
-                                                  name:
-                                                    type: string
-                                                required:
-                                                - name
                                                 type: object
                                                 x-kubernetes-preserve-unknown-fields: true
                                               type: array
-                                              x-kubernetes-list-map-keys:
-                                              - name
-                                              x-kubernetes-list-type: map
-                                          required:
-                                          - containers
                                           type: object
                                           x-kubernetes-preserve-unknown-fields: true
                                       type: object
@@ -10079,90 +7809,15 @@ spec:
                         type: boolean
                       submitterPodTemplate:
                         properties:
-                          metadata:
-                            properties:
-                              annotations:
-                                additionalProperties:
-                                  type: string
-                                type: object
-                              labels:
-                                additionalProperties:
-                                  type: string
-                                type: object
-                            type: object
-                            x-kubernetes-preserve-unknown-fields: true
                           spec:
                             properties:
-                              activeDeadlineSeconds:
-                                type: integer
-                              affinity:
-                                properties:
-                                  nodeAffinity:
-                                    type: object
-                                    x-kubernetes-preserve-unknown-fields: true
-                                  podAffinity:
-                                    type: object
-                                    x-kubernetes-preserve-unknown-fields: true
-                                  podAntiAffinity:
-                                    type: object
-                                    x-kubernetes-preserve-unknown-fields: true
-                                type: object
-                                x-kubernetes-preserve-unknown-fields: true
-                              automountServiceAccountToken:
-                                type: boolean
                               containers:
                                 items:
                                   properties:
-                                    args:
-                                      items:
-                                        type: string
-                                      type: array
-                                    command:
-                                      items:
-                                        type: string
-                                      type: array
-                                    env:
-                                      items:
-                                        properties:
-                                          name:
-                                            type: string
-                                          value:
-                                            type: string
-                                          valueFrom:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                        required:
-                                        - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    envFrom:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
                                     image:
                                       type: string
-                                    imagePullPolicy:
-                                      enum:
-                                      - ""
-                                      - Always
-                                      - IfNotPresent
-                                      - Never
-                                      type: string
-                                    livenessProbe:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
                                     name:
                                       type: string
-                                    ports:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    readinessProbe:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
                                     resources:
                                       properties:
                                         limits:
@@ -10175,130 +7830,18 @@ spec:
                                       x-kubernetes-preserve-unknown-fields: true
                                     restartPolicy:
                                       type: string
-                                    securityContext:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    startupProbe:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    terminationMessagePath:
-                                      type: string
-                                    volumeMounts:
-                                      items:
-                                        properties:
-                                          bindMountOptions:
-                                            items:
-                                              type: string
-                                            type: array
-                                          mountPath:
-                                            type: string
-                                          mountPropagation:
-                                            type: string
-                                          name:
-                                            type: string
-                                          readOnly:
-                                            type: boolean
-                                          recursiveReadOnly:
-                                            type: string
-                                          subPath:
-                                            type: string
-                                          subPathExpr:
-                                            type: string
-                                        required:
-                                        - mountPath
-                                        - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    workingDir:
-                                      type: string
                                   required:
                                   - name
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
-                                type: array
-                                x-kubernetes-list-map-keys:
-                                - name
-                                x-kubernetes-list-type: map
-                              dnsPolicy:
-                                type: string
-                              enableServiceLinks:
-                                type: boolean
-                              evictionResponders:
-                                items:
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
-                                type: array
-                              hostIPC:
-                                type: boolean
-                              hostNetwork:
-                                type: boolean
-                              hostPID:
-                                type: boolean
-                              hostUsers:
-                                type: boolean
-                              hostname:
-                                type: string
-                              hostnameOverride:
-                                type: string
-                              imagePullSecrets:
-                                items:
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                                 type: array
                               initContainers:
                                 items:
                                   properties:
-                                    args:
-                                      items:
-                                        type: string
-                                      type: array
-                                    command:
-                                      items:
-                                        type: string
-                                      type: array
-                                    env:
-                                      items:
-                                        properties:
-                                          name:
-                                            type: string
-                                          value:
-                                            type: string
-                                          valueFrom:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                        required:
-                                        - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    envFrom:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
                                     image:
                                       type: string
-                                    imagePullPolicy:
-                                      enum:
-                                      - ""
-                                      - Always
-                                      - IfNotPresent
-                                      - Never
-                                      type: string
-                                    livenessProbe:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
                                     name:
                                       type: string
-                                    ports:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    readinessProbe:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
                                     resources:
                                       properties:
                                         limits:
@@ -10311,62 +7854,8 @@ spec:
                                       x-kubernetes-preserve-unknown-fields: true
                                     restartPolicy:
                                       type: string
-                                    securityContext:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    startupProbe:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    terminationMessagePath:
-                                      type: string
-                                    volumeMounts:
-                                      items:
-                                        properties:
-                                          bindMountOptions:
-                                            items:
-                                              type: string
-                                            type: array
-                                          mountPath:
-                                            type: string
-                                          mountPropagation:
-                                            type: string
-                                          name:
-                                            type: string
-                                          readOnly:
-                                            type: boolean
-                                          recursiveReadOnly:
-                                            type: string
-                                          subPath:
-                                            type: string
-                                          subPathExpr:
-                                            type: string
-                                        required:
-                                        - mountPath
-                                        - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    workingDir:
-                                      type: string
                                   required:
                                   - name
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
-                                type: array
-                              nodeName:
-                                type: string
-                              nodeSelector:
-                                additionalProperties:
-                                  type: string
-                                type: object
-                              preemptionPolicy:
-                                type: string
-                              priority:
-                                type: integer
-                              priorityClassName:
-                                type: string
-                              resourceClaims:
-                                items:
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                                 type: array
@@ -10380,85 +7869,18 @@ spec:
                                     x-kubernetes-preserve-unknown-fields: true
                                 type: object
                                 x-kubernetes-preserve-unknown-fields: true
-                              restartPolicy:
-                                type: string
-                              runtimeClassName:
-                                type: string
-                              schedulerName:
-                                type: string
-                              schedulingGroup:
-                                type: object
-                                x-kubernetes-preserve-unknown-fields: true
-                              securityContext:
-                                type: object
-                                x-kubernetes-preserve-unknown-fields: true
-                              serviceAccount:
-                                type: string
-                              serviceAccountName:
-                                type: string
-                              setHostnameAsFQDN:
-                                type: boolean
-                              shareProcessNamespace:
-                                type: boolean
-                              subdomain:
-                                type: string
-                              terminationGracePeriodSeconds:
-                                type: integer
-                              tolerations:
-                                items:
-                                  properties:
-                                    effect:
-                                      enum:
-                                      - ""
-                                      - NoSchedule
-                                      - PreferNoSchedule
-                                      - NoExecute
-                                      type: string
-                                    key:
-                                      type: string
-                                    operator:
-                                      enum:
-                                      - ""
-                                      - Equal
-                                      - Exists
-                                      - Lt
-                                      - Gt
-                                      type: string
-                                    tolerationSeconds:
-                                      type: integer
-                                    value:
-                                      type: string
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
-                                type: array
-                              topologySpreadConstraints:
-                                items:
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
-                                type: array
                               volumes:
                                 items:
                                   properties:
                                     image:
                                       properties:
-                                        pullPolicy:
-                                          type: string
                                         reference:
                                           type: string
                                       type: object
                                       x-kubernetes-preserve-unknown-fields: true
-                                    name:
-                                      type: string
-                                  required:
-                                  - name
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                                 type: array
-                                x-kubernetes-list-map-keys:
-                                - name
-                                x-kubernetes-list-type: map
-                            required:
-                            - containers
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                         type: object
@@ -10471,90 +7893,15 @@ spec:
                               type: integer
                             template:
                               properties:
-                                metadata:
-                                  properties:
-                                    annotations:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    labels:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                 spec:
                                   properties:
-                                    activeDeadlineSeconds:
-                                      type: integer
-                                    affinity:
-                                      properties:
-                                        nodeAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAntiAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    automountServiceAccountToken:
-                                      type: boolean
                                     containers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -10567,130 +7914,18 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                    dnsPolicy:
-                                      type: string
-                                    enableServiceLinks:
-                                      type: boolean
-                                    evictionResponders:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    hostIPC:
-                                      type: boolean
-                                    hostNetwork:
-                                      type: boolean
-                                    hostPID:
-                                      type: boolean
-                                    hostUsers:
-                                      type: boolean
-                                    hostname:
-                                      type: string
-                                    hostnameOverride:
-                                      type: string
-                                    imagePullSecrets:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
                                     initContainers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -10703,62 +7938,8 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    nodeName:
-                                      type: string
-                                    nodeSelector:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    preemptionPolicy:
-                                      type: string
-                                    priority:
-                                      type: integer
-                                    priorityClassName:
-                                      type: string
-                                    resourceClaims:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
@@ -10772,85 +7953,18 @@ spec:
                                           x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                       x-kubernetes-preserve-unknown-fields: true
-                                    restartPolicy:
-                                      type: string
-                                    runtimeClassName:
-                                      type: string
-                                    schedulerName:
-                                      type: string
-                                    schedulingGroup:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    securityContext:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    serviceAccount:
-                                      type: string
-                                    serviceAccountName:
-                                      type: string
-                                    setHostnameAsFQDN:
-                                      type: boolean
-                                    shareProcessNamespace:
-                                      type: boolean
-                                    subdomain:
-                                      type: string
-                                    terminationGracePeriodSeconds:
-                                      type: integer
-                                    tolerations:
-                                      items:
-                                        properties:
-                                          effect:
-                                            enum:
-                                            - ""
-                                            - NoSchedule
-                                            - PreferNoSchedule
-                                            - NoExecute
-                                            type: string
-                                          key:
-                                            type: string
-                                          operator:
-                                            enum:
-                                            - ""
-                                            - Equal
-                                            - Exists
-                                            - Lt
-                                            - Gt
-                                            type: string
-                                          tolerationSeconds:
-                                            type: integer
-                                          value:
-                                            type: string
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    topologySpreadConstraints:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
                                     volumes:
                                       items:
                                         properties:
                                           image:
                                             properties:
-                                              pullPolicy:
-                                                type: string
                                               reference:
                                                 type: string
                                             type: object
                                             x-kubernetes-preserve-unknown-fields: true
-                                          name:
-                                            type: string
-                                        required:
-                                        - name
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                  required:
-                                  - containers
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                               type: object
@@ -10870,90 +7984,15 @@ spec:
                               type: integer
                             template:
                               properties:
-                                metadata:
-                                  properties:
-                                    annotations:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    labels:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                  type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                 spec:
                                   properties:
-                                    activeDeadlineSeconds:
-                                      type: integer
-                                    affinity:
-                                      properties:
-                                        nodeAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                        podAntiAffinity:
-                                          type: object
-                                          x-kubernetes-preserve-unknown-fields: true
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    automountServiceAccountToken:
-                                      type: boolean
                                     containers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -10966,130 +8005,18 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                    dnsPolicy:
-                                      type: string
-                                    enableServiceLinks:
-                                      type: boolean
-                                    evictionResponders:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    hostIPC:
-                                      type: boolean
-                                    hostNetwork:
-                                      type: boolean
-                                    hostPID:
-                                      type: boolean
-                                    hostUsers:
-                                      type: boolean
-                                    hostname:
-                                      type: string
-                                    hostnameOverride:
-                                      type: string
-                                    imagePullSecrets:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
                                     initContainers:
                                       items:
                                         properties:
-                                          args:
-                                            items:
-                                              type: string
-                                            type: array
-                                          command:
-                                            items:
-                                              type: string
-                                            type: array
-                                          env:
-                                            items:
-                                              properties:
-                                                name:
-                                                  type: string
-                                                value:
-                                                  type: string
-                                                valueFrom:
-                                                  type: object
-                                                  x-kubernetes-preserve-unknown-fields: true
-                                              required:
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          envFrom:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
                                           image:
                                             type: string
-                                          imagePullPolicy:
-                                            enum:
-                                            - ""
-                                            - Always
-                                            - IfNotPresent
-                                            - Never
-                                            type: string
-                                          livenessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           name:
                                             type: string
-                                          ports:
-                                            items:
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          readinessProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
                                           resources:
                                             properties:
                                               limits:
@@ -11102,62 +8029,8 @@ spec:
                                             x-kubernetes-preserve-unknown-fields: true
                                           restartPolicy:
                                             type: string
-                                          securityContext:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          startupProbe:
-                                            type: object
-                                            x-kubernetes-preserve-unknown-fields: true
-                                          terminationMessagePath:
-                                            type: string
-                                          volumeMounts:
-                                            items:
-                                              properties:
-                                                bindMountOptions:
-                                                  items:
-                                                    type: string
-                                                  type: array
-                                                mountPath:
-                                                  type: string
-                                                mountPropagation:
-                                                  type: string
-                                                name:
-                                                  type: string
-                                                readOnly:
-                                                  type: boolean
-                                                recursiveReadOnly:
-                                                  type: string
-                                                subPath:
-                                                  type: string
-                                                subPathExpr:
-                                                  type: string
-                                              required:
-                                              - mountPath
-                                              - name
-                                              type: object
-                                              x-kubernetes-preserve-unknown-fields: true
-                                            type: array
-                                          workingDir:
-                                            type: string
                                         required:
                                         - name
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    nodeName:
-                                      type: string
-                                    nodeSelector:
-                                      additionalProperties:
-                                        type: string
-                                      type: object
-                                    preemptionPolicy:
-                                      type: string
-                                    priority:
-                                      type: integer
-                                    priorityClassName:
-                                      type: string
-                                    resourceClaims:
-                                      items:
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
@@ -11171,85 +8044,18 @@ spec:
                                           x-kubernetes-preserve-unknown-fields: true
                                       type: object
                                       x-kubernetes-preserve-unknown-fields: true
-                                    restartPolicy:
-                                      type: string
-                                    runtimeClassName:
-                                      type: string
-                                    schedulerName:
-                                      type: string
-                                    schedulingGroup:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    securityContext:
-                                      type: object
-                                      x-kubernetes-preserve-unknown-fields: true
-                                    serviceAccount:
-                                      type: string
-                                    serviceAccountName:
-                                      type: string
-                                    setHostnameAsFQDN:
-                                      type: boolean
-                                    shareProcessNamespace:
-                                      type: boolean
-                                    subdomain:
-                                      type: string
-                                    terminationGracePeriodSeconds:
-                                      type: integer
-                                    tolerations:
-                                      items:
-                                        properties:
-                                          effect:
-                                            enum:
-                                            - ""
-                                            - NoSchedule
-                                            - PreferNoSchedule
-                                            - NoExecute
-                                            type: string
-                                          key:
-                                            type: string
-                                          operator:
-                                            enum:
-                                            - ""
-                                            - Equal
-                                            - Exists
-                                            - Lt
-                                            - Gt
-                                            type: string
-                                          tolerationSeconds:
-                                            type: integer
-                                          value:
-                                            type: string
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
-                                    topologySpreadConstraints:
-                                      items:
-                                        type: object
-                                        x-kubernetes-preserve-unknown-fields: true
-                                      type: array
                                     volumes:
                                       items:
                                         properties:
                                           image:
                                             properties:
-                                              pullPolicy:
-                                                type: string
                                               reference:
                                                 type: string
                                             type: object
                                             x-kubernetes-preserve-unknown-fields: true
-                                          name:
-                                            type: string
-                                        required:
-                                        - name
                                         type: object
                                         x-kubernetes-preserve-unknown-fields: true
                                       type: array
-                                      x-kubernetes-list-map-keys:
-                                      - name
-                                      x-kubernetes-list-type: map
-                                  required:
-                                  - containers
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                               type: object
@@ -11310,96 +8116,99 @@ spec:
                 - fieldPath: .kind
                   message: a Job or a TrainJob has a template of its own, and an OptimizationJob
                     cannot be a trial; use jobTemplate or trainJobTemplate
-                  rule: '!(self.apiVersion.startsWith(''batch/'') && (self.kind ==
-                    ''Job'' || self.resource == ''jobs'') || self.apiVersion.startsWith(''trainer.kubeflow.org/'')
-                    && (self.kind in [''TrainJob'', ''OptimizationJob''] || self.resource
-                    in [''trainjobs'', ''optimizationjobs'']))'
+                  rule: '!(self.apiVersion.find(''^.*/'') + self.kind in [''batch/Job'',
+                    ''trainer.kubeflow.org/TrainJob'', ''trainer.kubeflow.org/OptimizationJob''])
+                    && !(self.apiVersion.find(''^.*/'') + self.resource in [''batch/jobs'',
+                    ''trainer.kubeflow.org/trainjobs'', ''trainer.kubeflow.org/optimizationjobs''])'
                 - fieldPath: .resource
                   messageExpression: '''this is not the plural of %s; set resource
-                    to %ss''.format([self.kind, self.kind.lowerAscii()])'
+                    to %ss'' .format([self.kind, self.kind.lowerAscii()])'
                   rule: '!(self.apiVersion.find(''^.*/'') + self.kind in { ''Pod'':
                     ''containers'', ''jobset.x-k8s.io/JobSet'': ''replicatedJobs'',
                     ''kubeflow.org/JAXJob'': ''jaxReplicaSpecs'', ''kubeflow.org/MPIJob'':
                     ''mpiReplicaSpecs'', ''kubeflow.org/PaddleJob'': ''paddleReplicaSpecs'',
                     ''kubeflow.org/PyTorchJob'': ''pytorchReplicaSpecs'', ''kubeflow.org/TFJob'':
                     ''tfReplicaSpecs'', ''kubeflow.org/XGBoostJob'': ''xgbReplicaSpecs'',
-                    ''ray.io/RayJob'': ''rayClusterSpec''}) || self.resource == self.kind.lowerAscii()
+                    ''ray.io/RayJob'': ''rayClusterSpec'' }) || self.resource == self.kind.lowerAscii()
                     + ''s'''
                 - fieldPath: .kind
                   messageExpression: '''this resource holds another kind; spell it
-                    %s''.format([{ ''jobset.x-k8s.io/jobsets'': ''JobSet'', ''kubeflow.org/jaxjobs'':
+                    %s'' .format([{ ''jobset.x-k8s.io/jobsets'': ''JobSet'', ''kubeflow.org/jaxjobs'':
                     ''JAXJob'', ''kubeflow.org/mpijobs'': ''MPIJob'', ''kubeflow.org/paddlejobs'':
                     ''PaddleJob'', ''kubeflow.org/pytorchjobs'': ''PyTorchJob'', ''kubeflow.org/tfjobs'':
                     ''TFJob'', ''kubeflow.org/xgboostjobs'': ''XGBoostJob'', ''pods'':
-                    ''Pod'', ''ray.io/rayjobs'': ''RayJob''}[self.apiVersion.find(''^.*/'')
+                    ''Pod'', ''ray.io/rayjobs'': ''RayJob'' }[self.apiVersion.find(''^.*/'')
                     + self.resource]])'
-                  rule: '(self.apiVersion.find(''^.*/'') + self.kind in { ''Pod'':
+                  rule: 'self.apiVersion.find(''^.*/'') + self.kind in { ''Pod'':
                     ''containers'', ''jobset.x-k8s.io/JobSet'': ''replicatedJobs'',
                     ''kubeflow.org/JAXJob'': ''jaxReplicaSpecs'', ''kubeflow.org/MPIJob'':
                     ''mpiReplicaSpecs'', ''kubeflow.org/PaddleJob'': ''paddleReplicaSpecs'',
                     ''kubeflow.org/PyTorchJob'': ''pytorchReplicaSpecs'', ''kubeflow.org/TFJob'':
                     ''tfReplicaSpecs'', ''kubeflow.org/XGBoostJob'': ''xgbReplicaSpecs'',
-                    ''ray.io/RayJob'': ''rayClusterSpec''}) || !(self.apiVersion.find(''^.*/'')
+                    ''ray.io/RayJob'': ''rayClusterSpec'' } || !(self.apiVersion.find(''^.*/'')
                     + self.resource in { ''jobset.x-k8s.io/jobsets'': ''JobSet'',
                     ''kubeflow.org/jaxjobs'': ''JAXJob'', ''kubeflow.org/mpijobs'':
                     ''MPIJob'', ''kubeflow.org/paddlejobs'': ''PaddleJob'', ''kubeflow.org/pytorchjobs'':
                     ''PyTorchJob'', ''kubeflow.org/tfjobs'': ''TFJob'', ''kubeflow.org/xgboostjobs'':
-                    ''XGBoostJob'', ''pods'': ''Pod'', ''ray.io/rayjobs'': ''RayJob''})'
+                    ''XGBoostJob'', ''pods'': ''Pod'', ''ray.io/rayjobs'': ''RayJob''
+                    })'
                 - message: 'this kind has no default for its end; set success and
                     failure, such as {condition: Succeeded} and {condition: Failed}'
-                  rule: '(self.apiVersion.find(''^.*/'') + self.kind in { ''Pod'':
+                  rule: 'self.apiVersion.find(''^.*/'') + self.kind in { ''Pod'':
                     ''containers'', ''jobset.x-k8s.io/JobSet'': ''replicatedJobs'',
                     ''kubeflow.org/JAXJob'': ''jaxReplicaSpecs'', ''kubeflow.org/MPIJob'':
                     ''mpiReplicaSpecs'', ''kubeflow.org/PaddleJob'': ''paddleReplicaSpecs'',
                     ''kubeflow.org/PyTorchJob'': ''pytorchReplicaSpecs'', ''kubeflow.org/TFJob'':
                     ''tfReplicaSpecs'', ''kubeflow.org/XGBoostJob'': ''xgbReplicaSpecs'',
-                    ''ray.io/RayJob'': ''rayClusterSpec''}) || (self.apiVersion.startsWith(''batch/'')
-                    && (self.kind == ''Job'' || self.resource == ''jobs'') || self.apiVersion.startsWith(''trainer.kubeflow.org/'')
-                    && (self.kind in [''TrainJob'', ''OptimizationJob''] || self.resource
-                    in [''trainjobs'', ''optimizationjobs''])) || has(self.success)
-                    && has(self.failure)'
+                    ''ray.io/RayJob'': ''rayClusterSpec'' } || has(self.success) &&
+                    has(self.failure)'
                 - fieldPath: .reporter
                   message: this kind has no default for the pod that reports; set
                     reporter.matchLabels to labels of that pod
-                  rule: '(self.apiVersion.find(''^.*/'') + self.kind in { ''Pod'':
+                  rule: 'self.apiVersion.find(''^.*/'') + self.kind in { ''Pod'':
                     ''containers'', ''jobset.x-k8s.io/JobSet'': ''replicatedJobs'',
                     ''kubeflow.org/JAXJob'': ''jaxReplicaSpecs'', ''kubeflow.org/MPIJob'':
                     ''mpiReplicaSpecs'', ''kubeflow.org/PaddleJob'': ''paddleReplicaSpecs'',
                     ''kubeflow.org/PyTorchJob'': ''pytorchReplicaSpecs'', ''kubeflow.org/TFJob'':
                     ''tfReplicaSpecs'', ''kubeflow.org/XGBoostJob'': ''xgbReplicaSpecs'',
-                    ''ray.io/RayJob'': ''rayClusterSpec''}) || (self.apiVersion.startsWith(''batch/'')
-                    && (self.kind == ''Job'' || self.resource == ''jobs'') || self.apiVersion.startsWith(''trainer.kubeflow.org/'')
-                    && (self.kind in [''TrainJob'', ''OptimizationJob''] || self.resource
-                    in [''trainjobs'', ''optimizationjobs''])) || has(self.reporter)'
+                    ''ray.io/RayJob'': ''rayClusterSpec'' } || has(self.reporter)'
                 - fieldPath: .success
                   message: failure is tested first, and would match this too; give
-                    success and failure different conditions or values
-                  rule: '!has(self.success) || !has(self.failure) || !(has(self.success.condition)
-                    && has(self.failure.condition) && self.success.condition == self.failure.condition
-                    || has(self.success.field) && has(self.failure.field) && self.success.field
-                    == self.failure.field && has(self.success.values) && has(self.failure.values)
-                    && self.success.values.exists(v, v in self.failure.values))'
+                    success and failure different conditions
+                  rule: '!self.?success.condition.hasValue() || [self.?success.condition]
+                    != [self.?failure.condition]'
+                - fieldPath: .success
+                  message: failure is tested first, and would match this too; give
+                    success and failure different values
+                  rule: '!self.?success.values.hasValue() || !self.?failure.values.hasValue()
+                    || [self.?success.field] != [self.?failure.field] || !self.success.values.exists(value,
+                    value in self.failure.values)'
                 - message: this condition is the kind's default for the opposite end;
                     set both success and failure, or neither
                   rule: 'has(self.success) == has(self.failure) || !(self.apiVersion.find(''^.*/'')
                     + self.kind in { ''jobset.x-k8s.io/JobSet'': ''Completed'', ''kubeflow.org/JAXJob'':
                     ''Succeeded'', ''kubeflow.org/MPIJob'': ''Succeeded'', ''kubeflow.org/PaddleJob'':
                     ''Succeeded'', ''kubeflow.org/PyTorchJob'': ''Succeeded'', ''kubeflow.org/TFJob'':
-                    ''Succeeded'', ''kubeflow.org/XGBoostJob'': ''Succeeded''}) ||
+                    ''Succeeded'', ''kubeflow.org/XGBoostJob'': ''Succeeded'' }) ||
                     self.?success.condition.orValue("") != ''Failed'' && self.?failure.condition.orValue("")
                     != { ''jobset.x-k8s.io/JobSet'': ''Completed'', ''kubeflow.org/JAXJob'':
                     ''Succeeded'', ''kubeflow.org/MPIJob'': ''Succeeded'', ''kubeflow.org/PaddleJob'':
                     ''Succeeded'', ''kubeflow.org/PyTorchJob'': ''Succeeded'', ''kubeflow.org/TFJob'':
-                    ''Succeeded'', ''kubeflow.org/XGBoostJob'': ''Succeeded''}[self.apiVersion.find(''^.*/'')
+                    ''Succeeded'', ''kubeflow.org/XGBoostJob'': ''Succeeded'' }[self.apiVersion.find(''^.*/'')
                     + self.kind]'
+                - fieldPath: .kind
+                  message: the kind of a template is immutable; create a new job to
+                    change it
+                  rule: self.kind == oldSelf.kind && self.apiVersion.find('^.*/')
+                    == oldSelf.apiVersion.find('^.*/')
             required:
             - objectives
             - parameters
             type: object
             x-kubernetes-validations:
             - message: set exactly one of trainJobTemplate, jobTemplate and workloadTemplate
-              rule: '[has(self.trainJobTemplate), has(self.jobTemplate), has(self.workloadTemplate)].exists_one(set,
-                set)'
+              rule: '[has(self.trainJobTemplate), has(self.jobTemplate), has(self.workloadTemplate)]
+                .exists_one(set, set)'
             - fieldPath: .parallelTrials
               messageExpression: '''parallelTrials (%d) cannot exceed numTrials (%d);
                 lower the first or raise the second''.format([self.parallelTrials,
@@ -11408,45 +8217,37 @@ spec:
             - fieldPath: .parameters
               messageExpression: '''parameter %s: grid needs a finite set of values;
                 use categorical, discrete, type Int, or uniform with a step''.format([self.parameters.filter(p,
-                !(has(p.searchSpace.categorical) || has(p.searchSpace.discrete) ||
-                p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.orValue('''')
-                == ''Int'' || p.searchSpace.?logUniform.type.orValue('''') == ''Int''))[0].name])'
+                !has(p.searchSpace.categorical) && !has(p.searchSpace.discrete) &&
+                !p.searchSpace.?uniform.step.hasValue() && p.searchSpace.?uniform.type.or(p.searchSpace.?logUniform.type).orValue("")
+                != ''Int'')[0].name])'
               rule: '!self.?searchAlgorithm.grid.hasValue() || self.parameters.all(p,
-                (has(p.searchSpace.categorical) || has(p.searchSpace.discrete) ||
-                p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.orValue('''')
-                == ''Int'' || p.searchSpace.?logUniform.type.orValue('''') == ''Int''))'
+                has(p.searchSpace.categorical) || has(p.searchSpace.discrete) || p.searchSpace.?uniform.step.hasValue()
+                || p.searchSpace.?uniform.type.or(p.searchSpace.?logUniform.type).orValue("")
+                == ''Int'')'
             - fieldPath: .metrics.additional
               messageExpression: '''metric %s is an objective and is recorded already;
-                remove it from metrics.additional''.format([self.objectives.filter(o,
+                remove it from metrics.additional'' .format([self.objectives.filter(o,
                 o.metric in self.metrics.additional)[0].metric])'
-              rule: '!(has(self.metrics) && has(self.metrics.additional)) || self.objectives.all(o,
+              rule: '!self.?metrics.additional.hasValue() || self.objectives.all(o,
                 !(o.metric in self.metrics.additional))'
             - fieldPath: .metrics.outputs
-              messageExpression: '''%s is a metric, and an output is a text; remove
-                it from one of the two''.format([self.metrics.outputs.filter(o, (self.objectives.exists(m,
-                m.metric == o.name) || (has(self.metrics) && has(self.metrics.additional))
-                && o.name in self.metrics.additional || has(self.pruneAlgorithm) &&
-                has(self.pruneAlgorithm.stepMetric) && self.pruneAlgorithm.stepMetric
-                == o.name))[0].name])'
-              rule: '!(has(self.metrics) && has(self.metrics.outputs)) || self.metrics.outputs.all(o,
-                !(self.objectives.exists(m, m.metric == o.name) || (has(self.metrics)
-                && has(self.metrics.additional)) && o.name in self.metrics.additional
-                || has(self.pruneAlgorithm) && has(self.pruneAlgorithm.stepMetric)
-                && self.pruneAlgorithm.stepMetric == o.name))'
+              message: an output has the name of a metric, and an output is a text;
+                remove it from one of the two
+              rule: '!self.?metrics.outputs.hasValue() || self.metrics.outputs.all(output,
+                !self.objectives.exists(o, o.metric == output.name) && !(has(self.metrics.additional)
+                && output.name in self.metrics.additional) && output.name != self.?pruneAlgorithm.stepMetric.orValue(""))'
             - fieldPath: .metrics.additional
               messageExpression: '''a record holds 8 metrics, and %d are objectives;
                 shorten metrics.additional to %d''.format([size(self.objectives),
                 8 - size(self.objectives)])'
-              rule: '!(has(self.metrics) && has(self.metrics.additional)) || size(self.objectives)
-                + size(self.metrics.additional) <= 8'
+              rule: size(self.objectives) + size(self.?metrics.additional.orValue([]))
+                <= 8
             - fieldPath: .searchAlgorithm
-              messageExpression: '''%s follows one objective; use tpe, bayesian, sobol,
-                random or grid, or move the other objectives to metrics.additional''.format([has(self.searchAlgorithm.cmaes)
-                ? ''cmaes'' : has(self.searchAlgorithm.pbt) ? ''pbt'' : has(self.searchAlgorithm.reinforce)
-                ? ''reinforce'' : ''hyperband''])'
+              message: this algorithm follows one objective; use tpe, bayesian, sobol,
+                random or grid, or move the other objectives to metrics.additional
               rule: size(self.objectives) == 1 || !has(self.searchAlgorithm) || !has(self.searchAlgorithm.cmaes)
                 && !has(self.searchAlgorithm.pbt) && !has(self.searchAlgorithm.reinforce)
-                && !self.?searchAlgorithm.hyperband.hasValue()
+                && !has(self.searchAlgorithm.hyperband)
             - fieldPath: .pruneAlgorithm
               message: a pruner compares trials by one objective; remove pruneAlgorithm,
                 or move the other objectives to metrics.additional
@@ -11454,8 +8255,7 @@ spec:
             - fieldPath: .pruneAlgorithm.stepMetric
               messageExpression: '''%s is the objective; name a metric that counts
                 progress, such as epoch, or leave stepMetric out''.format([self.pruneAlgorithm.stepMetric])'
-              rule: '!self.?pruneAlgorithm.stepMetric.hasValue() || self.pruneAlgorithm.stepMetric
-                != self.objectives[0].metric'
+              rule: self.?pruneAlgorithm.stepMetric.orValue("") != self.objectives[0].metric
             - fieldPath: .pruneAlgorithm
               message: hyperband decides itself how far each trial runs; remove pruneAlgorithm,
                 or use another searchAlgorithm
@@ -11463,64 +8263,30 @@ spec:
             - fieldPath: .startingPoints
               message: hyperband fills its brackets with points of its own; remove
                 startingPoints, or use another searchAlgorithm
-              rule: '!self.?searchAlgorithm.hyperband.hasValue() || !(has(self.startingPoints)
-                && size(self.startingPoints) > 0)'
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || size(self.?startingPoints.orValue([]))
+                == 0'
             - fieldPath: .searchAlgorithm.hyperband.resourceParameter
-              messageExpression: '''%s is not a parameter; correct the name, or add
-                it with a range from the least to the most that a trial gets''.format([self.searchAlgorithm.hyperband.resourceParameter])'
+              messageExpression: '''parameter %s: the resource must be a parameter
+                with a range and no when; correct the name, or give it a uniform range
+                from the least to the most that a trial gets'' .format([self.searchAlgorithm.hyperband.resourceParameter])'
               rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.exists(p,
-                p.name == self.searchAlgorithm.hyperband.resourceParameter)'
+                p.name == self.searchAlgorithm.hyperband.resourceParameter && !has(p.when)
+                && (has(p.searchSpace.uniform) || has(p.searchSpace.logUniform)))'
             - fieldPath: .searchAlgorithm.hyperband.resourceParameter
-              messageExpression: '''parameter %s: hyperband sets its resource and
-                does not search it; add a parameter to search''.format([self.searchAlgorithm.hyperband.resourceParameter])'
-              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.exists(p,
-                p.name != self.searchAlgorithm.hyperband.resourceParameter)'
-            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
-              messageExpression: '''parameter %s: hyperband gives its resource to
-                every trial; remove when''.format([self.searchAlgorithm.hyperband.resourceParameter])'
-              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
-                p.name != self.searchAlgorithm.hyperband.resourceParameter || !has(p.when))'
-            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
-              messageExpression: '''parameter %s: hyperband reruns a point with more
-                of its resource, so no other parameter can depend on that; remove
-                their when''.format([self.searchAlgorithm.hyperband.resourceParameter])'
-              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
-                !has(p.when) || p.when.parameter != self.searchAlgorithm.hyperband.resourceParameter)'
-            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
-              messageExpression: '''parameter %s: hyperband needs a range for its
-                resource; use uniform, from the least to the most that a trial gets''.format([self.searchAlgorithm.hyperband.resourceParameter])'
-              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
-                p.name != self.searchAlgorithm.hyperband.resourceParameter || has(p.searchSpace.uniform)
-                || has(p.searchSpace.logUniform))'
-            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
-              messageExpression: '''parameter %s: hyperband needs min > 0 for its
-                resource; set min to the least that a trial gets, such as 1''.format([self.searchAlgorithm.hyperband.resourceParameter])'
-              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
-                p.name != self.searchAlgorithm.hyperband.resourceParameter || !has(p.searchSpace.uniform)
-                || !p.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                || double(p.searchSpace.uniform.min) > 0.0)'
-            - fieldPath: .searchAlgorithm.hyperband.resourceParameter
-              messageExpression: '''parameter %s: hyperband reruns a trial with %d
-                times the resource, so max must be at least that many times min; widen
-                the range, or lower reductionFactor''.format([self.searchAlgorithm.hyperband.resourceParameter,
-                self.searchAlgorithm.hyperband.reductionFactor])'
-              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.all(p,
-                p.name != self.searchAlgorithm.hyperband.resourceParameter || !(has(p.searchSpace.uniform)
-                ? p.searchSpace.uniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                && p.searchSpace.uniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                : has(p.searchSpace.logUniform) && p.searchSpace.logUniform.min.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
-                && p.searchSpace.logUniform.max.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$''))
-                || double(has(p.searchSpace.uniform) ? p.searchSpace.uniform.min :
-                p.searchSpace.logUniform.min) <= 0.0 || double(has(p.searchSpace.uniform)
-                ? p.searchSpace.uniform.max : p.searchSpace.logUniform.max) <= double(has(p.searchSpace.uniform)
-                ? p.searchSpace.uniform.min : p.searchSpace.logUniform.min) || double(has(p.searchSpace.uniform)
-                ? p.searchSpace.uniform.max : p.searchSpace.logUniform.max) / double(has(p.searchSpace.uniform)
-                ? p.searchSpace.uniform.min : p.searchSpace.logUniform.min) * (1.0
-                + 1e-12) >= double(self.searchAlgorithm.hyperband.reductionFactor))'
+              messageExpression: '''hyperband sets %s itself, to rerun a point with
+                more of it; give it other parameters to search, none of which depends
+                on that one'' .format([self.searchAlgorithm.hyperband.resourceParameter])'
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || size(self.parameters)
+                > 1 && self.parameters.all(p, p.?when.parameter.orValue("") != self.searchAlgorithm.hyperband.resourceParameter)'
             - fieldPath: .pruneAlgorithm
               message: pbt replaces weak trials itself, and a pruned one would leave
                 no checkpoint; remove pruneAlgorithm
               rule: '!self.?searchAlgorithm.pbt.hasValue() || !has(self.pruneAlgorithm)'
+            - fieldPath: .priorTrials
+              message: pbt goes on from the checkpoints of its own trials; remove
+                priorTrials, or give their points as startingPoints
+              rule: '!self.?searchAlgorithm.pbt.hasValue() || size(self.?priorTrials.orValue([]))
+                == 0'
             - fieldPath: .parameters
               messageExpression: '''parameter %s: reinforce learns odds for choices;
                 make it categorical, or use tpe''.format([self.parameters.filter(p,
@@ -11528,30 +8294,25 @@ spec:
               rule: '!self.?searchAlgorithm.reinforce.hasValue() || self.parameters.all(p,
                 has(p.searchSpace.categorical))'
             - fieldPath: .priorTrials
-              message: pbt goes on from the checkpoints of its own trials; remove
-                priorTrials, or give their points as startingPoints
-              rule: '!has(self.priorTrials) || size(self.priorTrials) == 0 || !self.?searchAlgorithm.pbt.hasValue()'
-            - fieldPath: .priorTrials
               messageExpression: '''a prior trial has no value for the objective %s;
-                add it to its metrics, or leave that trial out''.format([self.objectives.filter(o,
+                add it to its metrics, or leave that trial out'' .format([self.objectives.filter(o,
                 !self.priorTrials.all(t, t.metrics.exists(m, m.name == o.metric)))[0].metric])'
               rule: '!has(self.priorTrials) || self.objectives.all(o, self.priorTrials.all(t,
                 t.metrics.exists(m, m.name == o.metric)))'
             - fieldPath: .metrics.container
               messageExpression: '''jobTemplate has no container %s; name one of its
                 containers, or leave metrics.container out to read the first''.format([self.metrics.container])'
-              rule: '!has(self.jobTemplate) || !self.?metrics.container.hasValue()
-                || !has(self.jobTemplate.spec.template.spec) || self.jobTemplate.spec.template.spec.containers.exists(c,
-                c.name == self.metrics.container) || has(self.jobTemplate.spec.template.spec.initContainers)
+              rule: '!self.?jobTemplate.spec.template.spec.hasValue() || !self.?metrics.container.hasValue()
+                || self.jobTemplate.spec.template.spec.containers.exists(c, c.name
+                == self.metrics.container) || has(self.jobTemplate.spec.template.spec.initContainers)
                 && self.jobTemplate.spec.template.spec.initContainers.exists(c, c.name
                 == self.metrics.container)'
             - fieldPath: .trainJobTemplate.spec.trainer.env
               message: a TrainJob holds 128 variables, of which the trial takes two
                 and one for each parameter, and one more under pbt; remove some, or
                 set them in the runtime
-              rule: '!self.?trainJobTemplate.spec.trainer.env.hasValue() || size(self.trainJobTemplate.spec.trainer.env)
-                + size(self.parameters) + (self.?searchAlgorithm.pbt.hasValue() ?
-                3 : 2) <= 128'
+              rule: 'size(self.?trainJobTemplate.spec.trainer.env.orValue([])) + size(self.parameters)
+                + (self.?searchAlgorithm.pbt.hasValue() ? 3 : 2) <= 128'
             - fieldPath: .metrics.rank
               message: rank is for a Job or a TrainJob; remove it, and pick the pod
                 with workloadTemplate.reporter
@@ -11563,25 +8324,34 @@ spec:
                 self.jobTemplate.spec.?completionMode.orValue("") == 'Indexed'
             - fieldPath: .metrics.rank
               messageExpression: '''ranks count from 0 and completions is %d, so no
-                pod has rank %d; lower rank, or use -1 for the last''.format([self.jobTemplate.spec.?completions.orValue(1),
-                self.?metrics.rank.orValue(0)])'
-              rule: self.?metrics.rank.orValue(0) <= 0 || !has(self.jobTemplate) ||
-                self.?metrics.rank.orValue(0) < self.jobTemplate.spec.?completions.orValue(1)
+                pod has rank %d; lower rank, or use -1 for the last'' .format([self.jobTemplate.spec.?completions.orValue(1),
+                self.metrics.rank])'
+              rule: '!self.?metrics.rank.hasValue() || !has(self.jobTemplate) || self.metrics.rank
+                < self.jobTemplate.spec.?completions.orValue(1)'
             - fieldPath: .metrics.rank
               messageExpression: '''ranks count nodes from 0 and numNodes is %d, so
-                no pod has rank %d; lower rank, or use -1 for the last''.format([self.trainJobTemplate.spec.trainer.numNodes,
-                self.?metrics.rank.orValue(0)])'
-              rule: self.?metrics.rank.orValue(0) <= 0 || !self.?trainJobTemplate.spec.trainer.numNodes.hasValue()
-                || self.?metrics.rank.orValue(0) < self.trainJobTemplate.spec.trainer.numNodes
-            - fieldPath: .objectives
-              message: objectives is immutable; create a new job to change it
-              rule: self.objectives == oldSelf.objectives
+                no pod has rank %d; lower rank, or use -1 for the last'' .format([self.trainJobTemplate.spec.trainer.numNodes,
+                self.metrics.rank])'
+              rule: '!self.?metrics.rank.hasValue() || !self.?trainJobTemplate.spec.trainer.numNodes.hasValue()
+                || self.metrics.rank < self.trainJobTemplate.spec.trainer.numNodes'
+            - message: the kind of a template is immutable; create a new job to change
+                it
+              rule: has(self.jobTemplate) == has(oldSelf.jobTemplate) && has(self.trainJobTemplate)
+                == has(oldSelf.trainJobTemplate)
             - fieldPath: .searchAlgorithm
               message: searchAlgorithm is immutable; create a new job to change it
               rule: '[self.?searchAlgorithm] == [oldSelf.?searchAlgorithm]'
             - fieldPath: .pruneAlgorithm
-              message: pruneAlgorithm is immutable; create a new job to change it
-              rule: '[self.?pruneAlgorithm] == [oldSelf.?pruneAlgorithm]'
+              message: pruneAlgorithm is immutable but for its stepMetric; create
+                a new job to change it
+              rule: '[self.?pruneAlgorithm.median] == [oldSelf.?pruneAlgorithm.median]
+                && [self.?pruneAlgorithm.asha] == [oldSelf.?pruneAlgorithm.asha] &&
+                [self.?pruneAlgorithm.maxSteps] == [oldSelf.?pruneAlgorithm.maxSteps]'
+            - fieldPath: .parameters
+              message: hyperband could not finish its brackets in another search space;
+                create a new job to change it
+              rule: '!self.?searchAlgorithm.hyperband.hasValue() || self.parameters
+                == oldSelf.parameters'
             - fieldPath: .startingPoints
               message: startingPoints is immutable but for appending; keep the stored
                 points, in their order, and add new ones at the end
@@ -11589,30 +8359,14 @@ spec:
                 80, 90].all(tens, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].all(ones, tens +
                 ones >= size(oldSelf.startingPoints) || [self.?startingPoints[?(tens
                 + ones)]] == [oldSelf.?startingPoints[?(tens + ones)]]))'
-            - fieldPath: .constraints
-              message: constraints is immutable; create a new job to change it
-              rule: '[self.?constraints.orValue([])] == [oldSelf.?constraints.orValue([])]'
             - fieldPath: .priorTrials
-              message: priorTrials is immutable; create a new job to change it
-              rule: '[self.?priorTrials.orValue([])] == [oldSelf.?priorTrials.orValue([])]'
-            - fieldPath: .parameters
-              message: parameters is immutable; create a new job to change it
-              rule: self.parameters == oldSelf.parameters
+              message: priorTrials is immutable, except together with the name of
+                an objective; create a new job to change it
+              rule: '[self.?priorTrials.orValue([])] == [oldSelf.?priorTrials.orValue([])]
+                || self.objectives.map(o, o.metric) != oldSelf.objectives.map(o, o.metric)'
             - fieldPath: .managedBy
               message: managedBy is immutable; create a new job to change it
               rule: '[self.?managedBy] == [oldSelf.?managedBy]'
-            - fieldPath: .metrics
-              message: metrics is immutable; create a new job to change it
-              rule: '[self.?metrics] == [oldSelf.?metrics]'
-            - fieldPath: .trainJobTemplate
-              message: trainJobTemplate is immutable; create a new job to change it
-              rule: '[self.?trainJobTemplate] == [oldSelf.?trainJobTemplate]'
-            - fieldPath: .jobTemplate
-              message: jobTemplate is immutable; create a new job to change it
-              rule: '[self.?jobTemplate] == [oldSelf.?jobTemplate]'
-            - fieldPath: .workloadTemplate
-              message: workloadTemplate is immutable; create a new job to change it
-              rule: '[self.?workloadTemplate] == [oldSelf.?workloadTemplate]'
           status:
             description: status is the history of the search and its best result.
             properties:
@@ -11711,10 +8465,22 @@ spec:
                 format: int64
                 minimum: 0
                 type: integer
+              metricsHash:
+                description: metricsHash identifies the way in which their objectives
+                  have been read. It is set while that can change.
+                maxLength: 16
+                type: string
               observedGeneration:
                 description: observedGeneration is the generation of the spec that
                   this status answers.
                 format: int64
+                minimum: 0
+                type: integer
+              outdatedTrials:
+                description: |-
+                  outdatedTrials is how many trials had finished when one of those two last changed.
+                  They stay on record, but samplers and pruners learn nothing from them.
+                format: int32
                 minimum: 0
                 type: integer
               paretoFront:
@@ -11855,6 +8621,11 @@ spec:
                 format: int32
                 minimum: 0
                 type: integer
+              templateHash:
+                description: templateHash identifies the template that unfinished
+                  trials were started from. It is set while that can change.
+                maxLength: 16
+                type: string
               trials:
                 description: |-
                   trials is the history, in the order of index. A record is saved before its
@@ -12125,14 +8896,44 @@ spec:
           rule: self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')
         - fieldPath: .status.trials
           message: the history cannot be dropped; create a new job to start over
-          rule: '(has(oldSelf.status) && has(oldSelf.status.trials) ? size(oldSelf.status.trials)
-            : 0) == 0 || has(self.status) && has(self.status.trials)'
+          rule: self.?status.trials.hasValue() || size(oldSelf.?status.trials.orValue([]))
+            == 0
         - fieldPath: .status.trials
           message: no record can be added beyond spec.numTrials; raise it first
-          rule: '(has(self.status) && has(self.status.trials) ? size(self.status.trials)
-            : 0) <= self.spec.numTrials || (has(self.status) && has(self.status.trials)
-            ? size(self.status.trials) : 0) <= (has(oldSelf.status) && has(oldSelf.status.trials)
-            ? size(oldSelf.status.trials) : 0)'
+          rule: size(self.?status.trials.orValue([])) <= self.spec.numTrials || size(self.?status.trials.orValue([]))
+            <= size(oldSelf.?status.trials.orValue([]))
+        - fieldPath: .spec
+          message: the template cannot change once a trial has succeeded or been pruned;
+            restore it, or create a new job
+          rule: '[self.spec.?jobTemplate] == [oldSelf.spec.?jobTemplate] && [self.spec.?trainJobTemplate]
+            == [oldSelf.spec.?trainJobTemplate] && [self.spec.?workloadTemplate] ==
+            [oldSelf.spec.?workloadTemplate] || !oldSelf.?status.trials.hasValue()
+            || !oldSelf.status.trials.exists(t, t.state == ''Succeeded'' || t.?reason.orValue("")
+            == ''Pruned'')'
+        - fieldPath: .spec
+          message: the names of metrics cannot change once a trial has succeeded or
+            been pruned; restore them, or create a new job
+          rule: self.spec.objectives.map(o, o.metric) == oldSelf.spec.objectives.map(o,
+            o.metric) && [self.spec.?pruneAlgorithm.stepMetric] == [oldSelf.spec.?pruneAlgorithm.stepMetric]
+            || !oldSelf.?status.trials.hasValue() || !oldSelf.status.trials.exists(t,
+            t.state == 'Succeeded' || t.?reason.orValue("") == 'Pruned')
+        - fieldPath: .spec.metrics
+          message: metrics cannot change once a trial has succeeded or been pruned;
+            restore it, or create a new job
+          rule: '[self.spec.?metrics] == [oldSelf.spec.?metrics] || !oldSelf.?status.trials.hasValue()
+            || !oldSelf.status.trials.exists(t, t.state == ''Succeeded'' || t.?reason.orValue("")
+            == ''Pruned'')'
+        - fieldPath: .spec.constraints
+          message: constraints cannot change once a trial has succeeded or been pruned;
+            restore them, or create a new job
+          rule: '[self.spec.?constraints.orValue([])] == [oldSelf.spec.?constraints.orValue([])]
+            || !oldSelf.?status.trials.hasValue() || !oldSelf.status.trials.exists(t,
+            t.state == ''Succeeded'' || t.?reason.orValue("") == ''Pruned'')'
+        - fieldPath: .spec.workloadTemplate.apiVersion
+          message: the version cannot change while a trial runs; suspend the job first
+          rule: '[self.spec.?workloadTemplate.apiVersion] == [oldSelf.spec.?workloadTemplate.apiVersion]
+            || !oldSelf.?status.trials.hasValue() || oldSelf.status.trials.all(t,
+            t.state != ''Running'')'
     served: true
     storage: true
     subresources:

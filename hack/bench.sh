@@ -28,7 +28,7 @@ for name in $chosen; do
       echo "SKIPPED $name, because this machine cannot host a real node: $reason"
       continue
     fi
-    IMG='' PLATFORMS='' hack/dist-image.sh
+    IMG='' PLATFORMS='' hack/release/image.sh
     node=("$PWD/hack/realnode/run.sh" --image "$PWD/dist/optjob-controller.tar")
     flags+=(-realnode)
   fi

@@ -22,11 +22,11 @@ go mod download
 go test -c -o "$out/suite" ./test/dist
 
 platform=linux/$(go env GOHOSTARCH)
-PLATFORMS=$platform hack/dist-image.sh
+PLATFORMS=$platform hack/release/image.sh
 hack/realnode/python.sh "$out/python.tar"
 rm -rf "$out/release" "$out/logs"
 KUBECTL=$kubernetes/kubectl DIST_DIR=$out/release PLUGIN_PLATFORMS=$platform VERSION=$version IMG=optjob-controller:$version \
-  RELEASE_URL=http://$address hack/dist.sh
+  RELEASE_URL=http://$address hack/release/dist.sh
 
 PATH=$out/tools:$helm:$(go env GOROOT)/bin:$PATH
 REALNODE_LOGS=$out/logs exec hack/realnode/run.sh --image dist/optjob-controller.tar --image "$out/python.tar" \

@@ -54,7 +54,7 @@ module() {
 }
 
 export CGO_ENABLED=0
-go build -o "$out/image" ./hack/image
+go build -o "$out/image" ./hack/release/image
 images=()
 peers=test/e2e/peers
 go test -c -o "$out/suite" ./test/e2e
@@ -97,10 +97,10 @@ esac
 suite+=("$@")
 
 if [ "${E2E_CLUSTER:-}" = current ]; then
-  PLATFORMS=linux/$arch hack/dist-image.sh
+  PLATFORMS=linux/$arch hack/release/image.sh
   exec "${suite[@]}"
 fi
-IMG='' PLATFORMS=linux/$arch hack/dist-image.sh
+IMG='' PLATFORMS=linux/$arch hack/release/image.sh
 hack/realnode/python.sh "$out/python.tar"
 images+=(--image "$out/python.tar")
 rm -rf "$out/logs"

@@ -1,4 +1,4 @@
-// Package policies holds the admission policies and their bindings.
+// Package policies holds the admission policies, their bindings and their conformance cases.
 package policies
 
 import "embed"
@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed *.yaml quota/*.yaml
 var Files embed.FS
+
+// Cases holds the folder cases.
+//
+//go:embed cases
+var Cases embed.FS

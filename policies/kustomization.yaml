@@ -2,10 +2,8 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - advice.yaml
-  - constraints.yaml
   - crd-guard.yaml
   - history.yaml
   - requester.yaml
-  - metric-patterns.yaml
   - search-space.yaml
   - trial-template.yaml

@@ -1,7 +1,7 @@
-# Refuses a template that would not do what it seems to say, and the commonest mistakes in a pod. The types of a pod's
-# fields are in the CRD's schema. The rest is for Kubernetes to judge, which kubectl optjob check --cluster asks it to.
+# Refuses a template that Kubernetes would take without a word, and that would then spoil a search.
+# What Kubernetes refuses by itself is left to it: the job then says why it cannot run.
 #
-# CEL cannot flatten a list. So a variable named *Faults joins its messages, a line for each, and is '' if all is well.
+# Each validation asks one question. Often a variable lists the offenders, and the message names the first.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -14,231 +14,326 @@ spec:
     namespaceSelector: {}
     objectSelector: {}
     resourceRules:
-      - {apiGroups: [trainer.kubeflow.org], apiVersions: [v1alpha1], resources: [optimizationjobs], operations: [CREATE, UPDATE], scope: Namespaced}
+      - apiGroups: [trainer.kubeflow.org]
+        apiVersions: [v1alpha1]
+        resources: [optimizationjobs]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
   matchConditions:
-    # The CRD refuses every other change of a template, but takes a list in another order for the same.
-    - name: new-template
-      expression: >-
-        request.operation == 'CREATE' || ['jobTemplate', 'trainJobTemplate', 'workloadTemplate'].exists(k, dyn(object.spec)[?k] != dyn(oldObject.spec)[?k])
+    - name: new-search
+      expression: |- # Generated from $newSearch in api/shared.yaml.
+        request.operation == 'CREATE' ||
+        ['jobTemplate', 'trainJobTemplate', 'workloadTemplate', 'parameters', 'constraints',
+         'objectives', 'metrics', 'pruneAlgorithm'].exists(field,
+          dyn(object.spec)[?field] != dyn(oldObject.spec)[?field])
+
   variables:
-    - name: workload
-      expression: |- # Generated from $workload in api/shared.yaml.
-        has(object.spec.workloadTemplate) ? dyn(object.spec.workloadTemplate.spec) : dyn({})
-    - name: podsField
-      expression: |- # Generated from $podsField in api/shared.yaml.
-        !has(object.spec.workloadTemplate) ? '' : {
-          'Pod': 'containers', 'jobset.x-k8s.io/JobSet': 'replicatedJobs', 'kubeflow.org/JAXJob': 'jaxReplicaSpecs',
-          'kubeflow.org/MPIJob': 'mpiReplicaSpecs', 'kubeflow.org/PaddleJob': 'paddleReplicaSpecs',
-          'kubeflow.org/PyTorchJob': 'pytorchReplicaSpecs', 'kubeflow.org/TFJob': 'tfReplicaSpecs', 'kubeflow.org/XGBoostJob': 'xgbReplicaSpecs',
-          'ray.io/RayJob': 'rayClusterSpec'}
-        [?(object.spec.workloadTemplate.apiVersion.find('^.*/') + object.spec.workloadTemplate.kind)].orValue('')
-    - name: jobs
-      expression: |- # Generated from $jobs in api/shared.yaml.
-        has(object.spec.jobTemplate) ? [{'path': dyn('spec.jobTemplate'), 'group': dyn({'template': object.spec.jobTemplate})}] :
-        variables.podsField == 'replicatedJobs' ? variables.workload.?replicatedJobs.orValue([]).map(j,
-          {'path': dyn('spec.workloadTemplate.spec.replicatedJobs[%s].template'.format([j.?name.orValue('')])), 'group': j}) :
-        !object.spec.?trainJobTemplate.spec.runtimePatches.hasValue() ? [] :
-        [object.spec.trainJobTemplate.spec.runtimePatches.map(p, p.?trainingRuntimeSpec.template.spec.replicatedJobs.orValue([]).map(j, {'group': dyn(j),
-          'path': dyn('spec.trainJobTemplate.spec.runtimePatches[%s].trainingRuntimeSpec.template.spec.replicatedJobs[%s].template'.format([p.manager, j.name]))}))
-          + [[], [], [], [], [], [], [], [], [], [], [], [], [], [], [], []]]
-          .map(l, l[0] + l[1] + l[2] + l[3] + l[4] + l[5] + l[6] + l[7] + l[8] + l[9] + l[10] + l[11] + l[12] + l[13] + l[14] + l[15])[0]
-    - name: pods
-      expression: |- # Generated from $pods in api/shared.yaml.
-        variables.jobs.map(j, {'path': dyn(j.path + '.spec.template'), 'template': j.group.?template.spec.template.orValue({}), 'group': j.group}) +
-        (variables.podsField.endsWith('ReplicaSpecs') ? variables.workload[?variables.podsField].orValue({}).map(role,
-          [dyn('.spec.%s[%s].template'.format([variables.podsField, role])), variables.workload[variables.podsField][role]]) :
-        variables.podsField == 'rayClusterSpec' && has(variables.workload.rayClusterSpec) ?
-          [[dyn('.spec.rayClusterSpec.headGroupSpec.template'), variables.workload.rayClusterSpec.?headGroupSpec.orValue({})]] +
-          variables.workload.rayClusterSpec.?workerGroupSpecs.orValue([]).map(g,
-            [dyn('.spec.rayClusterSpec.workerGroupSpecs[%s].template'.format([g.?groupName.orValue('')])), g]) +
-          [?variables.workload.?submitterPodTemplate.optMap(t, [dyn('.spec.submitterPodTemplate'), dyn({'template': t})])] :
-        variables.podsField == 'containers' ? [[dyn(''), dyn({'template': {'spec': variables.workload}})]] : []
-        ).map(g, {'path': dyn('spec.workloadTemplate' + string(g[0])), 'template': g[1].?template.orValue({}), 'group': g[1]})
-    - name: templateField
-      expression: "has(object.spec.jobTemplate) ? 'jobTemplate' : has(object.spec.trainJobTemplate) ? 'trainJobTemplate' : 'workloadTemplate'"
-    - name: template
-      expression: dyn(object.spec)[variables.templateField]
-    # A template of more than 2,048 fields, or text of more than 256 KiB, would exhaust the cost budget, and is left to Kubernetes.
+    - name: field
+      expression: |- # Generated from $templateField in api/shared.yaml.
+        ['jobTemplate', 'trainJobTemplate', 'workloadTemplate'].filter(field, field in dyn(object.spec))[0]
+
+    - name: printed
+      expression: "'%s'.format([dyn(object.spec)[variables.field]])"
+
+    # The server limits what a policy may cost, so the first validation refuses a template beyond 256 KiB.
+    - name: fits
+      expression: size(variables.printed) <= 262144
+
+    # As text, a template of any kind can be searched in one way. It reads like JSON with sorted keys:
+    #   {"spec":{"containers":[{"image":"a", "name":"b"}], "hostNetwork":true}}
+    # So variables.text.contains('"hostNetwork":true') finds that field in any pod, and never inside a string,
+    # where quotes are escaped. $$ is an escaped $, and so starts no reference.
     - name: text
-      expression: "'%s'.format([variables.template])"
-    - name: inspected
-      expression: size(variables.text) < 1500000 && size(variables.text.findAll(r'\{\}|":', 2049)) <= 2048
-    # A list for each pod. A TrainJob's pods are patches, so its runtime may supply what they lack.
-    - name: containers
-      expression: |-
-        !variables.inspected ? [] : variables.pods.map(p, ['containers', 'initContainers'].map(k, p.template.?spec[?k].orValue([]).map(c,
-          {'path': dyn('%s.spec.%s[%s]'.format([p.path, k, c.?name.orValue('')])), 'spec': c, 'pod': p.template.spec}))).map(l, l[0] + l[1])
-    - name: programs
-      expression: |-
-        variables.containers + (!variables.inspected || !has(object.spec.trainJobTemplate) ? [] : [
-          [?variables.template.spec.?trainer.optMap(t, {'path': dyn('spec.trainJobTemplate.spec.trainer'), 'spec': t})] +
-          variables.template.spec.?initializer.orValue({}).map(k,
-            {'path': dyn('spec.trainJobTemplate.spec.initializer.' + string(k)), 'spec': variables.template.spec.initializer[k]})])
-    # A bare Pod's other fields have no schema here. Kubernetes judges them as soon as the first trial is created.
-    - name: typedPods
-      expression: "!variables.inspected || variables.podsField == 'containers' ? [] : variables.pods"
-    - name: metadata
-      expression: |-
-        !variables.inspected ? [] : ([{'path': dyn('spec.' + variables.templateField), 'template': variables.template}] + variables.typedPods +
-          variables.jobs.map(j, j.path != 'spec.jobTemplate', {'path': j.path, 'template': j.group.?template.orValue({})}) +
-          object.spec.?trainJobTemplate.spec.runtimePatches.orValue([]).map(p, {'template': dyn(p).?trainingRuntimeSpec.template.orValue({}),
-            'path': dyn('spec.trainJobTemplate.spec.runtimePatches[%s].trainingRuntimeSpec.template'.format([p.manager]))})
-        ).filter(t, has(t.template.metadata))
+      expression: "variables.fits ? variables.printed.replace('$$', '') : ''"
 
-    # References. The kubelet reads $$ as a plain $, and a reference from $( to the next ). The separator closes one that an item leaves open.
-    - name: alwaysSet
-      expression: |-
-        dyn(object.spec.parameters.map(p, !has(p.when) || has(p.when.otherwise), '$(KUBEFLOW_TRAINER_OPT_' + p.name + ')') +
-          ['$(OPTJOB_TRIAL_NAME)', '$(OPTJOB_TRIAL_INDEX)'] + (object.spec.?searchAlgorithm.pbt.hasValue() ? ['$(OPTJOB_PARENT_TRIAL_NAME)'] : []) +
-          (size(object.spec.parameters) + size(object.spec.?trainJobTemplate.spec.trainer.env.orValue([])) + (object.spec.?searchAlgorithm.pbt.hasValue() ? 3 : 2) < 128 ? ['$(OPTJOB_PARAMETERS)'] : []))
-    - name: bareNames
-      expression: dyn(object.spec.parameters.map(p, '$(' + p.name + ')'))
+    # References. Kubernetes passes an unknown $(NAME) on as text.
+    # The server bills a lookup in a list by its length, unless the list is dyn.
+    - name: ownVariables
+      expression: >-
+        dyn(variables.text.findAll(r'"name":"\w+", "value').map(entry, '$(' + entry.split('"')[3] + ')'))
+
+    - name: trialVariables
+      expression: >-
+        dyn(object.spec.parameters.map(p, '$(KUBEFLOW_TRAINER_OPT_' + p.name + ')') +
+          ['$(OPTJOB_TRIAL_NAME)', '$(OPTJOB_TRIAL_INDEX)', '$(OPTJOB_PARAMETERS)',
+           '$(OPTJOB_PARENT_TRIAL_NAME)'])
+
     - name: references
-      expression: |-
-        size(variables.text) > 262144 || !variables.text.contains('$') ? [] : variables.programs.map(l, l.map(c,
-          ['command', 'args', 'env', 'volumeMounts', 'image', 'workingDir', 'storageUri'].map(f, f in c.spec, {'of': dyn(c), 'field': dyn(f), 'found': dyn(
-            ((f == 'env' ? c.spec.env.map(e, e.?value.orValue('')) : f == 'volumeMounts' ? c.spec.volumeMounts.map(m, m.?subPathExpr.orValue('')) :
-              f in ['command', 'args'] ? c.spec[f] : [c.spec[f]]) + ['']).join(' )').replace('$$', ' ')
-            .findAll(r'\$\([^)]*\)|\$\{trial(Parameters|Spec)\.[-\w.]*\}?', 4096 / size(l) + 1).filter(r,
-              r in variables.bareNames ? !has(c.spec.envFrom) : r.matches(r'\$\((KUBEFLOW_TRAINER_OPT|OPTJOB)_|^\$\{') && !r.matches(r'^\$\(\w+='))
-          )})))
-    - name: referenceFaults
-      expression: |-
-        variables.references.map(l, l.map(fields, fields.map(at, size(at.found) > 0,
-          [has(object.spec.trainJobTemplate) && !at.of.path.matches(r'(\.trainer|\[node\])$')].map(unset, [dyn(at.of.spec.?env.orValue([]).map(e, '$(' + e.name + ')'))].map(own,
-            at.found.filter(r, (unset || at.field in ['image', 'workingDir'] || !(r in variables.alwaysSet)) && !(r in own))
-          )[0][?0].optMap(r, '%s.%s: %s %s\n'.format([at.of.path, at.field, r.substring([0, r.lastIndexOf('$(')].max()).find(r'^\S{1,99}'),
-            r.startsWith('${') ? "is Katib's placeholder, which nothing replaces; write $(KUBEFLOW_TRAINER_OPT_name) or $(OPTJOB_TRIAL_NAME) in command, args or env" :
-            at.field in ['image', 'workingDir'] ? 'is not expanded in this field; use a fixed value, and read the variable in command, args or env' :
-            unset ? "is not set here, as only the trainer gets the trial's variables; use a fixed value, or move the work to the trainer" :
-            r.lastIndexOf('$(') > 0 ? 'is not expanded inside another $(...); write ${NAME} for the shell to read, or start the outer one with $$(' :
-            r == '$(OPTJOB_PARENT_TRIAL_NAME)' ? 'is set only under pbt; remove it, or set searchAlgorithm.pbt' :
-            r in variables.bareNames ? 'names a parameter, not its variable; write %s, or $%s for a shell command'.format([r.replace('$(', '$(KUBEFLOW_TRAINER_OPT_'), r]) :
-            r.replace('KUBEFLOW_TRAINER_OPT_', '', 1) in variables.bareNames ?
-              'is unset in trials where its `when` does not hold; give the parameter when.otherwise, or read the variable in the program' :
-            'names no variable of the trial and would stay as text; spell a parameter as in spec.parameters, or use OPTJOB_TRIAL_NAME or OPTJOB_TRIAL_INDEX'
-          ])).orValue(''))[0]).join()).join()).join()
-    # All that can be said of an unknown kind's spec, and of what lies outside the containers.
-    - name: strayReferences
-      expression: |-
-        size(variables.text) > 262144 || variables.referenceFaults != '' ? [] :
-        variables.text.replace('$$', ' ').findAll(r'\$\((KUBEFLOW_TRAINER_OPT_\w{0,99}|OPTJOB_PARENT_TRIAL_NAME)\)|\$\{trial(Parameters|Spec)\.[-\w.]{0,99}\}?', 4096)
-          .filter(r, !(r in variables.alwaysSet) && (has(object.spec.workloadTemplate) || r.startsWith('${')))
+      expression: dyn(variables.text.findAll(r'\$\(\w+[)=]?'))
 
-    - name: labelFaults
-      expression: |-
-        (variables.metadata.map(m, [dyn(m.path + '.metadata.labels'), m.template.metadata.?labels.orValue({})]) +
-          variables.typedPods.map(p, [dyn(p.path + '.spec.nodeSelector'), p.template.?spec.nodeSelector.orValue({})]) +
-          [?variables.template.?reporter.optMap(r, [dyn('spec.workloadTemplate.reporter.matchLabels'), r.matchLabels])]
-        ).map(at, at[1].map(k,
-          size(k) > 317 || format.qualifiedName().validate(k).hasValue() ?
-            '%s: %s is not a label key; use up to 63 letters, digits, "-", "_" and ".", after an optional prefix such as example.com/\n'.format([at[0], strings.quote(k)]) :
-          at[1][k].contains('$') ? '%s[%s]: nothing expands a reference or a placeholder in a label; use a fixed value\n'.format([at[0], k]) :
-          size(at[1][k]) > 63 || format.labelValue().validate(at[1][k]).hasValue() ?
-            '%s[%s]: a label value has up to 63 letters, digits, "-", "_" and ".", and a letter or digit at each end; change it, or use an annotation\n'.format([at[0], k]) :
-          at[0].endsWith('.labels') && (k == 'trainer.kubeflow.org/optimization-job' && at[1][k] != object.metadata.name || k.startsWith('jobset.sigs.k8s.io/') ||
-              at[0].endsWith('.template.metadata.labels') && k.matches(r'^(batch\.kubernetes\.io/)?(job-name|controller-uid)$|^batch\.kubernetes\.io/job-completion-index$')) ?
-            '%s[%s]: optjob, Kubernetes or JobSet sets this label; remove it\n'.format([at[0], k]) : '').join()).join() +
-        variables.metadata.map(m, ['argocd.argoproj.io/tracking-id', 'argocd.argoproj.io/installation-id'].map(k, m.template.metadata.?annotations[?k].hasValue(),
-          "%s.metadata.annotations[%s]: Argo CD marks its own resources with this, and a trial is the job's; remove it\n".format([m.path, k])).join()).join()
-    - name: envFaults
-      expression: |-
-        variables.programs.map(l, l.map(c, has(c.spec.env), c.spec.env.map(e,
-          e.name.startsWith('KUBEFLOW_TRAINER_OPT_') || e.name in ['OPTJOB_TRIAL_NAME', 'OPTJOB_TRIAL_INDEX', 'OPTJOB_PARENT_TRIAL_NAME'] ?
-            '%s.env[%s]: the controller owns this variable; remove or rename it\n'.format([c.path, e.name]) :
-          has(e.valueFrom) && e.?value.orValue('') != '' ? '%s.env[%s]: value and valueFrom exclude each other; remove one\n'.format([c.path, e.name]) :
-          has(object.spec.trainJobTemplate) && c.path.matches(r'\.containers\[(node|(dataset|model)-initializer)\]$') ?
-            '%s.env: Trainer refuses a patch of these variables; set them in trainer.env or in the env of the initializer\n'.format([c.path]) : '').join()).join()).join()
-    - name: resourceFaults
-      expression: |-
-        (variables.programs + [variables.typedPods.map(p, {'path': dyn(p.path + '.spec'), 'spec': p.template.?spec.orValue({})})]).map(l, l.map(c,
-          ['resources', 'resourcesPerNode'].map(f, f in c.spec, ['requests', 'limits'].map(k, k in c.spec[f], c.spec[f][k].map(name,
-            [['%s'.format([c.spec[f][k][name]]), '%s'.format([c.spec[f].?limits[?name].orValue('')])]].map(q,
-              !isQuantity(q[0]) || q[0].startsWith('-') ? '%s is not a quantity of 0 or more; write it like 2, 500m or 4Gi'.format([strings.quote(q[0])]) :
-              !name.matches('^(cpu|memory|ephemeral-storage|hugepages-.+|.+/.+)$') ? 'no such resource; use cpu, memory or a full name such as nvidia.com/gpu' :
-              name == 'memory' && (q[0].endsWith('m') || k == 'limits') && [quantity(q[0]).asApproximateFloat()].all(n, n > 0.0 && n < 1e6) ?
-                '%s is less than a megabyte, as m means thousandths; use a unit such as Mi or Gi'.format([q[0]]) :
-              name.contains('/') && !name.contains('kubernetes.io/') && [quantity(q[0]).asApproximateFloat()].all(n, n < 1e15 && int(n * 1000.0 + 0.5) % 1000 != 0) ?
-                'this resource cannot be divided; use a whole number instead of %s'.format([q[0]]) :
-              name.contains('/') && !name.contains('kubernetes.io/') && (q[1] == '' || isQuantity(q[1]) && quantity(q[0]) != quantity(q[1])) ?
-                'this resource needs a limit that equals its request; set it under limits only' :
-              isQuantity(q[1]) && quantity(q[0]).isGreaterThan(quantity(q[1])) ? 'the request is above the limit of %s; lower the request or raise the limit'.format([q[1]]) : ''
-            ).map(fault, fault != '', '%s.%s.%s[%s]: %s\n'.format([c.path, f, k, name, fault])).join()).join()).join()).join()).join()).join()
-    - name: containerFaults
-      expression: |-
-        variables.containers.map(l, l.map(c,
-          !c.spec.?name.orValue('').matches('^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$') ?
-            '%s.name: use up to 63 lowercase letters, digits and "-", with a letter or digit at each end\n'.format([c.path]) :
-          c.spec.?volumeMounts.orValue([]).exists(m, (m.mountPath + m.?subPath.orValue('')).matches(r'\$\((KUBEFLOW_TRAINER_OPT|OPTJOB)_')) ?
-            '%s.volumeMounts: nothing is expanded in mountPath or subPath; use $(...) in subPathExpr\n'.format([c.path]) :
-          has(object.spec.trainJobTemplate) ? '' :
-          c.spec.?image.orValue('') == '' ? '%s.image: name an image\n'.format([c.path]) :
-          c.path.contains('.initContainers[') && c.spec.?restartPolicy.orValue('') != 'Always' && ['livenessProbe', 'readinessProbe', 'startupProbe'].exists(k, k in c.spec) ?
-            '%s: an init container has no probes; remove them, or set restartPolicy: Always for a sidecar\n'.format([c.path]) :
-          size(variables.typedPods) == 0 || has(variables.workload.volumeClaimPolicies) ? '' :
-          !has(c.spec.volumeMounts) ? '' : [dyn(c.pod.?volumes.orValue([]).map(v, v.name))].map(volumes, c.spec.volumeMounts.map(m, !(m.name in volumes),
-            '%s.volumeMounts: the pod has no volume %s; add it to volumes, or correct the name\n'.format([c.path, strings.quote(m.name)])).join())[0]).join()).join()
-    - name: podFaults
-      expression: |-
-        variables.typedPods.map(p, p.template.?spec.volumes.orValue([]).map(v,
-            !v.name.matches('^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$') ?
-              '%s.spec.volumes[%s].name: use up to 63 lowercase letters, digits and "-", with a letter or digit at each end\n'.format([p.path, v.name]) :
-            size(variables.text) <= 262144 && '%s'.format([v]).matches(r'\$\((KUBEFLOW_TRAINER_OPT|OPTJOB)_') ?
-              '%s.spec.volumes[%s]: nothing is expanded in a volume; use a fixed one, and $(...) in the subPathExpr of its mount\n'.format([p.path, v.name]) : '').join() +
-          p.template.?spec.tolerations.orValue([]).map(t, t.?operator.orValue('') == 'Exists' && t.?value.orValue('') != '',
-            '%s.spec.tolerations: a value needs operator Equal, as Exists takes none; change or remove it\n'.format([p.path])).join()).join()
-    # A program that reads jobs into Go types could not read one with a bad quantity, wherever that stands.
-    - name: badSizes
-      expression: |-
-        size(variables.text) > 262144 || has(object.spec.workloadTemplate) || size(variables.pods) == 0 && !variables.text.contains('divisor') ? [] :
-        variables.text.findAll(r'"(emptyDir|resourceFieldRef|overhead|volumeClaimTemplate)":\{[^}]*\}').map(found,
-          found.findAll(found.startsWith('"overhead"') ? '"[^"]*":"[^"]*"' : '"(sizeLimit|divisor|storage)":"[^"]*"')
-            .filter(entry, !isQuantity(entry.split('"')[3]))[?0].orValue('')).filter(entry, entry != '')
-    # KubeRay adds the container that submits a job. MPIJob v2beta1 never cleans up its launcher, nor RayJob its submitter's pod.
-    - name: logFaults
-      expression: |-
-        variables.podsField == '' ? '' : [object.spec.workloadTemplate].map(t,
-          size(variables.pods) == 0 || variables.pods.exists(p, size(p.template.?spec.containers.orValue([])) == 0) ?
-            '%s: a trial needs something to run; add a pod template with a container'.format([variables.pods.map(p,
-              size(p.template.?spec.containers.orValue([])) == 0, p.path)[?0].orValue('spec.workloadTemplate.spec.' + variables.podsField)]) :
-          object.spec.?metrics.container.orValue('ray-job-submitter') != 'ray-job-submitter' && size(variables.containers) > 0 &&
-              !variables.containers.exists(l, l.exists(c, c.spec.?name == dyn(object.spec.metrics.?container))) ?
-            'spec.metrics.container: no pod of the template has a container %s; correct the name'.format([object.spec.metrics.container]) :
-          t.kind == 'RayJob' && !has(t.reporter) && variables.workload.?submissionMode.orValue('K8sJobMode') != 'K8sJobMode' ?
-            'spec.workloadTemplate.reporter: only K8sJobMode has a submitter pod to report; set reporter.matchLabels, or remove submissionMode' :
-          t.kind == 'RayJob' ? (variables.workload.?ttlSecondsAfterFinished.orValue(0) < 60 &&
-              (variables.text.contains('"DeleteSelf"') || variables.workload.?shutdownAfterJobFinishes.orValue(false) && has(t.reporter)) ?
-            'spec.workloadTemplate.spec.ttlSecondsAfterFinished: the pod would be gone before its log is read; set it to 60 or more' : '') :
-          ([[dyn('spec.workloadTemplate.spec'), variables.workload], [dyn('spec.workloadTemplate.spec.runPolicy'), variables.workload.?runPolicy.orValue({})]] +
-            variables.jobs.map(j, [dyn(j.path + '.spec'), j.group.?template.spec.orValue({})])).map(at,
-            at[1].?ttlSecondsAfterFinished.orValue(60) < 60 && (t.kind == 'JobSet' || at[0].endsWith('runPolicy')) ?
-              '%s.ttlSecondsAfterFinished: the pod would be gone before its log is read; set it to 60 or more, or use retainTrials\n'.format([at[0]]) :
-            at[1].?cleanPodPolicy.orValue('') == 'All' && (t.apiVersion != 'kubeflow.org/v2beta1' || has(t.reporter)) ?
-              '%s.cleanPodPolicy: the pod would be gone before its log is read; use Running or None\n'.format([at[0]]) : '').join())[0]
+    # $(NAME=value command) is a shell's own syntax.
+    - name: unknown
+      expression: >-
+        variables.references.filter(reference,
+          (reference.startsWith('$(KUBEFLOW_TRAINER_OPT_') || reference.startsWith('$(OPTJOB_')) &&
+          !(reference in variables.trialVariables) && !(reference in variables.ownVariables) &&
+          !reference.endsWith('='))
+
+    - name: sometimesUnset
+      expression: >-
+        object.spec.parameters
+          .filter(p, has(p.when) && !has(p.when.otherwise))
+          .filter(p, '$(KUBEFLOW_TRAINER_OPT_' + p.name + ')' in variables.references)
+
+    - name: bareNames
+      expression: >-
+        object.spec.parameters.map(p, '$(' + p.name + ')')
+          .filter(reference, reference in variables.references && !(reference in variables.ownVariables))
+
+    # A reference ends at the first ), so one that stands inside another is not seen.
+    - name: nested
+      expression: >-
+        variables.text.findAll(r'\$\(([^)"\\]|\\.)*\$\((KUBEFLOW_TRAINER_OPT|OPTJOB)_', 1)
+
+    - name: unexpandedFields
+      expression: >-
+        variables.text.findAll(
+          r'"(image|workingDir|mountPath|subPath|path|storageUri)":"[^"]*\$\((KUBEFLOW_TRAINER_OPT|OPTJOB)_')
+          .map(entry, entry.split('"')[1])
+
+    - name: trainJob
+      expression: dyn(object.spec).?trainJobTemplate.spec.orValue({})
+
+    # Reserved names.
+    - name: reservedVariables
+      expression: >-
+        variables.text.findAll(
+          r'"name":"(KUBEFLOW_TRAINER_OPT_\w*|OPTJOB_TRIAL_(NAME|INDEX)|OPTJOB_PARENT_TRIAL_NAME)"')
+          .map(entry, entry.split('"')[3])
+
+    - name: labels
+      expression: variables.text.findAll(r'"labels":\{[^}]*').join()
+
+    - name: reservedLabels
+      expression: >-
+        variables.labels.findAll(
+          r'jobset\.sigs\.k8s\.io/[^"]*|batch\.kubernetes\.io/(job-name|controller-uid|job-completion-index)')
+
+    # Other kinds. The table says where each known one keeps its pods.
+    - name: kind
+      expression: |- # Generated from $workloadKind in api/shared.yaml.
+        object.spec.?workloadTemplate.apiVersion.orValue('').find('^.*/') +
+        object.spec.?workloadTemplate.kind.orValue('')
+
+    - name: knownKinds
+      expression: |- # Generated from $knownKinds in api/shared.yaml.
+        {
+          'Pod': 'containers',
+          'jobset.x-k8s.io/JobSet': 'replicatedJobs',
+          'kubeflow.org/JAXJob': 'jaxReplicaSpecs',
+          'kubeflow.org/MPIJob': 'mpiReplicaSpecs',
+          'kubeflow.org/PaddleJob': 'paddleReplicaSpecs',
+          'kubeflow.org/PyTorchJob': 'pytorchReplicaSpecs',
+          'kubeflow.org/TFJob': 'tfReplicaSpecs',
+          'kubeflow.org/XGBoostJob': 'xgbReplicaSpecs',
+          'ray.io/RayJob': 'rayClusterSpec'
+        }
+
+    - name: workload
+      expression: dyn(object.spec).?workloadTemplate.spec.orValue({})
+
+    - name: reporter
+      expression: dyn(object.spec).?workloadTemplate.reporter.matchLabels.orValue({})
+
+    - name: entrypoint
+      expression: >-
+        variables.kind == 'ray.io/RayJob' ? '%s'.format([variables.workload.?entrypoint.orValue('')]) : ''
+
+    # A RayJob's submitter outlives the cluster, but not the RayJob. Any other reporter goes with the cluster.
+    - name: rayDeletesItself
+      expression: variables.text.contains('"DeleteSelf"')
+
+    - name: rayDeletesItsReporter
+      expression: >-
+        size(variables.reporter) > 0 &&
+        (variables.workload.?shutdownAfterJobFinishes.orValue(false) || variables.text.contains('"DeleteCluster"'))
+
+    - name: unsafeInEntrypoint
+      expression: >-
+        object.spec.parameters
+          .filter(p, variables.entrypoint.matches(r'\$[({]?KUBEFLOW_TRAINER_OPT_' + p.name + r'\b'))
+          .filter(p, (p.searchSpace.?categorical.choices.orValue([]) + [p.?when.otherwise.orValue('')])
+            .exists(choice, !choice.matches(r'^[-\w@%+=:,./]*$')))
 
   validations:
-    - expression: request.operation == 'CREATE'
-      messageExpression: "'spec.%s: the order of the lists in %s is immutable; restore it'.format([variables.templateField, variables.templateField])"
-    - {expression: "variables.logFaults == ''", messageExpression: "variables.logFaults.split('\\n').max()"}
-    - {expression: "variables.referenceFaults == ''", messageExpression: "variables.referenceFaults.split('\\n').max()"}
-    - {expression: "variables.labelFaults == ''", messageExpression: "variables.labelFaults.split('\\n').max()"}
-    - {expression: "variables.envFaults == ''", messageExpression: "variables.envFaults.split('\\n').max()"}
-    - {expression: "variables.resourceFaults == ''", messageExpression: "variables.resourceFaults.split('\\n').max()"}
-    - {expression: "variables.containerFaults == ''", messageExpression: "variables.containerFaults.split('\\n').max()"}
-    - {expression: "variables.podFaults == ''", messageExpression: "variables.podFaults.split('\\n').max()"}
-    - expression: size(variables.text) > 262144 || !variables.text.replace(r'\\', '').contains(r'\x00')
-      messageExpression: "'spec.%s: a program cannot be given a NUL; remove it'.format([variables.templateField])"
+    - expression: variables.fits
+      message: >-
+        spec: the template has at most 262144 characters; move long text to a ConfigMap or an image
+
+    # The CRD has refused every other change by now. To its rules, containers or variables in another order are equal.
+    - expression: >-
+        !oldObject.?status.trials.orValue([]).exists(t,
+          t.state == 'Succeeded' || t.?reason.orValue('') == 'Pruned') ||
+        dyn(object.spec)[variables.field] == dyn(oldObject.spec)[variables.field]
+      message: >-
+        spec: the order of the template's lists cannot change once a trial has succeeded or been pruned; restore it
+
+    # References.
+    - expression: size(variables.unknown) == 0
+      messageExpression: >-
+        'spec.%s: %s names no variable of the trial and would stay as text; spell it as in spec.parameters'
+          .format([variables.field, variables.unknown[0]])
+
+    - expression: size(variables.sometimesUnset) == 0
+      messageExpression: >-
+        'spec.%s: $(KUBEFLOW_TRAINER_OPT_%s) is unset where its `when` does not hold; give it when.otherwise'
+          .format([variables.field, variables.sometimesUnset[0].name])
+
+    - expression: >-
+        !('$(OPTJOB_PARENT_TRIAL_NAME)' in variables.references) || object.spec.?searchAlgorithm.pbt.hasValue()
+      message: >-
+        spec: $(OPTJOB_PARENT_TRIAL_NAME) is set only under pbt; remove it, or set searchAlgorithm.pbt
+
+    # A TrainJob holds 128 variables, and this is the one that is left out if there is no room.
+    - expression: >-
+        !('$(OPTJOB_PARAMETERS)' in variables.references) ||
+        size(variables.trainJob.?trainer.env.orValue([])) + size(object.spec.parameters) +
+        (object.spec.?searchAlgorithm.pbt.hasValue() ? 3 : 2) < 128
+      message: >-
+        spec.trainJobTemplate: trainer.env leaves no room for OPTJOB_PARAMETERS; remove a variable
+
+    # envFrom may supply a variable of any name.
+    - expression: size(variables.bareNames) == 0 || variables.text.contains('"envFrom":')
+      messageExpression: >-
+        'spec.%s: %s names a parameter, not its variable; write %s, or $%s for a shell command'.format([
+          variables.field, variables.bareNames[0],
+          variables.bareNames[0].replace('$(', '$(KUBEFLOW_TRAINER_OPT_'), variables.bareNames[0]])
+
+    # The controller itself writes the values into a RayJob's entrypoint, wherever they stand.
+    - expression: >-
+        size(variables.nested) == 0 || variables.entrypoint.matches(r'\$\([^)]*\$\(')
+      message: >-
+        spec: a reference is not expanded inside another $(...); write ${NAME}, or start the outer with $$(
+
+    - expression: size(variables.unexpandedFields) == 0
+      messageExpression: >-
+        'spec.%s: a reference is not expanded in %s; use it in command, args, env or subPathExpr'
+          .format([variables.field, variables.unexpandedFields[0]])
+
+    - expression: >-
+        !'%s'.format([variables.trainJob.?initializer.orValue({})]).replace('$$', '')
+          .matches(r'\$\((KUBEFLOW_TRAINER_OPT_|OPTJOB_(TRIAL_|PARENT_|PARAMETERS))')
+      message: >-
+        spec.trainJobTemplate.spec.initializer: only the trainer gets the trial's variables;
+        use a fixed value, or move the work to the trainer
+
+    - expression: >-
+        variables.trainJob.?runtimePatches.orValue([]).all(patch,
+          patch.?trainingRuntimeSpec.template.spec.replicatedJobs.orValue([]).all(job,
+            ['containers', 'initContainers'].all(list,
+              job.?template.spec.template.spec[?list].orValue([]).all(container,
+                container.name == 'node' ||
+                !'%s'.format([container]).replace('$$', '')
+                  .matches(r'\$\((KUBEFLOW_TRAINER_OPT_|OPTJOB_(TRIAL_|PARENT_|PARAMETERS))')))))
+      message: >-
+        spec.trainJobTemplate.spec.runtimePatches: only the trainer gets the trial's variables;
+        use a fixed value, or move the work to the trainer
+
+    - expression: "!variables.text.matches(r'\\$\\{trial(Parameters|Spec)\\.')"
+      messageExpression: >-
+        'spec.%s: nothing replaces Katib\'s %s; write $(KUBEFLOW_TRAINER_OPT_name) or $(OPTJOB_TRIAL_NAME)'
+          .format([variables.field, variables.text.find(r'\$\{trial(Parameters|Spec)\.[-\w.]*\}?')])
+
+    # Reserved names.
+    - expression: size(variables.reservedVariables) == 0
+      messageExpression: >-
+        'spec.%s: the controller owns the variable %s; remove or rename it'
+          .format([variables.field, variables.reservedVariables[0]])
+
+    - expression: size(variables.reservedLabels) == 0
+      messageExpression: >-
+        'spec.%s: Kubernetes or JobSet sets the label %s; remove it'
+          .format([variables.field, variables.reservedLabels[0]])
+
+    - expression: >-
+        variables.labels.findAll(r'"trainer\.kubeflow\.org/optimization-job":"[^"]*')
+          .all(entry, entry.split('"')[3] == object.metadata.name)
+      message: >-
+        spec: optjob sets the label trainer.kubeflow.org/optimization-job; remove it
+
+    - expression: >-
+        !variables.text.matches(r'"argocd\.argoproj\.io/(tracking|installation)-id":')
+      message: >-
+        spec: Argo CD marks its own resources with its tracking-id and installation-id; remove them
+
+    # Mistakes with which a pod is created, and then cannot start.
+    - expression: >-
+        !variables.text.matches(r'"(limits|requests)":\{[^}]*"memory":"[1-9][\d.]{0,8}m"')
+      message: >-
+        spec: the template's memory is less than a megabyte, as m means thousandths; use a unit such as Mi or Gi
+
+    - expression: >-
+        !variables.text.matches(r'"limits":\{[^}]*"memory":"?(0\.\d+|[1-9]\d{0,5}(\.\d*)?)"?[,}]')
+      message: >-
+        spec: a limit on memory is less than a megabyte, as it counts bytes; use a unit such as Mi or Gi
+
+    - expression: >-
+        !variables.text.replace(r'\\', '').contains(r'\x00')
+      message: >-
+        spec: a program cannot be given a NUL; remove it
+
+    # Other kinds: a trial's log must exist, and stay until it is read.
+    - expression: "!(variables.kind in variables.knownKinds) || variables.text.contains('\"containers\":[{')"
+      message: "spec.workloadTemplate: a trial needs something to run; add a pod template with a container"
+
+    # KubeRay adds the container that submits a job.
+    - expression: >-
+        !(variables.kind in variables.knownKinds) ||
+        object.spec.?metrics.container.orValue('ray-job-submitter') == 'ray-job-submitter' ||
+        variables.text.contains('"name":"' + object.spec.metrics.container + '"')
+      messageExpression: >-
+        'spec.metrics.container: no pod of the template has a container %s; correct the name'
+          .format([object.spec.metrics.container])
+
+    - expression: >-
+        variables.reporter.all(key, !format.qualifiedName().validate(key).hasValue() &&
+          !format.labelValue().validate(variables.reporter[key]).hasValue())
+      message: "spec.workloadTemplate.reporter.matchLabels: no pod can have such a label; correct it"
+
+    - expression: >-
+        !variables.kind.startsWith('kubeflow.org/') ||
+        variables.workload.?runPolicy.ttlSecondsAfterFinished.orValue(60) >= 60
+      message: >-
+        spec.workloadTemplate.spec.runPolicy.ttlSecondsAfterFinished: the pod would be gone before its log is
+        read; set it to 60 or more, or use retainTrials
+
+    # An MPIJob of v2beta1 never cleans up its launcher, which reports unless another reporter is named.
+    - expression: >-
+        !variables.kind.startsWith('kubeflow.org/') || !variables.text.contains('"cleanPodPolicy":"All"') ||
+        object.spec.workloadTemplate.apiVersion == 'kubeflow.org/v2beta1' && size(variables.reporter) == 0
+      message: >-
+        spec.workloadTemplate.spec: with cleanPodPolicy All, the pod would be gone before its log is read;
+        use Running or None
+
+    - expression: >-
+        variables.kind != 'jobset.x-k8s.io/JobSet' ||
+        variables.workload.?ttlSecondsAfterFinished.orValue(60) >= 60 &&
+        variables.workload.?replicatedJobs.orValue([]).all(job,
+          job.?template.spec.ttlSecondsAfterFinished.orValue(60) >= 60)
+      message: >-
+        spec.workloadTemplate.spec: the pod would be gone before its log is read; set each
+        ttlSecondsAfterFinished to 60 or more, or use retainTrials
+
+    - expression: >-
+        variables.kind != 'ray.io/RayJob' || variables.workload.?ttlSecondsAfterFinished.orValue(0) >= 60 ||
+        !(variables.rayDeletesItself || variables.rayDeletesItsReporter)
+      message: >-
+        spec.workloadTemplate.spec.ttlSecondsAfterFinished: the pod would be gone before its log is read;
+        set it to 60 or more
+
+    - expression: >-
+        variables.kind != 'ray.io/RayJob' || size(variables.reporter) > 0 ||
+        variables.workload.?submissionMode.orValue('K8sJobMode') == 'K8sJobMode'
+      message: >-
+        spec.workloadTemplate.reporter: only K8sJobMode has a submitter pod to report;
+        set reporter.matchLabels, or remove submissionMode
+
     - expression: |-
-        variables.podsField != 'rayClusterSpec' || !object.spec.parameters.exists(p,
-          (p.searchSpace.?categorical.choices.orValue([]) + [?p.?when.otherwise]).exists(c, !c.matches(r'^[-\w@%+=:,./]*$')) &&
-          '%s'.format([variables.workload.?entrypoint.orValue('')]).matches(r'\$[({]?KUBEFLOW_TRAINER_OPT_' + p.name + r'\b'))
-      message: "spec.workloadTemplate.spec.entrypoint: shells read this, and a choice that it names has a space or a character that they act on; read that variable in the program"
-    - expression: size(variables.badSizes) == 0 || variables.resourceFaults != ''
-      messageExpression: "'spec.%s: %s is not a quantity; write it like 1, 500m or 10Gi'.format([variables.templateField, variables.badSizes[0].replace(':', ': ', 1)])"
-    - expression: size(variables.strayReferences) == 0 || variables.labelFaults != ''
-      messageExpression: |-
-        'spec.%s.spec: %s is not a variable that every trial has, and would stay as text; write $(KUBEFLOW_TRAINER_OPT_name) in a container, and give a conditional parameter when.otherwise'
-          .format([variables.templateField, variables.strayReferences[0].replace('${', "Katib's ${")])
+        variables.entrypoint == '' || // mutate:skip
+        size(variables.unsafeInEntrypoint) == 0
+      message: >-
+        spec.workloadTemplate.spec.entrypoint: shells read this, and a choice that it names has a space or a
+        character that they act on; read that variable in the program
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -1,7 +1,11 @@
 package v1alpha1
 
 // SearchAlgorithm selects one algorithm. Only pbt tries a point twice.
-// +kubebuilder:validation:XValidation:rule=`[has(self.random), has(self.grid), has(self.sobol), has(self.tpe), has(self.bayesian), has(self.cmaes), has(self.hyperband), has(self.pbt), has(self.reinforce)].exists_one(set, set)`,message="set exactly one of random, grid, sobol, tpe, bayesian, cmaes, hyperband, pbt and reinforce, as in random: {}"
+//
+// +cel:rule=[has(self.random), has(self.grid), has(self.sobol), has(self.tpe), has(self.bayesian),
+// +    has(self.cmaes), has(self.hyperband), has(self.pbt), has(self.reinforce)].exists_one(set, set)
+// +cel:message=set exactly one of random, grid, sobol, tpe, bayesian, cmaes, hyperband, pbt and reinforce,
+// +    as in random: {}
 type SearchAlgorithm struct {
 	// random draws each point independently of the results so far.
 	// +optional
@@ -15,7 +19,7 @@ type SearchAlgorithm struct {
 	// +optional
 	Sobol *SobolAlgorithm `json:"sobol,omitempty"`
 
-	// tpe, the tree-structured Parzen estimator, tries points that resemble the best so far.
+	// tpe is the tree-structured Parzen estimator. It tries points that resemble the best so far.
 	// +optional
 	TPE *TPEAlgorithm `json:"tpe,omitempty"`
 
@@ -23,7 +27,7 @@ type SearchAlgorithm struct {
 	// +optional
 	Bayesian *BayesianAlgorithm `json:"bayesian,omitempty"`
 
-	// cmaes, an evolution strategy, moves and reshapes a normal distribution towards the best points.
+	// cmaes is an evolution strategy. It moves and reshapes a normal distribution towards the best points.
 	// +optional
 	CMAES *CMAESAlgorithm `json:"cmaes,omitempty"`
 
@@ -31,7 +35,7 @@ type SearchAlgorithm struct {
 	// +optional
 	Hyperband *HyperbandAlgorithm `json:"hyperband,omitempty"`
 
-	// pbt, population-based training, has each trial go on from the checkpoint of an earlier one.
+	// pbt is population-based training. Each trial goes on from the checkpoint of an earlier one.
 	// +optional
 	PBT *PBTAlgorithm `json:"pbt,omitempty"`
 

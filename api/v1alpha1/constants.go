@@ -143,13 +143,16 @@ const ReasonPruned = "Pruned"
 // ReasonStoppedByUser is the reason of a trial whose child was given AnnotationStop.
 const ReasonStoppedByUser = "StoppedByUser"
 
-// ReasonConstraintViolated is the reason of a succeeded trial whose metrics break a rule of spec.constraints.
+// ReasonConstraintViolated is the reason of a succeeded trial whose metrics break a rule of spec.constraints,
+// and of one that was stopped because an edit of those excludes its point.
 const ReasonConstraintViolated = "ConstraintViolated"
 
 // Reasons that only Events have. Events also use the reasons above.
 const (
 	// ReasonReopened means that the limit that had ended the job was raised.
 	ReasonReopened = "Reopened"
+	// ReasonEdited means that the template or the metrics have changed, and unfinished trials follow.
+	ReasonEdited = "Edited"
 	// ReasonAdopted means that TrainJobs made by Trainer's own controller became the first trials.
 	ReasonAdopted = "Adopted"
 )

@@ -1,7 +1,5 @@
 package v1alpha1
 
-// +optjob:cel:variable:name=metricName,expression=`'^[^\\s\\pC]([^\\pC]*[^\\s\\pC])?$'`
-
 // Objective is a metric to minimize or maximize.
 type Objective struct {
 	// metric is the name under which trials report the value, typed as it is
@@ -9,7 +7,9 @@ type Objective struct {
 	// +kubebuilder:default=loss
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
-	// +kubebuilder:validation:XValidation:rule=`self.matches($metricName)`,message="no trial would report this metric; remove the spaces around its name and any invisible characters"
+	// +cel:rule=self.matches(r'^[^\s\pC]([^\pC]*[^\s\pC])?$')
+	// +cel:message=no trial would report this metric; remove the spaces around its name and any invisible
+	// +    characters
 	// +optional
 	Metric string `json:"metric,omitempty"`
 
@@ -59,7 +59,9 @@ type MetricsSpec struct {
 	// +kubebuilder:validation:MaxItems=7
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=64
-	// +kubebuilder:validation:items:XValidation:rule=`self.matches($metricName)`,message="no trial would report this metric; remove the spaces around its name and any invisible characters"
+	// +cel:itemRule=self.matches(r'^[^\s\pC]([^\pC]*[^\s\pC])?$')
+	// +cel:message=no trial would report this metric; remove the spaces around its name and any invisible
+	// +    characters
 	// +optional
 	Additional []string `json:"additional,omitempty"`
 
@@ -68,7 +70,8 @@ type MetricsSpec struct {
 	// Unset means the template's first container, or a TrainJob's "node".
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
-	// +kubebuilder:validation:XValidation:rule=`self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')`,message="no container can have this name; use lowercase letters, digits and '-'"
+	// +cel:rule=self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+	// +cel:message=no container can have this name; use lowercase letters, digits and '-'
 	// +optional
 	Container string `json:"container,omitempty"`
 
@@ -101,7 +104,9 @@ type OutputSpec struct {
 	// name is the name under which trials report the text.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
-	// +kubebuilder:validation:XValidation:rule=`self.matches($metricName)`,message="no trial would report this output; remove the spaces around its name and any invisible characters"
+	// +cel:rule=self.matches(r'^[^\s\pC]([^\pC]*[^\s\pC])?$')
+	// +cel:message=no trial would report this output; remove the spaces around its name and any invisible
+	// +    characters
 	// +required
 	Name string `json:"name,omitempty"`
 

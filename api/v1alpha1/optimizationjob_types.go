@@ -2,30 +2,6 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// == ignores the order of map and set lists, at any depth; their printed form does not.
-// Here and for optional fields, the two sides stand in lists because the server cannot estimate the cost of comparing values of unknown size.
-// +optjob:cel:variable:name=sameOrder,expression=`(self != oldSelf || ['%s'.format([dyn(self)])] == ['%s'.format([dyn(oldSelf)])])`
-
-// +optjob:cel:variable:name=hasAdditional,expression=`(has(self.metrics) && has(self.metrics.additional))`
-// +optjob:cel:variable:name=hasOutputs,expression=`(has(self.metrics) && has(self.metrics.outputs))`
-// +optjob:cel:variable:name=isMetric,expression=`(self.objectives.exists(m, m.metric == o.name) || $hasAdditional && o.name in self.metrics.additional || has(self.pruneAlgorithm) && has(self.pruneAlgorithm.stepMetric) && self.pruneAlgorithm.stepMetric == o.name)`
-// +optjob:cel:variable:name=isFinite,expression=`(has(p.searchSpace.categorical) || has(p.searchSpace.discrete) || p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.orValue('') == 'Int' || p.searchSpace.?logUniform.type.orValue('') == 'Int')`
-// +optjob:cel:variable:name=hasStartingPoints,expression=`(has(self.startingPoints) && size(self.startingPoints) > 0)`
-// +optjob:cel:variable:name=priorsHaveIt,expression=`self.priorTrials.all(t, t.metrics.exists(m, m.name == o.metric))`
-// +optjob:cel:variable:name=rank,expression=`self.?metrics.rank.orValue(0)`
-// +optjob:cel:variable:name=completions,expression=`self.jobTemplate.spec.?completions.orValue(1)`
-// +optjob:cel:variable:name=records,expression=`(has(self.status) && has(self.status.trials) ? size(self.status.trials) : 0)`
-// +optjob:cel:variable:name=oldRecords,expression=`(has(oldSelf.status) && has(oldSelf.status.trials) ? size(oldSelf.status.trials) : 0)`
-
-// Each rule on hyperband's resource leaves to the others what they refuse. The quotient is allowed
-// its rounding error, so that 0.1 to 0.3 spans a factor of 3.
-// +optjob:cel:variable:name=hyperband,expression=`self.searchAlgorithm.hyperband`
-// +optjob:cel:variable:name=isHyperband,expression=`self.?searchAlgorithm.hyperband.hasValue()`
-// +optjob:cel:variable:name=resource,expression=`$hyperband.resourceParameter`
-// +optjob:cel:variable:name=least,expression=`double(has(p.searchSpace.uniform) ? p.searchSpace.uniform.min : p.searchSpace.logUniform.min)`
-// +optjob:cel:variable:name=most,expression=`double(has(p.searchSpace.uniform) ? p.searchSpace.uniform.max : p.searchSpace.logUniform.max)`
-// +optjob:cel:variable:name=isRange,expression=`(has(p.searchSpace.uniform) ? p.searchSpace.uniform.min.matches($number) && p.searchSpace.uniform.max.matches($number) : has(p.searchSpace.logUniform) && p.searchSpace.logUniform.min.matches($number) && p.searchSpace.logUniform.max.matches($number))`
-
 // OptimizationJob searches for the hyperparameters that give the best value of
 // a metric, by running the same training many times. The object is the whole
 // experiment: status.trials keeps every result, whatever becomes of the trials.
@@ -49,10 +25,59 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name="Best Trial",type=string,JSONPath=`.status.result.trainJobName`,priority=1
 // +kubebuilder:printcolumn:name="Failed",type=integer,JSONPath=`.status.failed`,priority=1
 // +kubebuilder:printcolumn:name="GPU Hours",type=string,JSONPath=`.status.gpuHours`,priority=1
-// +kubebuilder:validation:XValidation:rule=`size(self.metadata.name) <= 63`,message="metadata.name becomes a label value on each trial; shorten it to 63 characters"
-// +kubebuilder:validation:XValidation:rule=`self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')`,message="metadata.name starts the name of each trial; begin it with a letter and use only lowercase letters, digits and '-'"
-// +kubebuilder:validation:XValidation:rule=`$oldRecords == 0 || has(self.status) && has(self.status.trials)`,fieldPath=".status.trials",message="the history cannot be dropped; create a new job to start over"
-// +kubebuilder:validation:XValidation:rule=`$records <= self.spec.numTrials || $records <= $oldRecords`,fieldPath=".status.trials",message="no record can be added beyond spec.numTrials; raise it first"
+//
+// +cel:rule=size(self.metadata.name) <= 63
+// +cel:message=metadata.name becomes a label value on each trial; shorten it to 63 characters
+//
+// +cel:rule=self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')
+// +cel:message=metadata.name starts the name of each trial; begin it with a letter and use only lowercase
+// +    letters, digits and '-'
+//
+// +cel:rule=self.?status.trials.hasValue() || size(oldSelf.?status.trials.orValue([])) == 0
+// +cel:fieldPath=.status.trials
+// +cel:message=the history cannot be dropped; create a new job to start over
+//
+// +cel:rule=size(self.?status.trials.orValue([])) <= self.spec.numTrials ||
+// +    size(self.?status.trials.orValue([])) <= size(oldSelf.?status.trials.orValue([]))
+// +cel:fieldPath=.status.trials
+// +cel:message=no record can be added beyond spec.numTrials; raise it first
+//
+// +cel:rule=[self.spec.?jobTemplate] == [oldSelf.spec.?jobTemplate] &&
+// +    [self.spec.?trainJobTemplate] == [oldSelf.spec.?trainJobTemplate] &&
+// +    [self.spec.?workloadTemplate] == [oldSelf.spec.?workloadTemplate] ||
+// +    !oldSelf.?status.trials.hasValue() ||
+// +    !oldSelf.status.trials.exists(t, t.state == 'Succeeded' || t.?reason.orValue("") == 'Pruned')
+// +cel:fieldPath=.spec
+// +cel:message=the template cannot change once a trial has succeeded or been pruned; restore it, or create
+// +    a new job
+//
+// +cel:rule=self.spec.objectives.map(o, o.metric) == oldSelf.spec.objectives.map(o, o.metric) &&
+// +    [self.spec.?pruneAlgorithm.stepMetric] == [oldSelf.spec.?pruneAlgorithm.stepMetric] ||
+// +    !oldSelf.?status.trials.hasValue() ||
+// +    !oldSelf.status.trials.exists(t, t.state == 'Succeeded' || t.?reason.orValue("") == 'Pruned')
+// +cel:fieldPath=.spec
+// +cel:message=the names of metrics cannot change once a trial has succeeded or been pruned; restore them,
+// +    or create a new job
+//
+// +cel:rule=[self.spec.?metrics] == [oldSelf.spec.?metrics] ||
+// +    !oldSelf.?status.trials.hasValue() ||
+// +    !oldSelf.status.trials.exists(t, t.state == 'Succeeded' || t.?reason.orValue("") == 'Pruned')
+// +cel:fieldPath=.spec.metrics
+// +cel:message=metrics cannot change once a trial has succeeded or been pruned; restore it, or create a new
+// +    job
+//
+// +cel:rule=[self.spec.?constraints.orValue([])] == [oldSelf.spec.?constraints.orValue([])] ||
+// +    !oldSelf.?status.trials.hasValue() ||
+// +    !oldSelf.status.trials.exists(t, t.state == 'Succeeded' || t.?reason.orValue("") == 'Pruned')
+// +cel:fieldPath=.spec.constraints
+// +cel:message=constraints cannot change once a trial has succeeded or been pruned; restore them, or create
+// +    a new job
+//
+// +cel:why=The controller finds the children that it has to replace by the template's version.
+// +cel:rule=[self.spec.?workloadTemplate.apiVersion] == [oldSelf.spec.?workloadTemplate.apiVersion] ||
+// +    !oldSelf.?status.trials.hasValue() || oldSelf.status.trials.all(t, t.state != 'Running')
+// +cel:fieldPath=.spec.workloadTemplate.apiVersion
+// +cel:message=the version cannot change while a trial runs; suspend the job first
 type OptimizationJob struct {
 	metav1.TypeMeta `json:",inline"`
 
@@ -85,48 +110,190 @@ type OptimizationJobList struct {
 
 // OptimizationJobSpec describes a search. Fields that are not called mutable
 // cannot be changed, added or removed, because the history would no longer
-// describe them.
+// describe them. But the template, the names of metrics, metrics and constraints
+// may change until a trial has succeeded or been pruned.
 //
-// +kubebuilder:validation:XValidation:rule=`[has(self.trainJobTemplate), has(self.jobTemplate), has(self.workloadTemplate)].exists_one(set, set)`,message="set exactly one of trainJobTemplate, jobTemplate and workloadTemplate"
-// +kubebuilder:validation:XValidation:rule=`self.parallelTrials <= self.numTrials`,fieldPath=".parallelTrials",messageExpression=`'parallelTrials (%d) cannot exceed numTrials (%d); lower the first or raise the second'.format([self.parallelTrials, self.numTrials])`
-// +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.grid.hasValue() || self.parameters.all(p, $isFinite)`,fieldPath=".parameters",messageExpression=`'parameter %s: grid needs a finite set of values; use categorical, discrete, type Int, or uniform with a step'.format([self.parameters.filter(p, !$isFinite)[0].name])`
-// +kubebuilder:validation:XValidation:rule=`!$hasAdditional || self.objectives.all(o, !(o.metric in self.metrics.additional))`,fieldPath=".metrics.additional",messageExpression=`'metric %s is an objective and is recorded already; remove it from metrics.additional'.format([self.objectives.filter(o, o.metric in self.metrics.additional)[0].metric])`
-// +kubebuilder:validation:XValidation:rule=`!$hasOutputs || self.metrics.outputs.all(o, !$isMetric)`,fieldPath=".metrics.outputs",messageExpression=`'%s is a metric, and an output is a text; remove it from one of the two'.format([self.metrics.outputs.filter(o, $isMetric)[0].name])`
-// +kubebuilder:validation:XValidation:rule=`!$hasAdditional || size(self.objectives) + size(self.metrics.additional) <= 8`,fieldPath=".metrics.additional",messageExpression=`'a record holds 8 metrics, and %d are objectives; shorten metrics.additional to %d'.format([size(self.objectives), 8 - size(self.objectives)])`
-// +kubebuilder:validation:XValidation:rule=`size(self.objectives) == 1 || !has(self.searchAlgorithm) || !has(self.searchAlgorithm.cmaes) && !has(self.searchAlgorithm.pbt) && !has(self.searchAlgorithm.reinforce) && !$isHyperband`,fieldPath=".searchAlgorithm",messageExpression=`'%s follows one objective; use tpe, bayesian, sobol, random or grid, or move the other objectives to metrics.additional'.format([has(self.searchAlgorithm.cmaes) ? 'cmaes' : has(self.searchAlgorithm.pbt) ? 'pbt' : has(self.searchAlgorithm.reinforce) ? 'reinforce' : 'hyperband'])`
-// +kubebuilder:validation:XValidation:rule=`size(self.objectives) == 1 || !has(self.pruneAlgorithm)`,fieldPath=".pruneAlgorithm",message="a pruner compares trials by one objective; remove pruneAlgorithm, or move the other objectives to metrics.additional"
-// +kubebuilder:validation:XValidation:rule=`!self.?pruneAlgorithm.stepMetric.hasValue() || self.pruneAlgorithm.stepMetric != self.objectives[0].metric`,fieldPath=".pruneAlgorithm.stepMetric",messageExpression=`'%s is the objective; name a metric that counts progress, such as epoch, or leave stepMetric out'.format([self.pruneAlgorithm.stepMetric])`
-// +kubebuilder:validation:XValidation:rule=`!$isHyperband || !has(self.pruneAlgorithm)`,fieldPath=".pruneAlgorithm",message="hyperband decides itself how far each trial runs; remove pruneAlgorithm, or use another searchAlgorithm"
-// +kubebuilder:validation:XValidation:rule=`!$isHyperband || !$hasStartingPoints`,fieldPath=".startingPoints",message="hyperband fills its brackets with points of its own; remove startingPoints, or use another searchAlgorithm"
-// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.exists(p, p.name == $resource)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'%s is not a parameter; correct the name, or add it with a range from the least to the most that a trial gets'.format([$resource])`
-// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.exists(p, p.name != $resource)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband sets its resource and does not search it; add a parameter to search'.format([$resource])`
-// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || !has(p.when))`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband gives its resource to every trial; remove when'.format([$resource])`
-// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, !has(p.when) || p.when.parameter != $resource)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband reruns a point with more of its resource, so no other parameter can depend on that; remove their when'.format([$resource])`
-// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || has(p.searchSpace.uniform) || has(p.searchSpace.logUniform))`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband needs a range for its resource; use uniform, from the least to the most that a trial gets'.format([$resource])`
-// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || !has(p.searchSpace.uniform) || !p.searchSpace.uniform.min.matches($number) || double(p.searchSpace.uniform.min) > 0.0)`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband needs min > 0 for its resource; set min to the least that a trial gets, such as 1'.format([$resource])`
-// +kubebuilder:validation:XValidation:rule=`!$isHyperband || self.parameters.all(p, p.name != $resource || !$isRange || $least <= 0.0 || $most <= $least || $most / $least * (1.0 + 1e-12) >= double($hyperband.reductionFactor))`,fieldPath=".searchAlgorithm.hyperband.resourceParameter",messageExpression=`'parameter %s: hyperband reruns a trial with %d times the resource, so max must be at least that many times min; widen the range, or lower reductionFactor'.format([$resource, $hyperband.reductionFactor])`
-// +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.pbt.hasValue() || !has(self.pruneAlgorithm)`,fieldPath=".pruneAlgorithm",message="pbt replaces weak trials itself, and a pruned one would leave no checkpoint; remove pruneAlgorithm"
-// +kubebuilder:validation:XValidation:rule=`!self.?searchAlgorithm.reinforce.hasValue() || self.parameters.all(p, has(p.searchSpace.categorical))`,fieldPath=".parameters",messageExpression=`'parameter %s: reinforce learns odds for choices; make it categorical, or use tpe'.format([self.parameters.filter(p, !has(p.searchSpace.categorical))[0].name])`
-// +kubebuilder:validation:XValidation:rule=`!has(self.priorTrials) || size(self.priorTrials) == 0 || !self.?searchAlgorithm.pbt.hasValue()`,fieldPath=".priorTrials",message="pbt goes on from the checkpoints of its own trials; remove priorTrials, or give their points as startingPoints"
-// +kubebuilder:validation:XValidation:rule=`!has(self.priorTrials) || self.objectives.all(o, $priorsHaveIt)`,fieldPath=".priorTrials",messageExpression=`'a prior trial has no value for the objective %s; add it to its metrics, or leave that trial out'.format([self.objectives.filter(o, !$priorsHaveIt)[0].metric])`
-// +kubebuilder:validation:XValidation:rule=`!has(self.jobTemplate) || !self.?metrics.container.hasValue() || !has(self.jobTemplate.spec.template.spec) || self.jobTemplate.spec.template.spec.containers.exists(c, c.name == self.metrics.container) || has(self.jobTemplate.spec.template.spec.initContainers) && self.jobTemplate.spec.template.spec.initContainers.exists(c, c.name == self.metrics.container)`,fieldPath=".metrics.container",messageExpression=`'jobTemplate has no container %s; name one of its containers, or leave metrics.container out to read the first'.format([self.metrics.container])`
-// +kubebuilder:validation:XValidation:rule=`!self.?trainJobTemplate.spec.trainer.env.hasValue() || size(self.trainJobTemplate.spec.trainer.env) + size(self.parameters) + (self.?searchAlgorithm.pbt.hasValue() ? 3 : 2) <= 128`,fieldPath=".trainJobTemplate.spec.trainer.env",message="a TrainJob holds 128 variables, of which the trial takes two and one for each parameter, and one more under pbt; remove some, or set them in the runtime"
-// +kubebuilder:validation:XValidation:rule=`$rank == 0 || !has(self.workloadTemplate)`,fieldPath=".metrics.rank",message="rank is for a Job or a TrainJob; remove it, and pick the pod with workloadTemplate.reporter"
-// +kubebuilder:validation:XValidation:rule=`$rank == 0 || !has(self.jobTemplate) || self.jobTemplate.spec.?completionMode.orValue("") == 'Indexed'`,fieldPath=".metrics.rank",message="only the pods of an Indexed Job have ranks; set jobTemplate.spec.completionMode to Indexed, or remove rank"
-// +kubebuilder:validation:XValidation:rule=`$rank <= 0 || !has(self.jobTemplate) || $rank < $completions`,fieldPath=".metrics.rank",messageExpression=`'ranks count from 0 and completions is %d, so no pod has rank %d; lower rank, or use -1 for the last'.format([$completions, $rank])`
-// +kubebuilder:validation:XValidation:rule=`$rank <= 0 || !self.?trainJobTemplate.spec.trainer.numNodes.hasValue() || $rank < self.trainJobTemplate.spec.trainer.numNodes`,fieldPath=".metrics.rank",messageExpression=`'ranks count nodes from 0 and numNodes is %d, so no pod has rank %d; lower rank, or use -1 for the last'.format([self.trainJobTemplate.spec.trainer.numNodes, $rank])`
-// +kubebuilder:validation:XValidation:rule=`self.objectives == oldSelf.objectives`,fieldPath=".objectives",message="objectives is immutable; create a new job to change it"
-// +kubebuilder:validation:XValidation:rule=`[self.?searchAlgorithm] == [oldSelf.?searchAlgorithm]`,fieldPath=".searchAlgorithm",message="searchAlgorithm is immutable; create a new job to change it"
-// +kubebuilder:validation:XValidation:rule=`[self.?pruneAlgorithm] == [oldSelf.?pruneAlgorithm]`,fieldPath=".pruneAlgorithm",message="pruneAlgorithm is immutable; create a new job to change it"
-// +kubebuilder:validation:XValidation:rule=`!has(oldSelf.startingPoints) || [0, 10, 20, 30, 40, 50, 60, 70, 80, 90].all(tens, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].all(ones, tens + ones >= size(oldSelf.startingPoints) || [self.?startingPoints[?(tens + ones)]] == [oldSelf.?startingPoints[?(tens + ones)]]))`,fieldPath=".startingPoints",message="startingPoints is immutable but for appending; keep the stored points, in their order, and add new ones at the end"
-// +kubebuilder:validation:XValidation:rule=`[self.?constraints.orValue([])] == [oldSelf.?constraints.orValue([])]`,fieldPath=".constraints",message="constraints is immutable; create a new job to change it"
-// +kubebuilder:validation:XValidation:rule=`[self.?priorTrials.orValue([])] == [oldSelf.?priorTrials.orValue([])]`,fieldPath=".priorTrials",message="priorTrials is immutable; create a new job to change it"
-// +kubebuilder:validation:XValidation:rule=`self.parameters == oldSelf.parameters`,fieldPath=".parameters",message="parameters is immutable; create a new job to change it"
-// +kubebuilder:validation:XValidation:rule=`[self.?managedBy] == [oldSelf.?managedBy]`,fieldPath=".managedBy",message="managedBy is immutable; create a new job to change it"
-// +kubebuilder:validation:XValidation:rule=`[self.?metrics] == [oldSelf.?metrics]`,fieldPath=".metrics",message="metrics is immutable; create a new job to change it"
-// +kubebuilder:validation:XValidation:rule=`[self.?trainJobTemplate] == [oldSelf.?trainJobTemplate]`,fieldPath=".trainJobTemplate",message="trainJobTemplate is immutable; create a new job to change it"
-// +kubebuilder:validation:XValidation:rule=`[self.?jobTemplate] == [oldSelf.?jobTemplate]`,fieldPath=".jobTemplate",message="jobTemplate is immutable; create a new job to change it"
-// +kubebuilder:validation:XValidation:rule=`[self.?workloadTemplate] == [oldSelf.?workloadTemplate]`,fieldPath=".workloadTemplate",message="workloadTemplate is immutable; create a new job to change it"
+// +cel:rule=[has(self.trainJobTemplate), has(self.jobTemplate), has(self.workloadTemplate)]
+// +    .exists_one(set, set)
+// +cel:message=set exactly one of trainJobTemplate, jobTemplate and workloadTemplate
+//
+// +cel:rule=self.parallelTrials <= self.numTrials
+// +cel:fieldPath=.parallelTrials
+// +cel:messageExpression='parallelTrials (%d) cannot exceed numTrials (%d); lower the first or raise the
+// +    second'.format([self.parallelTrials, self.numTrials])
+//
+// +cel:rule=!self.?searchAlgorithm.grid.hasValue() || self.parameters.all(p,
+// +      has(p.searchSpace.categorical) || has(p.searchSpace.discrete) ||
+// +      p.searchSpace.?uniform.step.hasValue() ||
+// +      p.searchSpace.?uniform.type.or(p.searchSpace.?logUniform.type).orValue("") == 'Int')
+// +cel:fieldPath=.parameters
+// +cel:messageExpression='parameter %s: grid needs a finite set of values; use categorical, discrete,
+// +    type Int, or uniform with a step'.format([self.parameters.filter(p,
+// +      !has(p.searchSpace.categorical) && !has(p.searchSpace.discrete) &&
+// +      !p.searchSpace.?uniform.step.hasValue() &&
+// +      p.searchSpace.?uniform.type.or(p.searchSpace.?logUniform.type).orValue("") != 'Int')[0].name])
+//
+// +cel:rule=!self.?metrics.additional.hasValue() ||
+// +    self.objectives.all(o, !(o.metric in self.metrics.additional))
+// +cel:fieldPath=.metrics.additional
+// +cel:messageExpression='metric %s is an objective and is recorded already; remove it from
+// +    metrics.additional'
+// +    .format([self.objectives.filter(o, o.metric in self.metrics.additional)[0].metric])
+//
+// +cel:rule=!self.?metrics.outputs.hasValue() || self.metrics.outputs.all(output,
+// +      !self.objectives.exists(o, o.metric == output.name) &&
+// +      !(has(self.metrics.additional) && output.name in self.metrics.additional) &&
+// +      output.name != self.?pruneAlgorithm.stepMetric.orValue(""))
+// +cel:fieldPath=.metrics.outputs
+// +cel:message=an output has the name of a metric, and an output is a text; remove it from one of the two
+//
+// +cel:rule=size(self.objectives) + size(self.?metrics.additional.orValue([])) <= 8
+// +cel:fieldPath=.metrics.additional
+// +cel:messageExpression='a record holds 8 metrics, and %d are objectives; shorten metrics.additional to
+// +    %d'.format([size(self.objectives), 8 - size(self.objectives)])
+//
+// +cel:rule=size(self.objectives) == 1 || !has(self.searchAlgorithm) ||
+// +    !has(self.searchAlgorithm.cmaes) && !has(self.searchAlgorithm.pbt) &&
+// +    !has(self.searchAlgorithm.reinforce) && !has(self.searchAlgorithm.hyperband)
+// +cel:fieldPath=.searchAlgorithm
+// +cel:message=this algorithm follows one objective; use tpe, bayesian, sobol, random or grid, or move the
+// +    other objectives to metrics.additional
+//
+// +cel:rule=size(self.objectives) == 1 || !has(self.pruneAlgorithm)
+// +cel:fieldPath=.pruneAlgorithm
+// +cel:message=a pruner compares trials by one objective; remove pruneAlgorithm, or move the other
+// +    objectives to metrics.additional
+//
+// +cel:rule=self.?pruneAlgorithm.stepMetric.orValue("") != self.objectives[0].metric
+// +cel:fieldPath=.pruneAlgorithm.stepMetric
+// +cel:messageExpression='%s is the objective; name a metric that counts progress, such as epoch, or
+// +    leave stepMetric out'.format([self.pruneAlgorithm.stepMetric])
+//
+// +cel:rule=!self.?searchAlgorithm.hyperband.hasValue() || !has(self.pruneAlgorithm)
+// +cel:fieldPath=.pruneAlgorithm
+// +cel:message=hyperband decides itself how far each trial runs; remove pruneAlgorithm, or use another
+// +    searchAlgorithm
+//
+// +cel:rule=!self.?searchAlgorithm.hyperband.hasValue() || size(self.?startingPoints.orValue([])) == 0
+// +cel:fieldPath=.startingPoints
+// +cel:message=hyperband fills its brackets with points of its own; remove startingPoints, or use another
+// +    searchAlgorithm
+//
+// +cel:rule=!self.?searchAlgorithm.hyperband.hasValue() || self.parameters.exists(p,
+// +      p.name == self.searchAlgorithm.hyperband.resourceParameter && !has(p.when) &&
+// +      (has(p.searchSpace.uniform) || has(p.searchSpace.logUniform)))
+// +cel:fieldPath=.searchAlgorithm.hyperband.resourceParameter
+// +cel:messageExpression='parameter %s: the resource must be a parameter with a range and no when; correct
+// +    the name, or give it a uniform range from the least to the most that a trial gets'
+// +    .format([self.searchAlgorithm.hyperband.resourceParameter])
+//
+// +cel:rule=!self.?searchAlgorithm.hyperband.hasValue() || size(self.parameters) > 1 &&
+// +    self.parameters.all(p,
+// +      p.?when.parameter.orValue("") != self.searchAlgorithm.hyperband.resourceParameter)
+// +cel:fieldPath=.searchAlgorithm.hyperband.resourceParameter
+// +cel:messageExpression='hyperband sets %s itself, to rerun a point with more of it; give it other
+// +    parameters to search, none of which depends on that one'
+// +    .format([self.searchAlgorithm.hyperband.resourceParameter])
+//
+// +cel:rule=!self.?searchAlgorithm.pbt.hasValue() || !has(self.pruneAlgorithm)
+// +cel:fieldPath=.pruneAlgorithm
+// +cel:message=pbt replaces weak trials itself, and a pruned one would leave no checkpoint; remove
+// +    pruneAlgorithm
+//
+// +cel:rule=!self.?searchAlgorithm.pbt.hasValue() || size(self.?priorTrials.orValue([])) == 0
+// +cel:fieldPath=.priorTrials
+// +cel:message=pbt goes on from the checkpoints of its own trials; remove priorTrials, or give their points
+// +    as startingPoints
+//
+// +cel:rule=!self.?searchAlgorithm.reinforce.hasValue() ||
+// +    self.parameters.all(p, has(p.searchSpace.categorical))
+// +cel:fieldPath=.parameters
+// +cel:messageExpression='parameter %s: reinforce learns odds for choices; make it categorical, or use
+// +    tpe'.format([self.parameters.filter(p, !has(p.searchSpace.categorical))[0].name])
+//
+// +cel:rule=!has(self.priorTrials) || self.objectives.all(o,
+// +      self.priorTrials.all(t, t.metrics.exists(m, m.name == o.metric)))
+// +cel:fieldPath=.priorTrials
+// +cel:messageExpression='a prior trial has no value for the objective %s; add it to its metrics, or
+// +    leave that trial out'
+// +    .format([self.objectives.filter(o,
+// +      !self.priorTrials.all(t, t.metrics.exists(m, m.name == o.metric)))[0].metric])
+//
+// +cel:rule=!self.?jobTemplate.spec.template.spec.hasValue() || !self.?metrics.container.hasValue() ||
+// +    self.jobTemplate.spec.template.spec.containers.exists(c, c.name == self.metrics.container) ||
+// +    has(self.jobTemplate.spec.template.spec.initContainers) &&
+// +    self.jobTemplate.spec.template.spec.initContainers.exists(c, c.name == self.metrics.container)
+// +cel:fieldPath=.metrics.container
+// +cel:messageExpression='jobTemplate has no container %s; name one of its containers, or leave
+// +    metrics.container out to read the first'.format([self.metrics.container])
+//
+// +cel:rule=size(self.?trainJobTemplate.spec.trainer.env.orValue([])) + size(self.parameters) +
+// +    (self.?searchAlgorithm.pbt.hasValue() ? 3 : 2) <= 128
+// +cel:fieldPath=.trainJobTemplate.spec.trainer.env
+// +cel:message=a TrainJob holds 128 variables, of which the trial takes two and one for each parameter, and
+// +    one more under pbt; remove some, or set them in the runtime
+//
+// +cel:rule=self.?metrics.rank.orValue(0) == 0 || !has(self.workloadTemplate)
+// +cel:fieldPath=.metrics.rank
+// +cel:message=rank is for a Job or a TrainJob; remove it, and pick the pod with workloadTemplate.reporter
+//
+// +cel:rule=self.?metrics.rank.orValue(0) == 0 || !has(self.jobTemplate) ||
+// +    self.jobTemplate.spec.?completionMode.orValue("") == 'Indexed'
+// +cel:fieldPath=.metrics.rank
+// +cel:message=only the pods of an Indexed Job have ranks; set jobTemplate.spec.completionMode to Indexed,
+// +    or remove rank
+//
+// +cel:rule=!self.?metrics.rank.hasValue() || !has(self.jobTemplate) ||
+// +    self.metrics.rank < self.jobTemplate.spec.?completions.orValue(1)
+// +cel:fieldPath=.metrics.rank
+// +cel:messageExpression='ranks count from 0 and completions is %d, so no pod has rank %d; lower rank,
+// +    or use -1 for the last'
+// +    .format([self.jobTemplate.spec.?completions.orValue(1), self.metrics.rank])
+//
+// +cel:rule=!self.?metrics.rank.hasValue() || !self.?trainJobTemplate.spec.trainer.numNodes.hasValue() ||
+// +    self.metrics.rank < self.trainJobTemplate.spec.trainer.numNodes
+// +cel:fieldPath=.metrics.rank
+// +cel:messageExpression='ranks count nodes from 0 and numNodes is %d, so no pod has rank %d; lower
+// +    rank, or use -1 for the last'
+// +    .format([self.trainJobTemplate.spec.trainer.numNodes, self.metrics.rank])
+//
+// +cel:rule=has(self.jobTemplate) == has(oldSelf.jobTemplate) &&
+// +    has(self.trainJobTemplate) == has(oldSelf.trainJobTemplate)
+// +cel:message=the kind of a template is immutable; create a new job to change it
+//
+// +cel:rule=[self.?searchAlgorithm] == [oldSelf.?searchAlgorithm]
+// +cel:fieldPath=.searchAlgorithm
+// +cel:message=searchAlgorithm is immutable; create a new job to change it
+//
+// +cel:rule=[self.?pruneAlgorithm.median] == [oldSelf.?pruneAlgorithm.median] &&
+// +    [self.?pruneAlgorithm.asha] == [oldSelf.?pruneAlgorithm.asha] &&
+// +    [self.?pruneAlgorithm.maxSteps] == [oldSelf.?pruneAlgorithm.maxSteps]
+// +cel:fieldPath=.pruneAlgorithm
+// +cel:message=pruneAlgorithm is immutable but for its stepMetric; create a new job to change it
+//
+// +cel:rule=!self.?searchAlgorithm.hyperband.hasValue() || self.parameters == oldSelf.parameters
+// +cel:fieldPath=.parameters
+// +cel:message=hyperband could not finish its brackets in another search space; create a new job to change
+// +    it
+//
+// +cel:why=CEL has no range(), so tens + ones counts from 0 to 99.
+// +cel:rule=!has(oldSelf.startingPoints) ||
+// +    [0, 10, 20, 30, 40, 50, 60, 70, 80, 90].all(tens, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].all(ones,
+// +      tens + ones >= size(oldSelf.startingPoints) ||
+// +      [self.?startingPoints[?(tens + ones)]] == [oldSelf.?startingPoints[?(tens + ones)]]))
+// +cel:fieldPath=.startingPoints
+// +cel:message=startingPoints is immutable but for appending; keep the stored points, in their order, and
+// +    add new ones at the end
+//
+// +cel:rule=[self.?priorTrials.orValue([])] == [oldSelf.?priorTrials.orValue([])] ||
+// +    self.objectives.map(o, o.metric) != oldSelf.objectives.map(o, o.metric)
+// +cel:fieldPath=.priorTrials
+// +cel:message=priorTrials is immutable, except together with the name of an objective; create a new job to
+// +    change it
+//
+// +cel:rule=[self.?managedBy] == [oldSelf.?managedBy]
+// +cel:fieldPath=.managedBy
+// +cel:message=managedBy is immutable; create a new job to change it
 type OptimizationJobSpec struct {
 	// objectives name the metrics that rank the trials. The first picks
 	// status.result; with several, status.paretoFront lists the trade-offs.
@@ -135,8 +302,11 @@ type OptimizationJobSpec struct {
 	// +listMapKey=metric
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=4
-	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of objectives is immutable; restore it"
 	// +required
+	//
+	// +cel:rule=self.map(o, [o.direction, o.strategy, o.?goal.orValue("")]) ==
+	// +    oldSelf.map(o, [o.direction, o.strategy, o.?goal.orValue("")])
+	// +cel:message=objectives is immutable but for the names of its metrics; create a new job to change it
 	Objectives []Objective `json:"objectives,omitempty"`
 
 	// searchAlgorithm chooses the point that each trial tries. Unset means random.
@@ -149,14 +319,30 @@ type OptimizationJobSpec struct {
 	PruneAlgorithm *PruneAlgorithm `json:"pruneAlgorithm,omitempty"`
 
 	// parameters are the hyperparameters to search over. A trial finds each in
-	// the variable KUBEFLOW_TRAINER_OPT_<name>.
+	// the variable KUBEFLOW_TRAINER_OPT_<name>. Their search spaces may grow, except under hyperband.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=100
-	// +kubebuilder:validation:XValidation:rule=`self.all(p, $followsItsParent)`,messageExpression=`self.filter(p, !$followsItsParent).map(p, 'parameter %s: when.parameter is %s, which is not an earlier categorical parameter, nor an earlier Int, stepped or discrete one; correct the name, or move that parameter up'.format([p.name, p.when.parameter]))[0]`
-	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of parameters and of their values is immutable; restore it"
 	// +required
+	//
+	// +cel:why=Of a parameter and its parent, the first in the list must be the parent.
+	// +cel:rule=self.all(child, !has(child.when) ||
+	// +      self.filter(p, p.name in [child.name, child.when.parameter])[0].name != child.name)
+	// +cel:messageExpression=self.filter(child, has(child.when) &&
+	// +      self.filter(p, p.name in [child.name, child.when.parameter])[0].name == child.name)
+	// +    .map(child, 'parameter %s: when.parameter is %s, which is not an earlier parameter; correct
+	// +    the name, or move that parameter up'.format([child.name, child.when.parameter]))[0]
+	//
+	// +cel:rule=self.all(p, has(p.searchSpace.categorical) || has(p.searchSpace.discrete) ||
+	// +      p.searchSpace.?uniform.step.hasValue() ||
+	// +      p.searchSpace.?uniform.type.or(p.searchSpace.?logUniform.type).orValue("") == 'Int' ||
+	// +      !self.exists(child, has(child.when) && child.when.parameter == p.name))
+	// +cel:message=a when names a continuous parameter, which would never have its values; name a
+	// +    categorical, discrete, stepped or Int one
+	//
+	// +cel:rule=self.map(p, p.name) == oldSelf.map(p, p.name)
+	// +cel:message=the names and the order of parameters are immutable; create a new job to change them
 	Parameters []Parameter `json:"parameters,omitempty"`
 
 	// constraints exclude points, or results. No trial starts at a point that breaks a rule
@@ -217,7 +403,8 @@ type OptimizationJobSpec struct {
 
 	// maxGPUHours ends the search once status.gpuHours and the running trials together have
 	// reached it. Mutable; raising it reopens a job that it ended.
-	// +kubebuilder:validation:XValidation:rule=`$isPositive`,message="maxGPUHours must be above 0; leave it out for no limit"
+	// +cel:rule=!self.matches($number) || double(self) > 0.0
+	// +cel:message=maxGPUHours must be above 0; leave it out for no limit
 	// +optional
 	MaxGPUHours Double `json:"maxGPUHours,omitempty"`
 
@@ -244,12 +431,13 @@ type OptimizationJobSpec struct {
 	// the job alone unless this is unset or
 	// trainer.kubeflow.org/optimizationjob-controller.
 	// +kubebuilder:validation:MaxLength=63
-	// +kubebuilder:validation:XValidation:rule=`self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?/[-A-Za-z0-9/._~%!$&()*+,;=:]+$')`,message="managedBy must be a path under a domain, such as example.com/controller; leave it out to use the built-in controller"
+	// +cel:rule=self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?/[-A-Za-z0-9/._~%!$&()*+,;=:]+$')
+	// +cel:message=managedBy must be a path under a domain, such as example.com/controller; leave it out to
+	// +    use the built-in controller
 	// +optional
 	ManagedBy *string `json:"managedBy,omitempty"`
 
 	// metrics says what to record besides the objectives, and where to read it.
-	// +kubebuilder:validation:XValidation:rule=`$sameOrder`,message="the order of the lists in metrics is immutable; restore it"
 	// +optional
 	Metrics *MetricsSpec `json:"metrics,omitempty"`
 

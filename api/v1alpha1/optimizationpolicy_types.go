@@ -5,9 +5,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// A ResourceQuota's "requests." and "limits." are the likeliest mistake: such a name would limit nothing.
-// +optjob:cel:variable:name=isResourceName,expression=`(name.matches('^(cpu|memory|ephemeral-storage|hugepages-[0-9]+[KMG]i|[a-z0-9]([-a-z0-9.]*[a-z0-9])?/[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)$') && !name.matches('^(requests[.]|limits[.]|count/)'))`
-
 // OptimizationPolicy limits each OptimizationJob in its namespace. Every policy
 // there applies, and with none there is no limit. It is checked when a job is
 // created or edited to start more trials, and stops nothing that runs. The
@@ -65,7 +62,8 @@ type OptimizationPolicySpec struct {
 	MaxParallelTrials int32 `json:"maxParallelTrials,omitempty"`
 
 	// maxGPUHours is the highest maxGPUHours. While it is set, each job must have one.
-	// +kubebuilder:validation:XValidation:rule=`$isPositive`,message="maxGPUHours must be above 0; to allow no GPUs, set them to 0 in maxResources"
+	// +cel:rule=!self.matches($number) || double(self) > 0.0
+	// +cel:message=maxGPUHours must be above 0; to allow no GPUs, set them to 0 in maxResources
 	// +optional
 	MaxGPUHours Double `json:"maxGPUHours,omitempty"`
 
@@ -74,9 +72,21 @@ type OptimizationPolicySpec struct {
 	// counts. What only a runtime sets is not seen. While this is set, kubectl scale
 	// cannot raise parallelTrials; editing the job can.
 	// +kubebuilder:validation:MaxProperties=16
-	// +kubebuilder:validation:XValidation:rule=`self.all(name, $isResourceName)`,messageExpression=`'%s is not a resource that a container can ask for; use a name such as cpu, memory or nvidia.com/gpu, with no requests. or limits. before it'.format([self.filter(name, !$isResourceName)[0]])`
-	// +kubebuilder:validation:XValidation:rule=`self.all(name, type(self[name]) == int ? self[name] >= 0 : isQuantity(self[name]) && !self[name].startsWith('-'))`,message="each amount must be a quantity of 0 or more; write it like 8, 500m or 64Gi"
 	// +optional
+	//
+	// +cel:rule=self.all(name,
+	// +      name.matches('^(cpu|memory|ephemeral-storage|hugepages-[0-9]+[KMG]i)$') ||
+	// +      name.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?/[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$'))
+	// +cel:message=a name is not a resource that a container can ask for; use a name such as cpu, memory or
+	// +    nvidia.com/gpu, with no requests. or limits. before it
+	//
+	// +cel:rule=self.all(name, !name.matches('^(requests|limits)[.].*/|^count/'))
+	// +cel:message=a name is spelled as in a ResourceQuota, and would limit nothing; use a name such as
+	// +    nvidia.com/gpu, with no requests. or limits. before it
+	//
+	// +cel:rule=self.all(name, type(self[name]) == int ? self[name] >= 0 :
+	// +      isQuantity(self[name]) && !self[name].startsWith('-'))
+	// +cel:message=each amount must be a quantity of 0 or more; write it like 8, 500m or 64Gi
 	MaxResources corev1.ResourceList `json:"maxResources,omitempty"`
 
 	// allowedRuntimes are the runtimes that a trainJobTemplate may refer to. Other
@@ -96,7 +106,9 @@ type OptimizationPolicySpec struct {
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=32
 	// +kubebuilder:validation:items:MaxLength=255
-	// +kubebuilder:validation:items:XValidation:rule=`self.matches('^[A-Za-z0-9]([-A-Za-z0-9._:@/]*[A-Za-z0-9/])?$') && !self.contains('//')`,messageExpression=`'"%s" is not the start of an image name; write a registry, path or repository such as example.com/ml, with no scheme or wildcard'.format([self])`
+	// +cel:itemRule=self.matches('^[A-Za-z0-9]([-A-Za-z0-9._:@/]*[A-Za-z0-9/])?$') && !self.contains('//')
+	// +cel:messageExpression='"%s" is not the start of an image name; write a registry, path or
+	// +    repository such as example.com/ml, with no scheme or wildcard'.format([self])
 	// +optional
 	AllowedImagePrefixes []string `json:"allowedImagePrefixes,omitempty"`
 }
@@ -112,7 +124,9 @@ type AllowedRuntime struct {
 	// name is the runtime's name.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
-	// +kubebuilder:validation:XValidation:rule=`self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')`,messageExpression=`'no runtime can be called "%s"; give one whole name, in lowercase and with no wildcard'.format([self])`
+	// +cel:rule=self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+	// +cel:messageExpression='no runtime can be called "%s"; give one whole name, in lowercase and with
+	// +    no wildcard'.format([self])
 	// +required
 	Name string `json:"name,omitempty"`
 }

@@ -1,48 +1,15 @@
 package v1alpha1
 
-// double() is an error on text that is no number or overflows, and CEL cannot catch an error. So each
-// rule first asks whether its operands are numbers, and leaves those that are not to the rule on Double.
-
-// 2^53 + 1 rounds to 2^53, so the two limits are told from their neighbours by their text.
-// +optjob:cel:variable:name=isWhole,expression=`([double(n), -double(n)].max() < 9007199254740992.0 ? double(n) == double(int(double(n))) : n in ['9007199254740992', '-9007199254740992'])`
-
-// +optjob:cel:variable:name=isPositive,expression=`(!self.matches($number) || double(self) > 0.0)`
-
-// +optjob:cel:variable:name=uniform,expression=`self.searchSpace.uniform`
-// +optjob:cel:variable:name=isUniform,expression=`(has($uniform) && $uniform.min.matches($number) && $uniform.max.matches($number))`
-// +optjob:cel:variable:name=isStepped,expression=`($isUniform && has($uniform.step) && $uniform.step.matches($number))`
-// +optjob:cel:variable:name=magnitude,expression=`[double($uniform.max), -double($uniform.min)].max()`
-// +optjob:cel:variable:name=logUniform,expression=`self.searchSpace.logUniform`
-// +optjob:cel:variable:name=isLogUniform,expression=`(has($logUniform) && $logUniform.min.matches($number) && $logUniform.max.matches($number))`
-// +optjob:cel:variable:name=normal,expression=`self.searchSpace.normal`
-// +optjob:cel:variable:name=isNormal,expression=`(has($normal) && $normal.mean.matches($number) && $normal.stdDev.matches($number) && (!has($normal.min) || $normal.min.matches($number)) && (!has($normal.max) || $normal.max.matches($number)))`
-// +optjob:cel:variable:name=logNormal,expression=`self.searchSpace.logNormal`
-// +optjob:cel:variable:name=isLogNormal,expression=`(has($logNormal) && $logNormal.mean.matches($number) && $logNormal.stdDev.matches($number) && (!has($logNormal.min) || $logNormal.min.matches($number)) && (!has($logNormal.max) || $logNormal.max.matches($number)))`
-// +optjob:cel:variable:name=discrete,expression=`self.searchSpace.discrete.values`
-// +optjob:cel:variable:name=followsItsParent,expression=`(!has(p.when) || [self.filter(q, q.name == p.name || q.name == p.when.parameter)[0]].all(first, first.name != p.name && [first].all(p, $isFinite)))`
-
 // Parameter is one hyperparameter and the values that it may take.
 //
-// +kubebuilder:validation:XValidation:rule=`self.name.matches('^[A-Za-z_][A-Za-z0-9_]*$')`,fieldPath=".name",messageExpression=`'parameter %s: the name becomes part of an environment variable; use only letters, digits and underscores, and do not start with a digit'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`[has($uniform), has($logUniform), has(self.searchSpace.categorical), has(self.searchSpace.discrete), has($normal), has($logNormal)].exists_one(set, set)`,fieldPath=".searchSpace",messageExpression=`'parameter %s: set exactly one of uniform, logUniform, categorical, discrete, normal and logNormal'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isUniform || double($uniform.min) < double($uniform.max)`,fieldPath=".searchSpace.uniform",messageExpression=`'parameter %s: uniform needs min < max; swap them, or use discrete for a single value'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isUniform || $uniform.type != 'Int' || ($isStepped ? [$uniform.min, $uniform.max, $uniform.step] : [$uniform.min, $uniform.max]).all(n, $isWhole)`,fieldPath=".searchSpace.uniform",messageExpression=`'parameter %s: with type Int, min, max and step must be whole numbers within 2^53; round them, or use type Float'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isStepped || double($uniform.step) > 0.0`,fieldPath=".searchSpace.uniform.step",messageExpression=`'parameter %s: step must be above 0; leave it out for a continuous range'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isStepped || double($uniform.min) >= double($uniform.max) || double($uniform.step) <= double($uniform.max) - double($uniform.min) + ($uniform.type == 'Int' ? 0.0 : 5e-16 * $magnitude)`,fieldPath=".searchSpace.uniform.step",messageExpression=`'parameter %s: step %s is wider than the range and leaves only one value; make it at most max - min'.format([self.name, $uniform.step])`
-// +kubebuilder:validation:XValidation:rule=`!$isStepped || $uniform.type == 'Int' || double($uniform.step) <= 0.0 || double($uniform.step) >= 1e-15 * $magnitude`,fieldPath=".searchSpace.uniform.step",messageExpression=`'parameter %s: step %s is too fine to tell values of this size apart; widen it, or leave it out'.format([self.name, $uniform.step])`
-// +kubebuilder:validation:XValidation:rule=`!$isStepped || size($uniform.min) <= 24 && size($uniform.step) <= 24 && (double($uniform.min) == 0.0 || [double($uniform.min), -double($uniform.min)].max() >= 1e-30 * $magnitude)`,fieldPath=".searchSpace.uniform",messageExpression=`'parameter %s: its values, min + k * step, would need too many digits; round min and step'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isLogUniform || double($logUniform.min) > 0.0`,fieldPath=".searchSpace.logUniform.min",messageExpression=`'parameter %s: logUniform needs min > 0; use uniform for a range that includes 0'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isLogUniform || double($logUniform.min) < double($logUniform.max)`,fieldPath=".searchSpace.logUniform",messageExpression=`'parameter %s: logUniform needs min < max; swap them, or use discrete for a single value'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isLogUniform || $logUniform.type != 'Int' || [$logUniform.min, $logUniform.max].all(n, $isWhole)`,fieldPath=".searchSpace.logUniform",messageExpression=`'parameter %s: with type Int, min and max must be whole numbers within 2^53; round them, or use type Float'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isNormal || double($normal.stdDev) > 0.0`,fieldPath=".searchSpace.normal.stdDev",messageExpression=`'parameter %s: normal needs stdDev > 0; use discrete for a single value'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isNormal || !has($normal.min) || !has($normal.max) || double($normal.min) < double($normal.max)`,fieldPath=".searchSpace.normal",messageExpression=`'parameter %s: normal needs min < max; swap them, or leave one out'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isLogNormal || double($logNormal.stdDev) > 0.0`,fieldPath=".searchSpace.logNormal.stdDev",messageExpression=`'parameter %s: logNormal needs stdDev > 0; use discrete for a single value'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isLogNormal || double($logNormal.?min.orValue('1')) > 0.0 && double($logNormal.?max.orValue('1')) > 0.0`,fieldPath=".searchSpace.logNormal",messageExpression=`'parameter %s: logNormal needs min and max above 0; they bound the value, not its logarithm'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isLogNormal || !has($logNormal.min) || !has($logNormal.max) || double($logNormal.min) < double($logNormal.max)`,fieldPath=".searchSpace.logNormal",messageExpression=`'parameter %s: logNormal needs min < max; swap them, or leave one out'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!$isLogNormal || [double($logNormal.mean), -double($logNormal.mean)].max() + 6.0 * double($logNormal.stdDev) <= 700.0`,fieldPath=".searchSpace.logNormal",messageExpression=`'parameter %s: logNormal values would overflow; mean and stdDev describe the natural logarithm, so use mean -6.9 for values around 0.001'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!has(self.searchSpace.discrete) || !$discrete.all(v, v.matches($number)) || $discrete.map(v, double(v)).all(x, $discrete.exists_one(v, double(v) == x))`,fieldPath=".searchSpace.discrete.values",messageExpression=`'parameter %s: two of its values spell the same number; remove one'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!has(self.searchSpace.categorical) || self.searchSpace.categorical.choices.all(c, size(c) > 0 && !c.contains('\x00'))`,fieldPath=".searchSpace.categorical.choices",messageExpression=`'parameter %s: choices cannot be empty or hold a NUL; use a word such as none, and test for it in the trial'.format([self.name])`
-// +kubebuilder:validation:XValidation:rule=`!has(self.searchSpace.categorical) || self.searchSpace.categorical.choices.all(c, size(bytes(c)) <= 1024)`,fieldPath=".searchSpace.categorical.choices",messageExpression=`'parameter %s: a choice has at most 1024 bytes; keep longer text in a file, and choose among its names'.format([self.name])`
+// +cel:rule=self.name.matches('^[A-Za-z_][A-Za-z0-9_]*$')
+// +cel:fieldPath=.name
+// +cel:messageExpression='parameter %s: the name becomes part of an environment variable; use only
+// +    letters, digits and underscores, and do not start with a digit'.format([self.name])
+//
+// +cel:rule=[self.?when] == [oldSelf.?when]
+// +cel:fieldPath=.when
+// +cel:message=when is immutable; create a new job to change it
 type Parameter struct {
 	// name holds letters, digits and underscores, and does not start with a digit.
 	// +kubebuilder:validation:MinLength=1
@@ -78,12 +45,24 @@ type ParameterCondition struct {
 	// otherwise is what the parameter's variable holds in all other trials; it may
 	// be empty. Without it the variable is unset there, and $(...) may not name it.
 	// +kubebuilder:validation:MaxLength=64
-	// +kubebuilder:validation:XValidation:rule=`!self.contains('\x00')`,message="an environment variable cannot hold a NUL; remove it from otherwise"
+	// +cel:rule=!self.contains('\x00')
+	// +cel:message=an environment variable cannot hold a NUL; remove it from otherwise
 	// +optional
 	Otherwise *string `json:"otherwise,omitempty"`
 }
 
-// SearchSpace holds exactly one kind of space. All bounds are inclusive.
+// SearchSpace holds exactly one kind of space. All bounds are inclusive. At any
+// time a range may widen, and choices and values may be appended.
+//
+// +cel:rule=[has(self.uniform), has(self.logUniform), has(self.categorical), has(self.discrete),
+// +    has(self.normal), has(self.logNormal)].exists_one(set, set)
+// +cel:message=set exactly one of uniform, logUniform, categorical, discrete, normal and logNormal
+//
+// +cel:rule=has(self.uniform) == has(oldSelf.uniform) &&
+// +    has(self.logUniform) == has(oldSelf.logUniform) &&
+// +    has(self.categorical) == has(oldSelf.categorical) &&
+// +    has(self.discrete) == has(oldSelf.discrete) && has(self.normal) == has(oldSelf.normal)
+// +cel:message=the kind of a search space is immutable; create a new job to change it
 type SearchSpace struct {
 	// uniform makes all values of a range equally likely.
 	// +optional
@@ -113,7 +92,10 @@ type SearchSpace struct {
 // Double is a finite decimal number in a string, such as "0.1" or "1e-5".
 // +kubebuilder:validation:MinLength=1
 // +kubebuilder:validation:MaxLength=64
-// +kubebuilder:validation:XValidation:rule=`self.matches($number)`,messageExpression=`'"%s" is not a finite number; write it like "0.001" or "1e-3", with an exponent between -307 and 307'.format([self])`
+//
+// +cel:rule=self.matches($number)
+// +cel:messageExpression='"%s" is not a finite number; write it like "0.001" or "1e-3", with an exponent
+// +    between -307 and 307'.format([self])
 type Double string
 
 // ParameterType says whether a range holds whole numbers only.
@@ -128,6 +110,54 @@ const (
 )
 
 // UniformSpace is a range of equally likely values.
+//
+// +cel:rule=double(self.min) < double(self.max)
+// +cel:message=uniform needs min < max; swap them, or use discrete for a single value
+//
+// +cel:why=As a double, 2^53 + 1 is 2^53. So the limits are told from their neighbours by their text.
+// +cel:rule=self.type != 'Int' ||
+// +    [self.min, self.max, self.?step.orValue('1')].all(n,
+// +      n in ['9007199254740992', '-9007199254740992'] ||
+// +      [double(n), -double(n)].max() < 9007199254740992.0 && double(n) == double(int(double(n))))
+// +cel:message=with type Int, min, max and step must be whole numbers within 2^53; round them, or use type
+// +    Float
+//
+// +cel:rule=!has(self.step) || double(self.step) > 0.0
+// +cel:fieldPath=.step
+// +cel:message=step must be above 0; leave it out for a continuous range
+//
+// +cel:why=The allowance is a double's rounding error, so that 0.1 to 0.3 takes a step of 0.2.
+// +cel:rule=!has(self.step) || double(self.step) <= double(self.max) - double(self.min) +
+// +      (self.type == 'Int' ? 0.0 : 5e-16 * [double(self.max), -double(self.min)].max())
+// +cel:fieldPath=.step
+// +cel:messageExpression='step %s is wider than the range and leaves only one value; make it at most max
+// +    - min'.format([self.step])
+//
+// +cel:rule=!has(self.step) || self.type == 'Int' ||
+// +    double(self.step) >= 1e-15 * [double(self.max), -double(self.min)].max()
+// +cel:fieldPath=.step
+// +cel:messageExpression='step %s is too fine to tell values of this size apart; widen it, or leave it
+// +    out'.format([self.step])
+//
+// +cel:why=A value is printed exactly. If min is 1e-31 times max, that takes more than 30 digits.
+// +cel:rule=!has(self.step) || size(self.min) <= 24 && size(self.step) <= 24 &&
+// +    (double(self.min) == 0.0 ||
+// +      [double(self.min), -double(self.min)].max() >= 1e-30 * double(self.max))
+// +cel:message=its values, min + k * step, would need too many digits; round min and step
+//
+// +cel:rule=double(self.min) <= double(oldSelf.min) && double(self.max) >= double(oldSelf.max)
+// +cel:message=a range can only widen; restore min and max, or create a new job
+//
+// +cel:rule=self.type == oldSelf.type && [self.?step] == [oldSelf.?step]
+// +cel:message=type and step are immutable; create a new job to change them
+//
+// +cel:why=int() gives two results only if a whole number lies within 1e-6 of steps.
+// +cel:rule=!has(oldSelf.step) || double(self.min) >= double(oldSelf.min) ||
+// +    [(double(oldSelf.min) - double(self.min)) / double(oldSelf.step)].all(steps,
+// +      steps < 1e15 && int(steps + 1e-6) != int(steps - 1e-6))
+// +cel:fieldPath=.min
+// +cel:messageExpression='earlier values would fall between the steps; lower min by a multiple of the
+// +    step %s'.format([oldSelf.step])
 type UniformSpace struct {
 	// min is the lowest value.
 	// +required
@@ -148,6 +178,26 @@ type UniformSpace struct {
 }
 
 // LogUniformSpace is a range that is uniform on a logarithmic scale.
+//
+// +cel:rule=double(self.min) > 0.0
+// +cel:fieldPath=.min
+// +cel:message=logUniform needs min > 0; use uniform for a range that includes 0
+//
+// +cel:rule=double(self.min) < double(self.max)
+// +cel:message=logUniform needs min < max; swap them, or use discrete for a single value
+//
+// +cel:rule=self.type != 'Int' ||
+// +    [self.min, self.max].all(n,
+// +      n in ['9007199254740992', '-9007199254740992'] ||
+// +      [double(n), -double(n)].max() < 9007199254740992.0 && double(n) == double(int(double(n))))
+// +cel:message=with type Int, min and max must be whole numbers within 2^53; round them, or use type Float
+//
+// +cel:rule=double(self.min) <= double(oldSelf.min) && double(self.max) >= double(oldSelf.max)
+// +cel:message=a range can only widen; restore min and max, or create a new job
+//
+// +cel:rule=self.type == oldSelf.type
+// +cel:fieldPath=.type
+// +cel:message=type is immutable; create a new job to change it
 type LogUniformSpace struct {
 	// min is the lowest value, above 0.
 	// +required
@@ -171,6 +221,17 @@ type CategoricalSpace struct {
 	// +kubebuilder:validation:MaxItems=100
 	// +kubebuilder:validation:items:MaxLength=1024
 	// +required
+	//
+	// +cel:rule=self.all(choice, size(choice) > 0 && !choice.contains('\x00'))
+	// +cel:message=choices cannot be empty or hold a NUL; use a word such as none, and test for it in the
+	// +    trial
+	//
+	// +cel:rule=self.all(choice, size(bytes(choice)) <= 1024)
+	// +cel:message=a choice has at most 1024 bytes; keep longer text in a file, and choose among its names
+	//
+	// +cel:why=On a set, + appends only what is new. map makes a list of it, whose order counts.
+	// +cel:rule=(oldSelf + self).map(choice, choice) == self.map(choice, choice)
+	// +cel:message=choices can only be appended; keep the stored ones, in their order, or create a new job
 	Choices []string `json:"choices,omitempty"`
 }
 
@@ -181,12 +242,36 @@ type DiscreteSpace struct {
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=100
 	// +kubebuilder:validation:items:MaxLength=24
-	// +kubebuilder:validation:items:XValidation:rule=`self.matches($number)`,messageExpression=`'"%s" is not a finite number; write it like "0.001" or "1e-3", or use categorical for text'.format([self])`
+	// +cel:itemRule=self.matches($number)
+	// +cel:messageExpression='"%s" is not a finite number; write it like "0.001" or "1e-3", or use
+	// +    categorical for text'.format([self])
 	// +required
+	//
+	// +cel:rule=!self.all(text, text.matches($number)) ||
+	// +    self.map(text, double(text)).all(x, self.exists_one(text, double(text) == x))
+	// +cel:message=two of the values spell the same number; remove one
+	//
+	// +cel:why=On a set, + appends only what is new. map makes a list of it, whose order counts.
+	// +cel:rule=(oldSelf + self).map(text, text) == self.map(text, text)
+	// +cel:message=values can only be appended; keep the stored ones, in their order, or create a new job
 	Values []string `json:"values,omitempty"`
 }
 
 // NormalSpace is a normal distribution, cut off at its bounds.
+//
+// +cel:rule=double(self.stdDev) > 0.0
+// +cel:fieldPath=.stdDev
+// +cel:message=normal needs stdDev > 0; use discrete for a single value
+//
+// +cel:rule=!has(self.min) || !has(self.max) || double(self.min) < double(self.max)
+// +cel:message=normal needs min < max; swap them, or leave one out
+//
+// +cel:rule=self.mean == oldSelf.mean && self.stdDev == oldSelf.stdDev
+// +cel:message=mean and stdDev are immutable; create a new job to change them
+//
+// +cel:rule=double(self.?min.orValue('-Infinity')) <= double(oldSelf.?min.orValue('-Infinity')) &&
+// +    double(self.?max.orValue('Infinity')) >= double(oldSelf.?max.orValue('Infinity'))
+// +cel:message=a range can only widen; restore min and max, or create a new job
 type NormalSpace struct {
 	// mean is the most likely value.
 	// +required
@@ -206,6 +291,27 @@ type NormalSpace struct {
 }
 
 // LogNormalSpace is a distribution whose natural logarithm is normal, cut off at its bounds.
+//
+// +cel:rule=double(self.stdDev) > 0.0
+// +cel:fieldPath=.stdDev
+// +cel:message=logNormal needs stdDev > 0; use discrete for a single value
+//
+// +cel:rule=double(self.?min.orValue('1')) > 0.0 && double(self.?max.orValue('1')) > 0.0
+// +cel:message=logNormal needs min and max above 0; they bound the value, not its logarithm
+//
+// +cel:rule=!has(self.min) || !has(self.max) || double(self.min) < double(self.max)
+// +cel:message=logNormal needs min < max; swap them, or leave one out
+//
+// +cel:rule=[double(self.mean), -double(self.mean)].max() + 6.0 * double(self.stdDev) <= 700.0
+// +cel:message=logNormal values would overflow; mean and stdDev describe the natural logarithm, so use mean
+// +    -6.9 for values around 0.001
+//
+// +cel:rule=self.mean == oldSelf.mean && self.stdDev == oldSelf.stdDev
+// +cel:message=mean and stdDev are immutable; create a new job to change them
+//
+// +cel:rule=double(self.?min.orValue('-Infinity')) <= double(oldSelf.?min.orValue('-Infinity')) &&
+// +    double(self.?max.orValue('Infinity')) >= double(oldSelf.?max.orValue('Infinity'))
+// +cel:message=a range can only widen; restore min and max, or create a new job
 type LogNormalSpace struct {
 	// mean is the mean of the natural logarithm: -6.9 for values around 0.001.
 	// +required

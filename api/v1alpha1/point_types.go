@@ -26,7 +26,9 @@ type PriorTrial struct {
 	// +listMapKey=name
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=8
-	// +kubebuilder:validation:items:XValidation:rule=`self.value.matches($number)`,messageExpression=`'"%s" is not a finite number; write it like "0.31", or leave this trial out'.format([self.value])`
+	// +cel:itemRule=self.value.matches($number)
+	// +cel:messageExpression='"%s" is not a finite number; write it like "0.31", or leave this trial out'
+	// +    .format([self.value])
 	// +required
 	Metrics []Metric `json:"metrics,omitempty"`
 }

@@ -1,12 +1,16 @@
 package v1alpha1
 
-// +optjob:cel:variable:name=firstRung,expression=`self.?median.minSteps.or(self.?asha.minSteps).orValue(0)`
-
 // PruneAlgorithm selects one way to stop running trials that do worse than
 // others did at the same step. Trials are compared at eight steps, the rungs.
 //
-// +kubebuilder:validation:XValidation:rule=`has(self.median) != has(self.asha)`,message="set exactly one of median and asha, as in asha: {}"
-// +kubebuilder:validation:XValidation:rule=`!has(self.maxSteps) || self.maxSteps > $firstRung`,fieldPath=".maxSteps",messageExpression=`'trials would be done at step %d and first compared at step %d, so none could be pruned; raise maxSteps, or lower minSteps'.format([self.maxSteps, $firstRung])`
+// +cel:rule=has(self.median) != has(self.asha)
+// +cel:message=set exactly one of median and asha, as in asha: {}
+//
+// +cel:rule=!has(self.maxSteps) || self.maxSteps > self.?median.minSteps.or(self.?asha.minSteps).orValue(0)
+// +cel:fieldPath=.maxSteps
+// +cel:messageExpression='trials would be done at step %d and first compared at step %d, so none could
+// +    be pruned; raise maxSteps, or lower minSteps'
+// +    .format([self.maxSteps, self.?median.minSteps.or(self.?asha.minSteps).orValue(0)])
 type PruneAlgorithm struct {
 	// stepMetric names a reported metric, such as epoch, that says how far a trial
 	// has come. It is typed as it is printed. Unset, the step is a TrainJob's
@@ -14,7 +18,9 @@ type PruneAlgorithm struct {
 	// line, or else the number of times that the objective has been reported.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
-	// +kubebuilder:validation:XValidation:rule=`self.matches($metricName)`,message="no trial would report this metric; remove the spaces around its name and any invisible characters"
+	// +cel:rule=self.matches(r'^[^\s\pC]([^\pC]*[^\s\pC])?$')
+	// +cel:message=no trial would report this metric; remove the spaces around its name and any invisible
+	// +    characters
 	// +optional
 	StepMetric string `json:"stepMetric,omitempty"`
 
@@ -22,7 +28,7 @@ type PruneAlgorithm struct {
 	// +optional
 	Median *MedianPruner `json:"median,omitempty"`
 
-	// asha, asynchronous successive halving, lets only the best few go on at each rung.
+	// asha is asynchronous successive halving. It lets only the best few go on at each rung.
 	// +optional
 	ASHA *ASHAPruner `json:"asha,omitempty"`
 

@@ -7,7 +7,9 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // OptimizationJobStatus is the history of a search, and what follows from it.
 //
-// +kubebuilder:validation:XValidation:rule=`!has(oldSelf.seed) || [self.?seed] == [oldSelf.?seed]`,fieldPath=".seed",message="the seed of a search that has started cannot change; create a new job for another seed"
+// +cel:rule=!has(oldSelf.seed) || [self.?seed] == [oldSelf.?seed]
+// +cel:fieldPath=.seed
+// +cel:message=the seed of a search that has started cannot change; create a new job for another seed
 type OptimizationJobStatus struct {
 	// conditions are Created, Suspended, Complete, Failed and TrialsHealthy, and for kstatus
 	// Reconciling and Stalled. While TrialsHealthy is False, its message names a trial that is in trouble and says what to do.
@@ -50,8 +52,10 @@ type OptimizationJobStatus struct {
 	// +listType=map
 	// +listMapKey=trainJobName
 	// +kubebuilder:validation:MaxItems=1000
-	// +kubebuilder:validation:XValidation:rule=`size(self + oldSelf) == size(self)`,message="no record can be removed from the history; create a new job to start over"
-	// +kubebuilder:validation:XValidation:rule=`size(oldSelf) == 0 || self.map(t, t.index).isSorted()`,message="records must stay in the order of their index; append new ones at the end"
+	// +cel:rule=size(self + oldSelf) == size(self)
+	// +cel:message=no record can be removed from the history; create a new job to start over
+	// +cel:rule=size(oldSelf) == 0 || self.map(t, t.index).isSorted()
+	// +cel:message=records must stay in the order of their index; append new ones at the end
 	// +optional
 	Trials []Trial `json:"trials,omitempty"`
 
@@ -59,6 +63,22 @@ type OptimizationJobStatus struct {
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	StartingPointsTaken *int32 `json:"startingPointsTaken,omitempty"`
+
+	// templateHash identifies the template that unfinished trials were started from. It is set while that can change.
+	// +kubebuilder:validation:MaxLength=16
+	// +optional
+	TemplateHash string `json:"templateHash,omitempty"`
+
+	// metricsHash identifies the way in which their objectives have been read. It is set while that can change.
+	// +kubebuilder:validation:MaxLength=16
+	// +optional
+	MetricsHash string `json:"metricsHash,omitempty"`
+
+	// outdatedTrials is how many trials had finished when one of those two last changed.
+	// They stay on record, but samplers and pruners learn nothing from them.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	OutdatedTrials int32 `json:"outdatedTrials,omitempty"`
 
 	// seed is the seed in use, so that a restored or repeated search draws the same points.
 	// +kubebuilder:validation:Minimum=0

@@ -5,50 +5,94 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// $podsFields, $kindOfResource and $successConditions are maps that the generator makes from api/kinds.yaml.
-// +optjob:cel:variable:name=group,expression=`self.apiVersion.find('^.*/')`
-// +optjob:cel:variable:name=isKnown,expression=`($group + self.kind in $podsFields)`
-// +optjob:cel:variable:name=hasOwnTemplate,expression=`(self.apiVersion.startsWith('batch/') && (self.kind == 'Job' || self.resource == 'jobs') || self.apiVersion.startsWith('trainer.kubeflow.org/') && (self.kind in ['TrainJob', 'OptimizationJob'] || self.resource in ['trainjobs', 'optimizationjobs']))`
-
 // WorkloadTemplateSpec describes each trial as an object of any namespaced kind that embeds pod templates.
 //
-// +kubebuilder:validation:XValidation:rule=`!$hasOwnTemplate`,fieldPath=".kind",message="a Job or a TrainJob has a template of its own, and an OptimizationJob cannot be a trial; use jobTemplate or trainJobTemplate"
-// +kubebuilder:validation:XValidation:rule=`!$isKnown || self.resource == self.kind.lowerAscii() + 's'`,fieldPath=".resource",messageExpression=`'this is not the plural of %s; set resource to %ss'.format([self.kind, self.kind.lowerAscii()])`
-// +kubebuilder:validation:XValidation:rule=`$isKnown || !($group + self.resource in $kindOfResource)`,fieldPath=".kind",messageExpression=`'this resource holds another kind; spell it %s'.format([$kindOfResource[$group + self.resource]])`
-// +kubebuilder:validation:XValidation:rule=`$isKnown || $hasOwnTemplate || has(self.success) && has(self.failure)`,message="this kind has no default for its end; set success and failure, such as {condition: Succeeded} and {condition: Failed}"
-// +kubebuilder:validation:XValidation:rule=`$isKnown || $hasOwnTemplate || has(self.reporter)`,fieldPath=".reporter",message="this kind has no default for the pod that reports; set reporter.matchLabels to labels of that pod"
-// +kubebuilder:validation:XValidation:rule=`!has(self.success) || !has(self.failure) || !(has(self.success.condition) && has(self.failure.condition) && self.success.condition == self.failure.condition || has(self.success.field) && has(self.failure.field) && self.success.field == self.failure.field && has(self.success.values) && has(self.failure.values) && self.success.values.exists(v, v in self.failure.values))`,fieldPath=".success",message="failure is tested first, and would match this too; give success and failure different conditions or values"
-// +kubebuilder:validation:XValidation:rule=`has(self.success) == has(self.failure) || !($group + self.kind in $successConditions) || self.?success.condition.orValue("") != 'Failed' && self.?failure.condition.orValue("") != $successConditions[$group + self.kind]`,message="this condition is the kind's default for the opposite end; set both success and failure, or neither"
+// +cel:rule=!(self.apiVersion.find('^.*/') + self.kind in
+// +      ['batch/Job', 'trainer.kubeflow.org/TrainJob', 'trainer.kubeflow.org/OptimizationJob']) &&
+// +    !(self.apiVersion.find('^.*/') + self.resource in
+// +      ['batch/jobs', 'trainer.kubeflow.org/trainjobs', 'trainer.kubeflow.org/optimizationjobs'])
+// +cel:fieldPath=.kind
+// +cel:message=a Job or a TrainJob has a template of its own, and an OptimizationJob cannot be a trial; use
+// +    jobTemplate or trainJobTemplate
+//
+// +cel:rule=!(self.apiVersion.find('^.*/') + self.kind in $knownKinds) ||
+// +    self.resource == self.kind.lowerAscii() + 's'
+// +cel:fieldPath=.resource
+// +cel:messageExpression='this is not the plural of %s; set resource to %ss'
+// +    .format([self.kind, self.kind.lowerAscii()])
+//
+// +cel:rule=self.apiVersion.find('^.*/') + self.kind in $knownKinds ||
+// +    !(self.apiVersion.find('^.*/') + self.resource in $kindOfResource)
+// +cel:fieldPath=.kind
+// +cel:messageExpression='this resource holds another kind; spell it %s'
+// +    .format([$kindOfResource[self.apiVersion.find('^.*/') + self.resource]])
+//
+// +cel:rule=self.apiVersion.find('^.*/') + self.kind in $knownKinds ||
+// +    has(self.success) && has(self.failure)
+// +cel:message=this kind has no default for its end; set success and failure, such as {condition:
+// +    Succeeded} and {condition: Failed}
+//
+// +cel:rule=self.apiVersion.find('^.*/') + self.kind in $knownKinds || has(self.reporter)
+// +cel:fieldPath=.reporter
+// +cel:message=this kind has no default for the pod that reports; set reporter.matchLabels to labels of
+// +    that pod
+//
+// +cel:rule=!self.?success.condition.hasValue() || [self.?success.condition] != [self.?failure.condition]
+// +cel:fieldPath=.success
+// +cel:message=failure is tested first, and would match this too; give success and failure different
+// +    conditions
+//
+// +cel:rule=!self.?success.values.hasValue() || !self.?failure.values.hasValue() ||
+// +    [self.?success.field] != [self.?failure.field] ||
+// +    !self.success.values.exists(value, value in self.failure.values)
+// +cel:fieldPath=.success
+// +cel:message=failure is tested first, and would match this too; give success and failure different values
+//
+// +cel:rule=has(self.success) == has(self.failure) ||
+// +    !(self.apiVersion.find('^.*/') + self.kind in $successConditions) ||
+// +    self.?success.condition.orValue("") != 'Failed' &&
+// +    self.?failure.condition.orValue("") != $successConditions[self.apiVersion.find('^.*/') + self.kind]
+// +cel:message=this condition is the kind's default for the opposite end; set both success and failure, or
+// +    neither
+//
+// +cel:rule=self.kind == oldSelf.kind && self.apiVersion.find('^.*/') == oldSelf.apiVersion.find('^.*/')
+// +cel:fieldPath=.kind
+// +cel:message=the kind of a template is immutable; create a new job to change it
 type WorkloadTemplateSpec struct {
 	// apiVersion is the child's group and version, such as kubeflow.org/v1.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=317
-	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[a-z]([-a-z0-9]*[a-z0-9])?|v1)$')`,message="write a group and a version in lowercase, such as kubeflow.org/v1"
+	// +cel:rule=self.matches(
+	// +    r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[a-z]([-a-z0-9]*[a-z0-9])?|v1)$')
+	// +cel:message=write a group and a version in lowercase, such as kubeflow.org/v1
 	// +required
 	APIVersion string `json:"apiVersion,omitempty"`
 
 	// kind is the child's kind, such as PyTorchJob.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
-	// +kubebuilder:validation:XValidation:rule=`self.matches('^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$')`,message="no kind can have this name; write it as in a manifest, such as PyTorchJob"
+	// +cel:rule=self.matches('^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$')
+	// +cel:message=no kind can have this name; write it as in a manifest, such as PyTorchJob
 	// +required
 	Kind string `json:"kind,omitempty"`
 
 	// resource is the kind's plural, such as pytorchjobs, through which children are created and authorized.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
-	// +kubebuilder:validation:XValidation:rule=`self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')`,message="write the plural in lowercase and without its group, such as pytorchjobs"
+	// +cel:rule=self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')
+	// +cel:message=write the plural in lowercase and without its group, such as pytorchjobs
 	// +required
 	Resource string `json:"resource,omitempty"`
 
 	// metadata holds the labels and annotations of each child.
-	// +kubebuilder:validation:XValidation:rule=`$onlyLabelsAndAnnotations`,message="only labels and annotations reach a trial; remove name, namespace and finalizers"
+	// +cel:rule=!has(self.name) && !has(self.__namespace__) && !has(self.finalizers)
+	// +cel:message=only labels and annotations reach a trial; remove name, namespace and finalizers
 	// +optional
 	Metadata metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	// spec is the child's spec. The trial's variables are put first in every
-	// container and init container of the pod templates in it. Where a known kind
-	// has its pods, their fields must have the types that Kubernetes gives them.
+	// container and init container of the pod templates in it. Its operator
+	// judges it when the first trial is created.
 	// +kubebuilder:validation:Type=object
 	// +kubebuilder:pruning:PreserveUnknownFields
 	// +structType=atomic
@@ -71,19 +115,22 @@ type WorkloadTemplateSpec struct {
 
 // WorkloadOutcome recognizes the end of a child, by a condition or by a field of its status.
 //
-// +kubebuilder:validation:XValidation:rule=`has(self.condition) != has(self.field) && has(self.field) == has(self.values)`,message="set either condition, or field and values"
+// +cel:rule=has(self.condition) != has(self.field) && has(self.field) == has(self.values)
+// +cel:message=set either condition, or field and values
 type WorkloadOutcome struct {
 	// condition is the type of a condition that is then True.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=316
-	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^\w([-\w./]*\w)?$')`,message="write only the type of a condition, such as Succeeded"
+	// +cel:rule=self.matches(r'^\w([-\w./]*\w)?$')
+	// +cel:message=write only the type of a condition, such as Succeeded
 	// +optional
 	Condition string `json:"condition,omitempty"`
 
 	// field is the path of a string in the status, such as status.jobStatus.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=256
-	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^status(\.[-\w]+)+$')`,message="write the names of fields under status with dots between them, such as status.jobStatus"
+	// +cel:rule=self.matches(r'^status(\.[-\w]+)+$')
+	// +cel:message=write the names of fields under status with dots between them, such as status.jobStatus
 	// +optional
 	Field string `json:"field,omitempty"`
 
@@ -103,5 +150,8 @@ type WorkloadReporter struct {
 	// +kubebuilder:validation:MinProperties=1
 	// +kubebuilder:validation:MaxProperties=8
 	// +required
+	//
+	// +cel:rule=self.all(key, size(key) <= 317)
+	// +cel:message=a label key has at most 317 characters; use a label that the pod has
 	MatchLabels map[string]string `json:"matchLabels,omitempty"`
 }

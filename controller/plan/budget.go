@@ -38,7 +38,7 @@ func (p *pass) wakeForGPUs() {
 // Nor does a pruned trial that had no result to beat, or no chance to.
 func (p *pass) sinceImprovement() (count int32) {
 	var front [][]float64
-	for _, trial := range slices.SortedFunc(slices.Values(p.Status.Trials), func(a, b api.Trial) int {
+	for _, trial := range slices.SortedFunc(slices.Values(p.current()), func(a, b api.Trial) int {
 		return cmp.Compare(ptr.Deref(a.CompletionIndex, 0), ptr.Deref(b.CompletionIndex, 0))
 	}) {
 		values := Losses(p.spec.Objectives, &trial)

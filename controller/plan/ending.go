@@ -123,9 +123,9 @@ func (p *pass) tooManyFailures() string {
 		}
 		return ""
 	}
-	trials := p.Status.Trials
+	trials := p.current()
 	if len(trials) < probationTrials || slices.ContainsFunc(trials[:probationTrials], func(t api.Trial) bool { return t.State != api.TrialFailed }) {
 		return ""
 	}
-	return fmt.Sprintf("The first %d trials all failed; set maxFailedTrials to go on regardless", probationTrials)
+	return fmt.Sprintf("The first %d trials all failed; mend the template, or set maxFailedTrials to go on regardless", probationTrials)
 }

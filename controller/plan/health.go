@@ -44,11 +44,11 @@ func (p *pass) reportTrouble(trial *api.Trial, tracked observed.Trial) (reason, 
 	}
 	for _, objective := range p.spec.Objectives {
 		if doubt := tracked.Doubts[objective.Metric]; doubt != "" {
-			return api.ReasonMetricAmbiguous, doubt + "; create the job anew with the whole name, or write the result to /dev/termination-log"
+			return api.ReasonMetricAmbiguous, doubt + "; give the objective its whole name, or write the result to /dev/termination-log"
 		}
 	}
 	if tracked.StepMissing {
-		return api.ReasonStepMissing, fmt.Sprintf("%s is never reported, so nothing is pruned; create the job anew with stepMetric as it is printed, or without it; metrics seen: %s",
+		return api.ReasonStepMissing, fmt.Sprintf("%s is never reported, so nothing is pruned; write stepMetric as it is printed, or remove it; metrics seen: %s",
 			p.spec.PruneAlgorithm.StepMetric, namesSeen(tracked))
 	}
 	return "", ""

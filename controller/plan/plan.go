@@ -35,6 +35,8 @@ type Plan struct {
 	Create []api.Trial
 	// Delete names the children to delete.
 	Delete []string
+	// Forget says that all that is tracked of the job's trials is to be dropped, before Status is saved.
+	Forget bool
 	// Events tell of the changes in Status.
 	Events []Event
 	// WakeAfter, unless zero, is when to decide again even if nothing happens.
@@ -64,7 +66,7 @@ type pass struct {
 	finished int32
 	// full and exhausted say that a record was due, but found no room or no point.
 	full, exhausted bool
-	// invalid says that the spec allows no record.
+	// invalid says that the spec allows no trial to start or to be judged.
 	invalid bool
 	// healthMessage, if any, is newer than that of TrialsHealthy, for the same reason.
 	healthMessage string
@@ -76,13 +78,17 @@ type pass struct {
 func Next(in Input) Plan {
 	p := newPass(in)
 	p.Status.StartingPointsTaken = new(p.startingPointsTaken())
+	if p.followEdits() {
+		p.conclude()
+		return p.finish()
+	}
 	p.followChildren()
 	switch end := p.ending(); {
 	case end != nil:
 		p.stopUnfinished(end.stopReason)
 	case ptr.Deref(p.spec.Suspend, false):
 		p.requeueRunning()
-	default:
+	case !p.invalid:
 		p.startTrials()
 	}
 	p.noteCreation()

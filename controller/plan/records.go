@@ -63,6 +63,9 @@ func (p *pass) follow(trial *api.Trial) {
 		p.fail(trial, api.ReasonDisrupted, fmt.Sprintf("was interrupted %d times in a row without a new step: %s", tracked.Stalls, tracked.Cause), "")
 	case deleted, tracked.Interrupted && !child.PastDeadline && (child.Phase != observed.Active || tracked.Broken):
 		p.requeue(trial)
+	case p.invalid:
+		// Its result waits in its child until the spec is mended.
+		p.run(trial)
 	case child.Phase != observed.Active && p.prune(trial, true):
 	case child.Phase == observed.Succeeded:
 		p.judge(trial)
@@ -141,7 +144,7 @@ func (p *pass) requeueRunning() {
 	for _, trial := range p.unfinished() {
 		if tracked := p.tracked[trial.TrainJobName]; tracked.CatchingUp {
 			p.wakeAfter(time.Second)
-		} else if !tracked.Unread {
+		} else if holdsResult := p.invalid && p.Children[trial.TrainJobName].Phase == observed.Succeeded; !tracked.Unread && !holdsResult {
 			p.requeue(trial)
 		}
 	}

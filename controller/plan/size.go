@@ -35,8 +35,18 @@ func (p *pass) growth() int {
 	return growth
 }
 
+// RoomForTrials returns how many more records of the largest size would fit into a job.
+func RoomForTrials(job *api.OptimizationJob) int {
+	p := newPass(Input{Job: job})
+	return max(0, p.measureRoom().left/p.largestRecord())
+}
+
 // spareBytes is the room that is left when the rest of the budget has been spent on the largest records.
 func (p *pass) spareBytes() int {
+	return p.measureRoom().left - p.largestRecord()*max(0, int(p.spec.NumTrials)-len(p.Status.Trials))
+}
+
+func (p *pass) largestRecord() int {
 	const longestNumber = 24
 	record := recordBytes - growthBytes + parentBytes + p.growth()
 	for _, parameter := range p.spec.Parameters {
@@ -46,7 +56,7 @@ func (p *pass) spareBytes() int {
 		}
 		record += parameterBytes + len(parameter.Name) + longest
 	}
-	return p.measureRoom().left - record*max(0, int(p.spec.NumTrials)-len(p.Status.Trials))
+	return record
 }
 
 // takeSpare claims room for something that the size formula does not count, and reports whether there was enough.

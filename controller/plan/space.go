@@ -78,6 +78,14 @@ func Breaks(job *api.OptimizationJob, point []api.ParameterAssignment) error {
 	return newPass(Input{Job: job}).breaks(point)
 }
 
+// excludes says why a point may not be tried, if it may not.
+func (p *pass) excludes(assignments []api.ParameterAssignment) error {
+	if space, err := p.space(); err == nil && !space.Contains(pointOf(assignments)) {
+		return errors.New("it is not exactly a point of the search space")
+	}
+	return p.breaks(assignments)
+}
+
 func (p *pass) breaks(assignments []api.ParameterAssignment) error {
 	space, err := p.space()
 	point := space.Respell(pointOf(assignments))
@@ -89,7 +97,7 @@ func (p *pass) breaks(assignments []api.ParameterAssignment) error {
 
 // excess says, for each rule on metrics, how far a record is from keeping it.
 func (p *pass) excess(trial *api.Trial) (excess []float64) {
-	// A job whose rules do not compile has no records.
+	// While the rules do not compile, no trial is judged.
 	space, _ := p.space()
 	for _, rule := range space.rules {
 		if !rule.OnMetrics {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -74,10 +75,11 @@ func (p *pass) noteCreation() {
 // recordLimit is the budget, or less while the template looks broken: while all
 // trials so far have failed, none starts beyond those that will settle it.
 func (p *pass) recordLimit() int {
-	onProbation := p.spec.MaxFailedTrials == nil && ptr.Deref(p.spec.ParallelTrials, 1) <= probationTrials &&
-		p.finished > 0 && p.count(api.TrialFailed) == p.finished
+	outdated := p.Status.OutdatedTrials
+	onProbation := p.spec.MaxFailedTrials == nil && ptr.Deref(p.spec.ParallelTrials, 1) <= probationTrials && p.finished > outdated &&
+		!slices.ContainsFunc(p.current(), func(t api.Trial) bool { return t.State.Finished() && t.State != api.TrialFailed })
 	if onProbation {
-		return min(probationTrials, int(p.spec.NumTrials))
+		return int(min(outdated+probationTrials, p.spec.NumTrials))
 	}
 	return int(p.spec.NumTrials)
 }
@@ -102,7 +104,7 @@ func (p *pass) addRecords(count int) error {
 	}
 	algorithm := AlgorithmOf(p.Job)
 	study, err := p.study()
-	if err = cmp.Or(err, Invalid(p.Job), p.checkStartingPoints()); err != nil {
+	if err = cmp.Or(err, Invalid(p.Job), p.checkGivenValues()); err != nil {
 		return err
 	}
 	study.Seed = uint64(ptr.Deref(algorithm.Seed, 0))

@@ -7,24 +7,38 @@ import (
 	"github.com/optjob/optjob/controller/search"
 )
 
-// checkStartingPoints keeps a job from starting with a point that breaks a constraint.
-func (p *pass) checkStartingPoints() error {
+// checkGivenValues keeps a job from starting with a value that it cannot take. Admission allows for rounding errors, and this does not.
+func (p *pass) checkGivenValues() error {
+	space, err := p.space()
+	if err != nil || len(p.Status.Trials) > 0 {
+		return err
+	}
+	for _, child := range space.Space {
+		for _, parent := range space.Space {
+			if child.When == nil || child.When.Parameter != parent.Name {
+				continue
+			}
+			for _, value := range child.When.Values {
+				if !(search.Space{{Name: parent.Name, Domain: parent.Domain}}).Contains(search.Point{parent.Name: value}) {
+					return fmt.Errorf("spec.parameters[%s].when.values: %s is not exactly a value of %s; round it, in a new job", child.Name, value, parent.Name)
+				}
+			}
+		}
+	}
 	for i, given := range p.spec.StartingPoints {
-		if len(p.Status.Trials) > 0 {
-			break
-		} else if err := p.breaks(given.Parameters); err != nil {
+		if err := p.excludes(given.Parameters); err != nil {
 			return fmt.Errorf("spec.startingPoints[%d]: %w; change or remove the point, in a new job", i, err)
 		}
 	}
 	return nil
 }
 
-// nextStartingPoint returns the point whose turn it is, or nil. One that was appended and breaks
-// a constraint can no longer be removed, so it is passed over.
+// nextStartingPoint returns the point whose turn it is, or nil. One that was appended and is
+// excluded can no longer be removed, so it is passed over.
 func (p *pass) nextStartingPoint(space search.Space) search.Point {
 	for taken := p.Status.StartingPointsTaken; int(*taken) < len(p.spec.StartingPoints); *taken++ {
 		given := p.spec.StartingPoints[*taken].Parameters
-		err := p.breaks(given)
+		err := p.excludes(given)
 		if err == nil {
 			return space.Respell(pointOf(given))
 		}

@@ -30,12 +30,20 @@ func (p *pass) study() (search.Study, error) {
 		}
 	}
 	for i := range p.Status.Trials {
-		study.History = append(study.History, p.forSampler(&p.Status.Trials[i]))
+		// An outdated trial's point may be tried again. But pbt counts its generations by the records.
+		if trial := &p.Status.Trials[i]; !p.isOutdated(trial) || AlgorithmOf(p.Job).Name == "pbt" {
+			study.History = append(study.History, p.forSampler(trial))
+		} else {
+			study.Budget--
+		}
 	}
 	return study, nil
 }
 
 func (p *pass) forSampler(trial *api.Trial) search.Trial {
+	if p.isOutdated(trial) {
+		return search.Trial{Point: pointOf(trial.Parameters), State: search.Abandoned, CompletionIndex: int(*trial.CompletionIndex)}
+	}
 	converted := search.Trial{
 		Point: pointOf(trial.Parameters), State: searchState(trial), Values: Losses(p.spec.Objectives, trial),
 		CompletionIndex: int(ptr.Deref(trial.CompletionIndex, 0)),

@@ -22,6 +22,9 @@ func (p *pass) summarize() {
 	status.EarlyStopped = p.count(api.TrialEarlyStopped)
 	status.Progress = fmt.Sprintf("%d/%d", p.finished, max(int(p.spec.NumTrials), len(status.Trials)))
 
+	if !p.isEditable() {
+		status.TemplateHash, status.MetricsHash = "", ""
+	}
 	status.GPUHours = gpuHours(status.Trials)
 	status.ParetoFront = p.paretoFront()
 	if best := p.best(); best != nil {

@@ -120,8 +120,8 @@ spec:
                 x-kubernetes-validations:
                 - message: maxGPUHours must be above 0; to allow no GPUs, set them
                     to 0 in maxResources
-                  rule: (!self.matches(r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$')
-                    || double(self) > 0.0)
+                  rule: '!self.matches(r''^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$'')
+                    || double(self) > 0.0'
                 - messageExpression: '''"%s" is not a finite number; write it like
                     "0.001" or "1e-3", with an exponent between -307 and 307''.format([self])'
                   rule: self.matches(r'^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?0*1?\d\d?)?|[1-9](\.\d*)?[eE][+-]?(2\d\d|30[0-7]))$')
@@ -146,13 +146,15 @@ spec:
                 maxProperties: 16
                 type: object
                 x-kubernetes-validations:
-                - messageExpression: '''%s is not a resource that a container can
-                    ask for; use a name such as cpu, memory or nvidia.com/gpu, with
-                    no requests. or limits. before it''.format([self.filter(name,
-                    !(name.matches(''^(cpu|memory|ephemeral-storage|hugepages-[0-9]+[KMG]i|[a-z0-9]([-a-z0-9.]*[a-z0-9])?/[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)$'')
-                    && !name.matches(''^(requests[.]|limits[.]|count/)'')))[0]])'
-                  rule: self.all(name, (name.matches('^(cpu|memory|ephemeral-storage|hugepages-[0-9]+[KMG]i|[a-z0-9]([-a-z0-9.]*[a-z0-9])?/[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)$')
-                    && !name.matches('^(requests[.]|limits[.]|count/)')))
+                - message: a name is not a resource that a container can ask for;
+                    use a name such as cpu, memory or nvidia.com/gpu, with no requests.
+                    or limits. before it
+                  rule: self.all(name, name.matches('^(cpu|memory|ephemeral-storage|hugepages-[0-9]+[KMG]i)$')
+                    || name.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?/[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$'))
+                - message: a name is spelled as in a ResourceQuota, and would limit
+                    nothing; use a name such as nvidia.com/gpu, with no requests.
+                    or limits. before it
+                  rule: self.all(name, !name.matches('^(requests|limits)[.].*/|^count/'))
                 - message: each amount must be a quantity of 0 or more; write it like
                     8, 500m or 64Gi
                   rule: 'self.all(name, type(self[name]) == int ? self[name] >= 0

@@ -23,6 +23,7 @@ const shownRuleLength = 60
 
 func compare(path string, released, present *node) []change {
 	var changes []change
+	keepsAnything := present.keywords["x-kubernetes-preserve-unknown-fields"] == true
 	keywords := slices.AppendSeq(slices.Collect(maps.Keys(released.keywords)), maps.Keys(present.keywords))
 	slices.Sort(keywords)
 	for _, keyword := range slices.Compact(keywords) {
@@ -41,10 +42,10 @@ func compare(path string, released, present *node) []change {
 	}
 
 	for _, name := range slices.Sorted(maps.Keys(released.children)) {
-		if child := present.children[name]; child == nil {
-			changes = append(changes, change{text: join(path, name) + ": removed"})
-		} else {
+		if child := present.children[name]; child != nil {
 			changes = append(changes, compare(join(path, name), released.children[name], child)...)
+		} else if !keepsAnything {
+			changes = append(changes, change{text: join(path, name) + ": removed"})
 		}
 	}
 	// Elsewhere no object can have had a new field, so its schema is free.

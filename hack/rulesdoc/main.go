@@ -17,12 +17,12 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/policies/admit"
+	"github.com/optjob/optjob/hack/internal/admit"
 )
 
 const (
 	pagePath   = "docs/rules.md"
-	samplePath = "test/golden/cases/bases/job.yaml"
+	samplePath = "policies/cases/bases/job.yaml"
 )
 
 func main() {

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/language"
 	textmessage "golang.org/x/text/message"
 
-	"github.com/optjob/optjob/policies/admit"
+	"github.com/optjob/optjob/hack/internal/admit"
 )
 
 var (
@@ -77,7 +77,9 @@ func outlineCall(call ast.CallExpr) string {
 		return outline(args[0])
 	case operators.OptSelect:
 		return "<" + outline(args[1]) + ">"
-	case "orValue", "join":
+	case "quote":
+		return outline(args[0])
+	case "orValue", "join", "replace", "filter", "find", "min", "max":
 		return outline(call.Target())
 	case "size":
 		return "<count>"

@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/optjob/optjob/policies/admit"
+	"github.com/optjob/optjob/hack/internal/admit"
 )
 
 func TestMessage(t *testing.T) {

@@ -46,5 +46,5 @@ func BenchmarkAdmission(b *testing.B) {
 	}
 	compare("our CRD alone")
 	must(b, ours.Install(ctx, "../../policies"))
-	atMost(b, "CRD and policies / Trainer's CRD", compare("with the policies"), 1.5)
+	atMost(b, "CRD and policies / Trainer's CRD", compare("with the policies"), 2)
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -89,6 +90,29 @@ func manifests(b *testing.B, n int) (dir string) {
 		must(b, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%05d.yaml", i)), []byte(text), 0o644))
 	}
 	return dir
+}
+
+// BenchmarkCheckTinyNodes checks a job that is nothing but tiny nodes: as many as check reads, and 15 MiB of them.
+func BenchmarkCheckTinyNodes(b *testing.B) {
+	program := build(b, "../../hack/kubectl-optjob")
+	for _, c := range []struct {
+		name, item, want string
+		items            int
+	}{
+		{"a list at the limit", "0,", "0 admitted, 1 refused", 179_000},
+		{"mappings at the limit", "{a},", "0 admitted, 1 refused", 89_000},
+		{"15 MiB", "0,", "over the limit", 15 << 19},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			path := filepath.Join(b.TempDir(), "job.yaml")
+			must(b, os.WriteFile(path, fmt.Append(nil, fmt.Sprintf(jobHead, 0, 20), jobTemplate, "  nodes: [", strings.Repeat(c.item, c.items), "]\n"), 0o600))
+			cmd := exec.CommandContext(b.Context(), program, "check", path)
+			// It fails either way, and what it says is judged.
+			out, _ := cmd.CombinedOutput()
+			judge(b, strings.Contains(string(out), c.want), "it says %.200q, target %q", out, c.want)
+			atMost(b, "peak MiB", float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, 256)
+		})
+	}
 }
 
 // BenchmarkCheckMemory checks a job in a file that also holds a ConfigMap of 14 MiB.

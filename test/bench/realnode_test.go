@@ -48,7 +48,7 @@ func BenchmarkRealNode(b *testing.B) {
 	}
 	ctx, cancel := context.WithTimeout(b.Context(), patience)
 	defer cancel()
-	measure(b, exec.CommandContext(ctx, "../../hack/deploy.sh"), "", 0)
+	measure(b, exec.CommandContext(ctx, "../../hack/release/deploy.sh"), "", 0)
 	kubeconfig, err := config.GetConfig()
 	must(b, err)
 	admin := connect(b, kubeconfig)

@@ -133,7 +133,22 @@ var _ = Describe("optjob under the real Argo CD", Label("argocd"), Ordered, func
 		Eventually(standing).WithArguments("searches").Should(Equal("Synced Suspended"))
 	})
 
-	It("resumes it, runs it to its end, and extends it from Git", func() {
+	It("takes a mended template from Git, and replaces the children", func() {
+		act("resume")
+		children := func(selector ...string) []string {
+			return names(append([]string{"jobs", "--namespace", "searches"}, selector...)...)
+		}
+		Eventually(children).ShouldNot(BeEmpty())
+		g.replace(example, "value: 24", "value: 24\n      - {op: add, path: /spec/jobTemplate/metadata, value: {labels: {mended: \"yes\"}}}")
+		g.commit()
+		Eventually(children).WithArguments("--selector", "mended=yes").ShouldNot(BeEmpty())
+		Expect(children("--selector", "!mended")).To(BeEmpty())
+		Expect(job("quickstart-v1").Status.Failed).To(BeZero())
+		act("suspend")
+		Eventually(standing).WithArguments("searches").Should(Equal("Synced Suspended"))
+	})
+
+	It("resumes it, runs it to its end, and extends it from Git with a wider range", func() {
 		kubectl("delete", "quota", "full", "--namespace", "searches")
 		act("resume")
 		Eventually(health, 3*patience).WithArguments("quickstart-v1").Should(HavePrefix("Healthy | MaxTrialsReached; 24/24 trials; best val_loss="))
@@ -142,9 +157,11 @@ var _ = Describe("optjob under the real Argo CD", Label("argocd"), Ordered, func
 		Expect(history).To(HaveEach(HaveField("State", api.TrialSucceeded)))
 
 		g.replace(example, "value: 24", "value: 26")
+		g.replace(quickstart, `max: "0.05"`, `max: "0.1"`)
 		g.commit()
 		Eventually(health).WithArguments("quickstart-v1").Should(HavePrefix("Healthy | MaxTrialsReached; 26/26 trials"))
 		Expect(job("quickstart-v1").Status.Trials[:24]).To(Equal(history))
+		Expect(job("quickstart-v1").Spec.Parameters).To(ContainElement(HaveField("SearchSpace.LogUniform", HaveValue(HaveField("Max", api.Double("0.1"))))))
 		Expect(standing("searches")).To(Equal("Synced Healthy"))
 	})
 
@@ -163,16 +180,16 @@ var _ = Describe("optjob under the real Argo CD", Label("argocd"), Ordered, func
 		g.write("overlays/prod/kustomization.yaml", "resources: [../../kustomize/default]")
 		g.write("searches/kustomization.yaml", "resources: [../kustomize/examples/argocd]")
 		g.commit()
-		widen := `sed -i 's/max: "0.05"/max: "0.1"/' ` + quickstart
-		printed, err := pullRequest(widen)
+		narrow := `sed -i 's/max: "0.1"/max: "0.05"/' ` + quickstart
+		printed, err := pullRequest(narrow)
 		Expect(err).To(MatchError(ContainSubstring("exit status 1")))
-		Expect(printed).To(And(ContainSubstring("::error"), ContainSubstring("parameters is immutable"), ContainSubstring("kubectl optjob continue")))
-		Expect(pullRequest(widen + "; sed -i s/-v1$/-v2/ " + example)).NotTo(ContainSubstring("::error"))
+		Expect(printed).To(And(ContainSubstring("::error"), ContainSubstring("a range can only widen"), ContainSubstring("kubectl optjob continue")))
+		Expect(pullRequest(narrow + "; sed -i s/-v1$/-v2/ " + example)).NotTo(ContainSubstring("::error"))
 
 		By("merging it anyway")
-		g.run(widen)
+		g.run(narrow)
 		g.commit()
-		Eventually(g.try).WithArguments(manualBlock("argocd-refresh")).Should(ContainSubstring("parameters is immutable"))
+		Eventually(g.try).WithArguments(manualBlock("argocd-refresh")).Should(ContainSubstring("a range can only widen"))
 	})
 
 	It("starts a new search from the old one, and prunes that only when asked", func() {
@@ -180,7 +197,8 @@ var _ = Describe("optjob under the real Argo CD", Label("argocd"), Ordered, func
 		g.write(quickstart, g.run("kubectl optjob continue "+quickstart+" --from quickstart-v1 --namespace searches"))
 		g.commit()
 		Eventually(health).WithArguments("quickstart-v2").Should(HavePrefix("Healthy | MaxTrialsReached; 3/3 trials"))
-		Expect(job("quickstart-v2").Spec.PriorTrials).To(HaveLen(26))
+		// The last two trials may lie beyond the narrower range.
+		Expect(len(job("quickstart-v2").Spec.PriorTrials)).To(BeNumerically("~", 25, 1))
 		Expect(jobs()).To(HaveLen(2))
 
 		g.run(manualBlock("argocd-prune"))

@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/policies/admit"
 )
 
 const (
@@ -38,8 +37,7 @@ func renderArgoCM() argoCM {
 	} {
 		Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)).To(Succeed())
 	}
-	objects, err := admit.Render(dir)
-	Expect(err).NotTo(HaveOccurred())
+	objects := render(dir)
 	Expect(objects).To(HaveExactElements(HaveField("GetNamespace()", "gitops")))
 	data, _, err := unstructured.NestedStringMap(objects[0].Object, "data")
 	Expect(err).NotTo(HaveOccurred())

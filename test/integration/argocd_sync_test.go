@@ -18,7 +18,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/policies/admit"
 )
 
 const (
@@ -144,8 +143,7 @@ var _ = Describe("For Argo CD,", func() {
 		GinkgoHelper()
 		var all []*unstructured.Unstructured
 		for _, dir := range []string{defaultInstall, root + "/kustomize/components/quota"} {
-			objects, err := admit.Render(dir)
-			Expect(err).NotTo(HaveOccurred())
+			objects := render(dir)
 			all = append(all, objects...)
 		}
 		return all

@@ -2,17 +2,17 @@ package integration_test
 
 import (
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-
-	"github.com/optjob/optjob/hack/kubectl-optjob/convert"
-	"github.com/optjob/optjob/policies/admit/manifest"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
 )
 
-var _ = Describe("A converted Experiment", func() {
+var _ = Describe("A converted Experiment", Ordered, ContinueOnFailure, func() {
 	// The command works only under a shell, and prints a decoy that Katib would not read.
 	const experiment = `
 apiVersion: kubeflow.org/v1beta1
@@ -40,15 +40,19 @@ spec:
                 command: [echo, "top-1=$((${trialParameters.layers} * 10))", "&&", echo, "top-1: 99", "&&", echo, top-1=1]
 `
 
+	var plugin string
+	BeforeAll(func() { plugin = filepath.Join(buildPlugin(), "kubectl-optjob") })
+
 	run := func(experiment string) {
 		GinkgoHelper()
-		documents, errs := manifest.Parse("experiment.yaml", []byte(experiment))
-		Expect(errs).To(BeEmpty())
-		result, err := convert.Options{RelayImage: convert.DefaultRelayImage}.Run(ctx, documents)
+		convert := exec.CommandContext(ctx, plugin, "convert", "-")
+		convert.Stdin, convert.Stderr = strings.NewReader(experiment), GinkgoWriter
+		manifest, err := convert.Output()
 		Expect(err).NotTo(HaveOccurred())
-		Expect(result.Jobs).To(HaveLen(1), "%v", result.Notes)
-		result.Jobs[0].SetNamespace(namespace)
-		Expect(k8s.Create(ctx, result.Jobs[0])).To(Succeed())
+		job := &unstructured.Unstructured{}
+		Expect(yaml.Unmarshal(manifest, job)).To(Succeed())
+		job.SetNamespace(namespace)
+		Expect(k8s.Create(ctx, job)).To(Succeed())
 	}
 	// collected has the trial run a script, whose own output Katib would not read.
 	collected := func(collector, script string) string {

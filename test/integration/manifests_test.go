@@ -23,10 +23,21 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
 
 	"github.com/optjob/optjob/hack/localcluster/controlplane"
-	"github.com/optjob/optjob/policies/admit"
 )
+
+// render returns what a kustomization holds.
+func render(dir string) (objects []*unstructured.Unstructured) {
+	GinkgoHelper()
+	for text := range strings.SplitSeq(k8s.kubectl("kustomize", dir), "\n---\n") {
+		object := &unstructured.Unstructured{}
+		Expect(yaml.Unmarshal([]byte(text), object)).To(Succeed())
+		objects = append(objects, object)
+	}
+	return objects
+}
 
 var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 	const home = "optjob-system"
@@ -127,8 +138,7 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 	)
 
 	It("give a namespace to just the objects that can have one", func() {
-		objects, err := admit.Render(defaultInstall)
-		Expect(err).NotTo(HaveOccurred())
+		objects := render(defaultInstall)
 		for _, object := range objects {
 			want := ""
 			if slices.Contains([]string{"Deployment", "Service", "ServiceAccount", "Role", "RoleBinding"}, object.GetKind()) {
@@ -143,6 +153,21 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 		Eventually(startMake("deploy", `IMG=two "words"`)).Should(gexec.Exit(2))
 		Expect(inventory()).To(ConsistOf(pristine))
 
+		By("upgrading an installation that has policies which are gone")
+		retired := []string{"optjob-constraints", "optjob-metric-patterns"}
+		for _, object := range render(root + "/policies") {
+			if object.GetName() != "optjob-history" {
+				continue
+			}
+			for _, name := range append(retired, "the-administrators-own") {
+				object.SetName(name)
+				Expect(own.Create(ctx, object.DeepCopy())).To(Succeed())
+			}
+		}
+		DeferCleanup(func() {
+			own.kubectl("delete", "validatingadmissionpolicy,validatingadmissionpolicybinding", "the-administrators-own")
+		})
+
 		image := "registry.example.com:5000/optjob:v2@sha256:" + strings.Repeat("0", 64)
 		before := own.kubectl("kustomize", defaultInstall)
 		session := startMake("deploy", "IMG="+image)
@@ -155,6 +180,7 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 		Expect(own.Status().Update(ctx, deployment)).To(Succeed())
 		Eventually(session).Should(gexec.Exit(0))
 		Expect(own.kubectl("kustomize", defaultInstall)).To(Equal(before))
+		Expect(inventory()).NotTo(ContainElement(Or(HaveSuffix(retired[0]), HaveSuffix(retired[1]))))
 
 		By("making a pod that the namespace's restricted level admits")
 		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: "controller"}, Spec: deployment.Spec.Template.Spec}
@@ -231,8 +257,7 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 
 	It("move to the namespace of the manual's overlay, which make undeploy keeps", func() {
 		dir := overlay(manualBlock("overlay-moved"))
-		objects, err := admit.Render(dir)
-		Expect(err).NotTo(HaveOccurred())
+		objects := render(dir)
 		monitor := objects[slices.IndexFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == "ServiceMonitor" })]
 		// The API server here lacks the ServiceMonitor's CRD.
 		dir = overlay(manualBlock("overlay-moved") + "patches: [{target: {kind: ServiceMonitor}, patch: '{$patch: delete, kind: Any, metadata: {name: any}}'}]")

@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/policies/admit"
 )
 
 var _ = Describe("The Python package", Ordered, ContinueOnFailure, func() {
@@ -133,8 +132,7 @@ for line in sys.stdin:
 		Expect(err).NotTo(HaveOccurred())
 		var ours []any
 		for _, overlay := range overlays {
-			objects, err := admit.Render(overlay)
-			Expect(err).NotTo(HaveOccurred())
+			objects := render(overlay)
 			for _, object := range objects {
 				if strings.HasPrefix(object.GetKind(), "Optimization") {
 					ours = append(ours, object)

@@ -286,6 +286,16 @@ hold`).create()
 		return j
 	},
 
+	"running-mended": func() client.Object {
+		j := portableJob(`
+objectives: [{metric: loss}]
+parameters: [{name: x, searchSpace: {uniform: {min: "1", max: "9", type: Int}}}]
+numTrials: 3`, `[ $i != 0 ] || exit 1; hold; echo "loss=$x"`).create().reaches("Failed/TrainJobFailed Running")
+		j.update(func(s *jobSpec) { s.JobTemplate.Labels["version"] = "2" })
+		Eventually(func() int32 { return j.refresh().Status.OutdatedTrials }).Should(BeEquivalentTo(1))
+		return j.reaches("Failed/TrainJobFailed Running")
+	},
+
 	"running-last-rank-max-steps": func() client.Object {
 		return portableJob(`
 objectives: [{metric: Val Loss}]

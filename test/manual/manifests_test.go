@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,7 +14,6 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"sigs.k8s.io/yaml"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/check"
 	"github.com/optjob/optjob/test/internal/manual"
 )
 
@@ -108,16 +108,14 @@ func TestManifestsPassCheck(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, options := range []check.Options{{Paths: []string{dir}}, {Paths: policies}, {Overlays: examples}} {
-		options.Strict = true
-		report, err := check.Run(t.Context(), options)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if report.Failed() || report.Summary.Errored > 0 || report.Summary.Admitted == 0 {
-			var out strings.Builder
-			err := check.Formats["text"](&out, report)
-			t.Errorf("%s%v", &out, err)
+	var overlays []string
+	for _, example := range examples {
+		overlays = append(overlays, "-k", example)
+	}
+	for _, input := range [][]string{{dir}, policies, overlays} {
+		check := exec.CommandContext(t.Context(), "go", append([]string{"run", root + "/hack/kubectl-optjob", "check", "--strict"}, input...)...)
+		if out, err := check.CombinedOutput(); err != nil || strings.Contains(string(out), "nothing to check") {
+			t.Errorf("%s%v", out, err)
 		}
 	}
 }

@@ -207,7 +207,9 @@ class UniformSpace(Model):
 
 
 class SearchSpace(Model):
-    """SearchSpace holds exactly one kind of space. All bounds are inclusive."""
+    """SearchSpace holds exactly one kind of space. All bounds are inclusive. At any
+    time a range may widen, and choices and values may be appended.
+    """
 
     categorical: CategoricalSpace | None = None
     """categorical is a set of strings with no order."""
@@ -298,7 +300,7 @@ class PruneAlgorithm(Model):
     """
 
     asha: ASHAPruner | None = None
-    """asha, asynchronous successive halving, lets only the best few go on at each rung."""
+    """asha is asynchronous successive halving. It lets only the best few go on at each rung."""
     max_steps: int | None = None
     """maxSteps is the step at which a trial is done, such as the number of epochs.
     No trial is pruned at or after it. It must be above minSteps.
@@ -404,13 +406,13 @@ class SearchAlgorithm(Model):
     bayesian: BayesianAlgorithm | None = None
     """bayesian fits a Gaussian process and tries the point of highest expected improvement."""
     cmaes: CMAESAlgorithm | None = None
-    """cmaes, an evolution strategy, moves and reshapes a normal distribution towards the best points."""
+    """cmaes is an evolution strategy. It moves and reshapes a normal distribution towards the best points."""
     grid: GridAlgorithm | None = None
     """grid tries every combination in order, the last parameter changing fastest."""
     hyperband: HyperbandAlgorithm | None = None
     """hyperband tries many points with little of a resource, such as epochs, and reruns the best with more."""
     pbt: PBTAlgorithm | None = None
-    """pbt, population-based training, has each trial go on from the checkpoint of an earlier one."""
+    """pbt is population-based training. Each trial goes on from the checkpoint of an earlier one."""
     random: RandomAlgorithm | None = None
     """random draws each point independently of the results so far."""
     reinforce: ReinforceAlgorithm | None = None
@@ -418,7 +420,7 @@ class SearchAlgorithm(Model):
     sobol: SobolAlgorithm | None = None
     """sobol spreads the points more evenly than random does, and ignores results too."""
     tpe: TPEAlgorithm | None = None
-    """tpe, the tree-structured Parzen estimator, tries points that resemble the best so far."""
+    """tpe is the tree-structured Parzen estimator. It tries points that resemble the best so far."""
 
 
 class StartingPoint(Model):
@@ -474,8 +476,8 @@ class WorkloadTemplateSpec(Model):
     """resource is the kind's plural, such as pytorchjobs, through which children are created and authorized."""
     spec: dict[str, Any]
     """spec is the child's spec. The trial's variables are put first in every
-    container and init container of the pod templates in it. Where a known kind
-    has its pods, their fields must have the types that Kubernetes gives them.
+    container and init container of the pod templates in it. Its operator
+    judges it when the first trial is created.
     """
     success: WorkloadOutcome | None = None
     """success says when a child has succeeded. The kinds that optjob knows, such as
@@ -486,7 +488,8 @@ class WorkloadTemplateSpec(Model):
 class OptimizationJobSpec(Model):
     """OptimizationJobSpec describes a search. Fields that are not called mutable
     cannot be changed, added or removed, because the history would no longer
-    describe them.
+    describe them. But the template, the names of metrics, metrics and constraints
+    may change until a trial has succeeded or been pruned.
     """
 
     active_deadline_seconds: int | None = None
@@ -537,7 +540,7 @@ class OptimizationJobSpec(Model):
     """
     parameters: list[Parameter]
     """parameters are the hyperparameters to search over. A trial finds each in
-    the variable KUBEFLOW_TRAINER_OPT_<name>.
+    the variable KUBEFLOW_TRAINER_OPT_<name>. Their search spaces may grow, except under hyperband.
     """
     prior_trials: list[PriorTrial] | None = None
     """priorTrials are results from elsewhere. Samplers learn from them and do not repeat them.
@@ -717,8 +720,14 @@ class OptimizationJobStatus(Model):
     """inactiveSeconds is how long the job has been suspended or finished since
     startTime, a current pause aside. It does not count towards the deadline.
     """
+    metrics_hash: str | None = None
+    """metricsHash identifies the way in which their objectives have been read. It is set while that can change."""
     observed_generation: int | None = None
     """observedGeneration is the generation of the spec that this status answers."""
+    outdated_trials: int | None = None
+    """outdatedTrials is how many trials had finished when one of those two last changed.
+    They stay on record, but samplers and pruners learn nothing from them.
+    """
     pareto_front: list[str] | None = None
     """paretoFront names, when there are several objectives, the succeeded trials
     that no other matches in all of them and beats in one.
@@ -745,6 +754,8 @@ class OptimizationJobStatus(Model):
     """
     succeeded: int | None = None
     """succeeded is the number of succeeded trials."""
+    template_hash: str | None = None
+    """templateHash identifies the template that unfinished trials were started from. It is set while that can change."""
     trials: list[Trial] | None = None
     """trials is the history, in the order of index. A record is saved before its
     child is created, is never removed, and never changes once it is finished.

@@ -12,6 +12,7 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
+	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/controller/workload"
 )
 
@@ -33,6 +34,8 @@ func (r *Reconciler) confirm(ctx context.Context, job *api.OptimizationJob, kind
 	everSuspended := meta.FindStatusCondition(job.Status.Conditions, api.ConditionSuspended) != nil
 	// Children are created in order, up to the first that is refused. The cache will show any that got through beside it.
 	var refused bool
+	// A child of an earlier template counts as gone only once the cache has lost it too, or a later pass would take it for a new one.
+	replacing := plan.IsReplacingChildren(job)
 	for _, trial := range job.Status.Trials {
 		name, pending := trial.TrainJobName, trial.State == api.TrialPending
 		ranBefore := everSuspended || trial.Interruptions > 0 || pending && trial.Progress != nil
@@ -41,7 +44,7 @@ func (r *Reconciler) confirm(ctx context.Context, job *api.OptimizationJob, kind
 			continue
 		case cached == nil && pending && refused:
 			continue
-		case cached != nil && (!ranBefore || stillRunning(trial, kind.Observe(cached))):
+		case cached != nil && (replacing || !ranBefore || stillRunning(trial, kind.Observe(cached))):
 			continue
 		}
 		child, err := r.getChild(ctx, job, kind, name)

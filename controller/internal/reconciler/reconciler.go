@@ -120,6 +120,10 @@ func (r *Reconciler) pass(ctx context.Context, job *api.OptimizationJob) (_ time
 	began := time.Now()
 	next := plan.Next(in)
 	r.Telemetry.suggested(plan.AlgorithmOf(job).Name, len(next.Status.Trials)-len(job.Status.Trials), time.Since(began))
+	if next.Forget {
+		r.Tracker.Forget(client.ObjectKeyFromObject(job))
+		return next.WakeAfter, r.commit(ctx, job, next)
+	}
 	if err := r.commit(ctx, job, next); err != nil {
 		return 0, err
 	}

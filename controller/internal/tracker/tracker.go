@@ -6,6 +6,7 @@ package tracker
 import (
 	"context"
 	"io"
+	"reflect"
 	"sync"
 	"time"
 
@@ -105,7 +106,7 @@ func (t *Tracker) Keep(ctx context.Context, owner *api.OptimizationJob, records 
 	}
 }
 
-// Forget drops the entries of a job that is gone.
+// Forget drops the entries of a job that is gone, or whose records are about to start afresh.
 func (t *Tracker) Forget(key types.NamespacedName) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -158,8 +159,9 @@ func (t *Tracker) entriesFor(owner *api.OptimizationJob, records []api.Trial, st
 }
 
 func (t *Tracker) jobFor(owner *api.OptimizationJob) *job {
-	key := client.ObjectKeyFromObject(owner)
-	if known := t.job(key); known != nil && known.uid == owner.UID {
+	key, wanted := client.ObjectKeyFromObject(owner), plan.Wants(&owner.Spec)
+	// If an edit asks for other metrics, the entries start again from the records, as after a restart.
+	if known := t.job(key); known != nil && known.uid == owner.UID && reflect.DeepEqual(known.wanted, wanted) {
 		return known
 	}
 	t.forget(key)
@@ -168,7 +170,7 @@ func (t *Tracker) jobFor(owner *api.OptimizationJob) *job {
 	}
 	// The kind holds on to its job, and must not keep a history in memory. A pass has made it from the same spec.
 	kind, _ := workload.For(&api.OptimizationJob{ObjectMeta: metav1.ObjectMeta{Name: owner.Name}, Spec: owner.Spec})
-	j := &job{key: key, uid: owner.UID, kind: kind, wanted: plan.Wants(&owner.Spec)}
+	j := &job{key: key, uid: owner.UID, kind: kind, wanted: wanted}
 	t.namespaces[key.Namespace].jobs[key.Name] = j
 	return j
 }

@@ -123,7 +123,7 @@ func eventTrouble(warnings []corev1.Event, creating []string, newestPod time.Tim
 			}
 		case strings.Contains(event.Reason, "Creat") && (eventTime(event).After(newestPod) || !hasRun):
 			return observed.Trouble{Reason: api.ReasonPodsRefused, Cause: cause[:min(len(cause), 20)],
-				Advice: "its pods are refused; remove the cause, or create the job anew with another template: " + event.Message}
+				Advice: "its pods are refused; remove the cause, or mend the template: " + event.Message}
 		}
 	}
 	return observed.Trouble{}
@@ -150,7 +150,7 @@ func podTrouble(pod *corev1.Pod) (_ observed.Trouble, since time.Time) {
 		return observed.Trouble{Reason: api.ReasonQueued, Advice: fmt.Sprintf("pod %s waits at a scheduling gate; look at the queue that holds it", pod.Name)}, pod.CreationTimestamp.Time
 	} else if c != nil {
 		return observed.Trouble{Reason: api.ReasonUnschedulable,
-			Advice: fmt.Sprintf("no node fits pod %s; add one, or create the job anew to ask for less: %s", pod.Name, c.Message)}, pod.CreationTimestamp.Time
+			Advice: fmt.Sprintf("no node fits pod %s; add one, or ask for less in the template: %s", pod.Name, c.Message)}, pod.CreationTimestamp.Time
 	}
 	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		trouble, waiting := observed.Trouble{Reason: api.ReasonContainerNotStarting}, container.State.Waiting
@@ -163,7 +163,7 @@ func podTrouble(pod *corev1.Pod) (_ observed.Trouble, since time.Time) {
 			continue
 		case strings.Contains(waiting.Reason, "Image"):
 			trouble.Cause = "cannot get the image " + container.Image
-			trouble.Advice = fmt.Sprintf("pod %s %s; push it, or create the job anew with another: %s: %s", pod.Name, trouble.Cause, waiting.Reason, waiting.Message)
+			trouble.Advice = fmt.Sprintf("pod %s %s; push it, or name another in the template: %s: %s", pod.Name, trouble.Cause, waiting.Reason, waiting.Message)
 		default:
 			trouble.Cause = waiting.Reason + ": " + waiting.Message[:min(len(waiting.Message), 60)]
 			trouble.Advice = fmt.Sprintf("container %s of pod %s cannot start; supply what it lacks: %s: %s", container.Name, pod.Name, waiting.Reason, waiting.Message)

@@ -1,8 +1,8 @@
 // Command crdgen writes the CRDs, their API reference, JSON Schemas and Python models from the Go types.
 //
-// It is controller-gen's CRD generator with these additions: variables in CEL
-// markers, a trimmed schema under the trial templates, and readable errors for
-// the quantities of an OptimizationPolicy. It also copies the facts of api/shared.yaml
+// It is controller-gen's CRD generator with these additions: CEL markers of
+// several lines, a trimmed schema under the trial templates, and bounds for
+// the values of maps. It also copies the facts of api/shared.yaml
 // and api/kinds.yaml to the policies, the controller, the roles and the manual.
 //
 // Run it from the repository's root.
@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-tools/pkg/crd"
 	"sigs.k8s.io/controller-tools/pkg/genall"
 )
@@ -56,14 +57,11 @@ func run() error {
 type generator struct{ crd.Generator }
 
 func (generator) Generate(ctx *genall.GenerationContext) error {
+	joinMarkers(ctx.Roots[0])
 	parser := &crd.Parser{Collector: ctx.Collector, Checker: ctx.Checker, GenerateEmbeddedObjectMeta: true}
 	crd.AddKnownTypes(parser)
 	parser.NeedPackage(ctx.Roots[0])
 	shared, err := readFacts()
-	if err != nil {
-		return err
-	}
-	vars, err := readVariables(ctx.Collector, ctx.Roots[0], shared.variables("self"))
 	if err != nil {
 		return err
 	}
@@ -76,8 +74,8 @@ func (generator) Generate(ctx *genall.GenerationContext) error {
 		schema := definition.Spec.Versions[0].Schema.OpenAPIV3Schema
 		schema.Properties["metadata"] = apiextensionsv1.JSONSchemaProps{Type: "object"}
 		trimTemplates(schema)
-		explainQuantities(schema)
-		if err := errors.Join(typeWorkloads(schema, shared.kinds), vars.expandRules(schema)); err != nil {
+		boundMapValues(schema)
+		if err := errors.Join(typeWorkloads(schema, shared.kinds), completeRules(schema, shared.constants())); err != nil {
 			return err
 		}
 		all = append(all, definition)
@@ -93,11 +91,15 @@ func (generator) Generate(ctx *genall.GenerationContext) error {
 	return os.WriteFile(filepath.FromSlash(referencePath), reference(all), 0o644)
 }
 
-// explainQuantities leaves the check of maxResources to its rule. A Quantity's pattern would add a raw regular expression to the error.
-func explainQuantities(root *apiextensionsv1.JSONSchemaProps) {
+// boundMapValues sets what no marker can, because the values of these maps have no type of ours.
+func boundMapValues(root *apiextensionsv1.JSONSchemaProps) {
 	walk(root, "", func(path string, schema *apiextensionsv1.JSONSchemaProps) {
-		if path == "spec.maxResources[]" {
+		switch path {
+		case "spec.maxResources[]":
+			// A Quantity's pattern would add a raw regular expression to the message of the map's rule.
 			schema.Pattern, schema.MaxLength = "", new(int64(maxQuantityLength))
+		case "spec.workloadTemplate.reporter.matchLabels[]":
+			schema.MaxLength = new(int64(validation.LabelValueMaxLength))
 		}
 	})
 }

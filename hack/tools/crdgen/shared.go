@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,9 +18,6 @@ const (
 	sizesPath        = "controller/plan/zz_generated.sizes.go"
 	acceleratorsPath = "controller/workload/zz_generated.accelerators.go"
 	rolesPath        = "kustomize/components/workloads/roles.yaml"
-
-	// mapWidth is where a map in CEL goes on to the next line.
-	mapWidth = 140
 )
 
 // facts are what the CRD, the policies, the controller, the roles and the manual have in common.
@@ -61,38 +57,6 @@ func readFacts() (f facts, err error) {
 	return f, err
 }
 
-// variables returns the facts as CEL, for expressions in which spec stands for the job's spec.
-func (f facts) variables(spec string) variables {
-	vars := variables{"$spec": spec}
-	for name, expression := range f.Expressions {
-		vars["$"+name] = expression
-	}
-	for _, part := range f.RecordSize {
-		vars["$"+part.Name+"Size"] = fmt.Sprint(part.Bytes)
-	}
-	pods, kinds, conditions := map[string]string{}, map[string]string{}, map[string]string{}
-	for _, k := range f.kinds {
-		pods[k.prefix()+k.Kind], kinds[k.prefix()+k.resource()] = k.Pods, k.Kind
-		if condition := k.Success[0].Condition; condition != "" {
-			conditions[k.prefix()+k.Kind] = condition
-		}
-	}
-	vars["$podsFields"], vars["$kindOfResource"], vars["$successConditions"] = celMap(pods), celMap(kinds), celMap(conditions)
-	return vars
-}
-
-func celMap(entries map[string]string) string {
-	text := "{"
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		entry := fmt.Sprintf("'%s': '%s',", key, entries[key])
-		if lineStart := strings.LastIndex(text, "\n"); lineStart < 0 || len(text)-lineStart+len(entry) > mapWidth {
-			text += "\n "
-		}
-		text += " " + entry
-	}
-	return strings.TrimSuffix(text, ",") + "}"
-}
-
 func (f facts) write() error {
 	return errors.Join(f.writePolicies(), f.writeSizes(), f.writeAccelerators(), f.writeRoles(), f.writeKindsTable())
 }
@@ -101,15 +65,15 @@ func (f facts) write() error {
 var generatedExpression = regexp.MustCompile(`(expression: \|- # Generated from (\$\w+) in .*\n)(?: {8}.*\n)+`)
 
 func (f facts) writePolicies() error {
-	vars := f.variables("object.spec")
+	constants := f.constants()
 	standard, _ := filepath.Glob("policies/*.yaml")
 	optional, _ := filepath.Glob("policies/*/*.yaml")
 	var errs []error
 	for _, path := range slices.Concat(standard, optional) {
 		errs = append(errs, rewrite(path, generatedExpression, func(match []string) string {
-			expression := vars.expand(match[2])
-			if left := variableReference.FindString(expression); left != "" {
-				errs = append(errs, fmt.Errorf("%s: %s is not defined in %s", path, left, sharedPath))
+			expression, err := constants.expand(match[2])
+			if err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", path, err))
 			}
 			const indent = "        "
 			return match[1] + indent + strings.ReplaceAll(expression, "\n", "\n"+indent) + "\n"

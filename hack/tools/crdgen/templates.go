@@ -13,7 +13,10 @@ import (
 // borrowed matches the paths whose schema comes from the types of Kubernetes and Trainer.
 var borrowed = regexp.MustCompile(`^spec\.\w+Template\.(spec|metadata)\.`)
 
-// amount matches the quantities that people write as fractions. No type takes both 0.5 and "500m", so a policy checks these.
+// quantityPattern is checked by the schema, because a program that reads jobs into Go types could not read one with a bad quantity.
+const quantityPattern = `^[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$`
+
+// amount matches the quantities that people write as fractions.
 var amount = regexp.MustCompile(`(ontainers\[\]\.resources|\.template\.spec\.resources|\.resourcesPerNode)\.(limits|requests)\[\]$`)
 
 // enums hold what people misspell most in a pod. Kubernetes publishes these values, but not in the form that controller-gen reads.
@@ -39,9 +42,11 @@ func trimTemplates(root *apiextensionsv1.JSONSchemaProps) {
 		}
 		// With these descriptions the CRD is twice the 256 KiB that client-side apply can annotate.
 		schema.Description = ""
-		// A pattern that fails shows the user its regular expression. The rules in template_types.go
-		// and the trial-template policy check these fields, and say what to write.
-		schema.Pattern = ""
+		// Trainer judges its own patterns when the first trial is created.
+		isQuantity := schema.XIntOrString && schema.Pattern != ""
+		if schema.Pattern = ""; isQuantity {
+			schema.Pattern = quantityPattern
+		}
 		// These two say only what the server assumes anyway.
 		if schema.XIntOrString {
 			schema.AnyOf = nil
@@ -57,13 +62,13 @@ func trimTemplates(root *apiextensionsv1.JSONSchemaProps) {
 			}
 		}
 		if amount.MatchString(path) {
-			*schema = apiextensionsv1.JSONSchemaProps{XPreserveUnknownFields: new(true)}
+			*schema = numberOrQuantity()
 		}
 		// No pod can be created with these.
 		if strings.HasSuffix(path, ".ephemeralContainers") {
 			*schema = upTo(0, object(nil))
 		}
-		// The whole template is immutable, so rules for single fields would only repeat that.
+		// What may not change in a child may change in its template.
 		schema.XValidations = slices.DeleteFunc(schema.XValidations, func(rule apiextensionsv1.ValidationRule) bool {
 			return strings.Contains(rule.Rule, "oldSelf")
 		})
@@ -71,4 +76,13 @@ func trimTemplates(root *apiextensionsv1.JSONSchemaProps) {
 			schema.MaxItems = new(int64(maxContainers))
 		}
 	})
+}
+
+// numberOrQuantity has no type, since none takes both 0.5 and "500m". So it has to refuse the values of all other types.
+func numberOrQuantity() schema {
+	others := []apiextensionsv1.JSON{{Raw: []byte("true")}, {Raw: []byte("false")}, {Raw: []byte("[]")}, {Raw: []byte("{}")}}
+	return schema{
+		XPreserveUnknownFields: new(true), Pattern: quantityPattern,
+		MaxItems: new(int64(0)), MaxProperties: new(int64(0)), Not: &schema{Enum: others},
+	}
 }

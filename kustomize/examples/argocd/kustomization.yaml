@@ -3,7 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - ../quickstart
-# Change this with any immutable field, to start a new search.
+# Change this with any field that can no longer change, to start a new search.
 nameSuffix: -v1
 patches:
   - target: {kind: OptimizationJob}

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/display"
-	"github.com/optjob/optjob/policies/admit/manifest"
+	"github.com/optjob/optjob/hack/internal/admit/manifest"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/display"
 )
 
 // Annotation is what GitHub Actions shows beside a line of a pull request, or without a File, on the run.

@@ -3,7 +3,7 @@ package pages
 import (
 	"time"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 )
 
 // clock is the axis of the time since the search began.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 )
 
 // history shows each trial when it finished, and the best value up to then.

@@ -186,7 +186,7 @@ func handEdited() *api.OptimizationJob {
 // saved is a real search, as kubectl printed it.
 func saved() *api.OptimizationJob {
 	job := &api.OptimizationJob{}
-	text, err := os.ReadFile("../../testdata/quickstart.yaml")
+	text, err := os.ReadFile("../commands/testdata/quickstart.yaml")
 	if err := errors.Join(err, yaml.Unmarshal(text, job)); err != nil {
 		panic(err)
 	}

@@ -7,7 +7,7 @@ import (
 	"net/url"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/hack/kubectl-optjob/progress"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/progress"
 )
 
 var (

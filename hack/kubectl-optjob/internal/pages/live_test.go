@@ -8,7 +8,7 @@ import (
 	"time"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 )
 
 func TestLivePagesTakeAwkwardJobs(t *testing.T) {

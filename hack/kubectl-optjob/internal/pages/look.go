@@ -5,8 +5,8 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
-	"github.com/optjob/optjob/hack/kubectl-optjob/results"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/results"
 )
 
 // look is how one kind of trial is shown, in every chart.

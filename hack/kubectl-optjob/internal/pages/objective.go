@@ -6,7 +6,7 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 )
 
 // Lanes beyond the worse end of an objective's axis.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 )
 
 const (

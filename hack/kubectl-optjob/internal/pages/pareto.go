@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 )
 
 // pareto shows the succeeded trials for each pair of objectives. The others have no part in the front.

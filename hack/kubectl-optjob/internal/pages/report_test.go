@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 )
 
 func written(t *testing.T, job *api.OptimizationJob) string {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 )
 
 // scatter shows a parameter against an objective.

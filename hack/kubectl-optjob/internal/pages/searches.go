@@ -8,7 +8,7 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
-	"github.com/optjob/optjob/hack/kubectl-optjob/progress"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/progress"
 )
 
 // Searches writes the list of jobs, newest first.

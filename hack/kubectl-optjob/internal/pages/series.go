@@ -3,7 +3,7 @@ package pages
 import (
 	"math"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 )
 
 // series is one line of a chart. A point whose Y is NaN leaves a gap.

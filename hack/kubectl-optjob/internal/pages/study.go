@@ -10,7 +10,7 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
-	"github.com/optjob/optjob/hack/kubectl-optjob/results"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/results"
 )
 
 // study is a job as all parts of the page see it.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/results"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/results"
 )
 
 type table struct {

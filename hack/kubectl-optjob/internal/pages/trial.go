@@ -8,7 +8,7 @@ import (
 	"time"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/hack/kubectl-optjob/results"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/results"
 )
 
 // Trial writes the page of one of a job's trials. Its curves and its log come later, as parts.

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/importance"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/importance"
 )
 
 const maxBars = 10

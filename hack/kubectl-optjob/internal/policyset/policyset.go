@@ -13,9 +13,10 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/optjob/optjob/policies/admit"
-	"github.com/optjob/optjob/policies/admit/manifest"
+	"github.com/optjob/optjob/hack/internal/admit"
+	"github.com/optjob/optjob/hack/internal/admit/manifest"
 )
 
 // Usage describes the flag.
@@ -99,6 +100,23 @@ func read(stdin io.Reader, path string, ignored []string) ([]*manifest.Document,
 	return documents, errs.Err()
 }
 
+// WithCRDsFor returns the objects, and optjob's own CRDs for those of the kinds that they do not define. So a
+// team's policies can be tried by themselves.
+func (s *Set) WithCRDsFor(kinds []schema.GroupVersionKind) ([]*unstructured.Unstructured, error) {
+	objects := slices.Clone(s.Objects)
+	ours, err := admit.EmbeddedWithQuota()
+	for _, crd := range ours {
+		group, _, _ := unstructured.NestedString(crd.Object, "spec", "group")
+		kind, _, _ := unstructured.NestedString(crd.Object, "spec", "names", "kind")
+		used := slices.ContainsFunc(kinds, func(k schema.GroupVersionKind) bool { return k.Group == group && k.Kind == kind })
+		defined := slices.ContainsFunc(s.Objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == crdKind && o.GetName() == crd.GetName() })
+		if crd.GetKind() == crdKind && used && !defined {
+			objects = append(objects, crd)
+		}
+	}
+	return objects, err
+}
+
 // Place is where something stands. It is empty for what is built in.
 type Place struct {
 	File string `json:"file,omitempty"`
@@ -128,9 +146,9 @@ func (s *Set) Find(kind, name, field string) Place {
 
 // FindRule returns the place of a rule.
 func (s *Set) FindRule(rule admit.Rule) Place {
-	index := "[" + rule.ID[strings.LastIndex(rule.ID, "#")+1:] + "]"
+	index := fmt.Sprintf("[%d]", rule.Index)
 	if rule.OfPolicy() {
-		return s.Find(policyKind, rule.Source, "spec.validations"+index)
+		return s.Find(policyKind, rule.Source, "spec."+rule.List+index)
 	}
 	field := "spec.versions[" + rule.Version + "].schema.openAPIV3Schema"
 	for _, step := range schemaStep.FindAllStringSubmatch(rule.Path, -1) {

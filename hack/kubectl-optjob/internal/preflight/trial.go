@@ -71,9 +71,10 @@ func FirstTrial(admitted *unstructured.Unstructured) (*Trial, []Finding) {
 	child.SetGroupVersionKind(kind.GroupVersionKind())
 	// The owner does not exist, and only the controller may block its deletion.
 	child.SetOwnerReferences(nil)
-	var warnings []Finding
-	if job.Spec.MaxGPUHours != "" && kind.GPUs() == 0 {
-		warnings = []Finding{{Field: "spec.maxGPUHours", Warning: true, Message: "the template asks for no GPU, so no hours are counted; set the limit on GPUs there, and not only in a runtime"}}
+	warnings := advice(job)
+	// The pods of other kinds may get their GPUs from a runtime or an autoscaler.
+	if job.Spec.MaxGPUHours != "" && job.Spec.JobTemplate != nil && kind.GPUs() == 0 {
+		warnings = append(warnings, warn("spec.maxGPUHours", "the template asks for no GPU, so no hours are counted; set a limit on GPUs there")...)
 	}
 	t := &Trial{job: job}
 	t.child = subject{Unstructured: child, about: "the " + child.GetKind() + " of a trial", locate: below(t.templateField())}
@@ -86,7 +87,7 @@ func FirstTrial(admitted *unstructured.Unstructured) (*Trial, []Finding) {
 			t.pods = append(t.pods, pod)
 		}
 	}
-	return t, warnings
+	return t, append(warnings, t.checkSyntax()...)
 }
 
 func (t *Trial) templateField() string {

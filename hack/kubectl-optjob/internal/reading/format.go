@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/display"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/display"
 )
 
 // Formats are the ways to print a reading.

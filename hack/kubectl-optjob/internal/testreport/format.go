@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/optjob/optjob/hack/kubectl-optjob/display"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/ci"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/display"
 )
 
 // Formats are the ways to write a report, by name.

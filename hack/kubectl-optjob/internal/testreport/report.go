@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optjob/optjob/hack/internal/admit"
+	"github.com/optjob/optjob/hack/internal/admit/conformance"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/policyset"
-	"github.com/optjob/optjob/policies/admit"
-	"github.com/optjob/optjob/policies/admit/conformance"
 )
 
 // Status is how a case or a check went.
@@ -142,16 +142,20 @@ func (r *Report) WarnOfGaps(outcomes []conformance.Outcome) {
 	}
 }
 
-// AddMutants adds a check for each rule that was replaced with true.
-func (r *Report) AddMutants(rules, survivors []admit.Rule) {
-	for _, rule := range rules {
-		r.check("a case needs rule "+rule.ID, r.set.FindRule(rule), !slices.Contains(survivors, rule),
-			"every case passes with true in its place; add one that this rule alone refuses")
+// AddMutants adds a check for each mutant.
+func (r *Report) AddMutants(mutants, survivors []admit.Mutant) {
+	for _, mutant := range mutants {
+		name, failure := "a case needs rule "+mutant.Rule.ID, "every case passes with true in its place; add one that this rule alone refuses"
+		if mutant.Condition != "" {
+			name = fmt.Sprintf("a case needs the condition %s in %s", mutant.Condition, mutant.Rule.ID)
+			failure = fmt.Sprintf("every case passes with %t in its place; add one that it decides, or remove it", mutant.Value)
+		}
+		r.check(name, r.set.FindRule(mutant.Rule), !slices.Contains(survivors, mutant), failure)
 	}
-	if len(rules) == 0 {
+	if len(mutants) == 0 {
 		r.check("a case needs each rule", policyset.Place{}, false, "there is no rule to replace")
 	}
-	r.gates = append(r.gates, fmt.Sprintf("Mutants caught: %d of %d", len(rules)-len(survivors), len(rules)))
+	r.gates = append(r.gates, fmt.Sprintf("Mutants caught: %d of %d", len(mutants)-len(survivors), len(mutants)))
 }
 
 // RequireCoverage adds the check that the cases trip a percentage of the rules.

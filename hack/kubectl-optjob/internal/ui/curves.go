@@ -13,8 +13,8 @@ import (
 	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/pages"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/reading"
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
-	"github.com/optjob/optjob/hack/kubectl-optjob/results"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/results"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/hack/kubectl-optjob/source"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/source"
 )
 
 const (

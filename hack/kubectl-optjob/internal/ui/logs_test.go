@@ -13,7 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/hack/kubectl-optjob/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 )
 
 // logsOf serves every trial the text that read returns.

@@ -19,7 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/pages"
-	"github.com/optjob/optjob/hack/kubectl-optjob/source"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/source"
 )
 
 // Listen opens a port on loopback. Port 0 is any that is free.

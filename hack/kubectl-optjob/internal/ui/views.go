@@ -13,7 +13,7 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/pages"
-	"github.com/optjob/optjob/hack/kubectl-optjob/results"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/results"
 )
 
 type server struct {

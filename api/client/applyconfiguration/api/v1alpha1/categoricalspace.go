@@ -8,6 +8,9 @@ package v1alpha1
 // CategoricalSpace is a set of strings.
 type CategoricalSpaceApplyConfiguration struct {
 	// choices reach the trial exactly as written. Each has at most 1,024 bytes.
+	//
+	//
+	//
 	Choices []string `json:"choices,omitempty"`
 }
 

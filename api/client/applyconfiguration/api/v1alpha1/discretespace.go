@@ -8,6 +8,8 @@ package v1alpha1
 // DiscreteSpace is a set of numbers.
 type DiscreteSpaceApplyConfiguration struct {
 	// values may stand in any order, and reach the trial exactly as written.
+	//
+	//
 	Values []string `json:"values,omitempty"`
 }
 

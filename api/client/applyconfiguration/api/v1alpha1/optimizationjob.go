@@ -11,8 +11,6 @@ import (
 // OptimizationJobApplyConfiguration represents a declarative configuration of the OptimizationJob type for use
 // with apply.
 //
-// Each rule on hyperband's resource leaves to the others what they refuse. The quotient is allowed
-// its rounding error, so that 0.1 to 0.3 spans a factor of 3.
 // OptimizationJob searches for the hyperparameters that give the best value of
 // a metric, by running the same training many times. The object is the whole
 // experiment: status.trials keeps every result, whatever becomes of the trials.

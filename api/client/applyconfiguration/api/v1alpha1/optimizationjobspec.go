@@ -11,11 +11,13 @@ import (
 //
 // OptimizationJobSpec describes a search. Fields that are not called mutable
 // cannot be changed, added or removed, because the history would no longer
-// describe them.
+// describe them. But the template, the names of metrics, metrics and constraints
+// may change until a trial has succeeded or been pruned.
 type OptimizationJobSpecApplyConfiguration struct {
 	// objectives name the metrics that rank the trials. The first picks
 	// status.result; with several, status.paretoFront lists the trade-offs.
 	// Several need random, grid, sobol, tpe or bayesian, and no pruneAlgorithm.
+	//
 	Objectives []ObjectiveApplyConfiguration `json:"objectives,omitempty"`
 	// searchAlgorithm chooses the point that each trial tries. Unset means random.
 	SearchAlgorithm *SearchAlgorithmApplyConfiguration `json:"searchAlgorithm,omitempty"`
@@ -23,7 +25,10 @@ type OptimizationJobSpecApplyConfiguration struct {
 	// It needs a single objective, and a searchAlgorithm other than hyperband.
 	PruneAlgorithm *PruneAlgorithmApplyConfiguration `json:"pruneAlgorithm,omitempty"`
 	// parameters are the hyperparameters to search over. A trial finds each in
-	// the variable KUBEFLOW_TRAINER_OPT_<name>.
+	// the variable KUBEFLOW_TRAINER_OPT_<name>. Their search spaces may grow, except under hyperband.
+	//
+	//
+	//
 	Parameters []ParameterApplyConfiguration `json:"parameters,omitempty"`
 	// constraints exclude points, or results. No trial starts at a point that breaks a rule
 	// over the parameters, and one that breaks a rule over its metrics is never the result.

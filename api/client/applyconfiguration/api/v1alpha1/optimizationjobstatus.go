@@ -36,6 +36,13 @@ type OptimizationJobStatusApplyConfiguration struct {
 	Trials []TrialApplyConfiguration `json:"trials,omitempty"`
 	// startingPointsTaken is how many of spec.startingPoints have had their turn.
 	StartingPointsTaken *int32 `json:"startingPointsTaken,omitempty"`
+	// templateHash identifies the template that unfinished trials were started from. It is set while that can change.
+	TemplateHash *string `json:"templateHash,omitempty"`
+	// metricsHash identifies the way in which their objectives have been read. It is set while that can change.
+	MetricsHash *string `json:"metricsHash,omitempty"`
+	// outdatedTrials is how many trials had finished when one of those two last changed.
+	// They stay on record, but samplers and pruners learn nothing from them.
+	OutdatedTrials *int32 `json:"outdatedTrials,omitempty"`
 	// seed is the seed in use, so that a restored or repeated search draws the same points.
 	Seed *int64 `json:"seed,omitempty"`
 	// active is the number of running trials.
@@ -138,6 +145,30 @@ func (b *OptimizationJobStatusApplyConfiguration) WithTrials(values ...*TrialApp
 // If called multiple times, the StartingPointsTaken field is set to the value of the last call.
 func (b *OptimizationJobStatusApplyConfiguration) WithStartingPointsTaken(value int32) *OptimizationJobStatusApplyConfiguration {
 	b.StartingPointsTaken = &value
+	return b
+}
+
+// WithTemplateHash sets the TemplateHash field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the TemplateHash field is set to the value of the last call.
+func (b *OptimizationJobStatusApplyConfiguration) WithTemplateHash(value string) *OptimizationJobStatusApplyConfiguration {
+	b.TemplateHash = &value
+	return b
+}
+
+// WithMetricsHash sets the MetricsHash field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the MetricsHash field is set to the value of the last call.
+func (b *OptimizationJobStatusApplyConfiguration) WithMetricsHash(value string) *OptimizationJobStatusApplyConfiguration {
+	b.MetricsHash = &value
+	return b
+}
+
+// WithOutdatedTrials sets the OutdatedTrials field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the OutdatedTrials field is set to the value of the last call.
+func (b *OptimizationJobStatusApplyConfiguration) WithOutdatedTrials(value int32) *OptimizationJobStatusApplyConfiguration {
+	b.OutdatedTrials = &value
 	return b
 }
 

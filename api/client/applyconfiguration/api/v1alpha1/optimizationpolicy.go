@@ -11,7 +11,6 @@ import (
 // OptimizationPolicyApplyConfiguration represents a declarative configuration of the OptimizationPolicy type for use
 // with apply.
 //
-// A ResourceQuota's "requests." and "limits." are the likeliest mistake: such a name would limit nothing.
 // OptimizationPolicy limits each OptimizationJob in its namespace. Every policy
 // there applies, and with none there is no limit. It is checked when a job is
 // created or edited to start more trials, and stops nothing that runs. The

@@ -22,6 +22,9 @@ type OptimizationPolicySpecApplyConfiguration struct {
 	// the pods of a trial, times parallelTrials. The larger of request and limit
 	// counts. What only a runtime sets is not seen. While this is set, kubectl scale
 	// cannot raise parallelTrials; editing the job can.
+	//
+	//
+	//
 	MaxResources *v1.ResourceList `json:"maxResources,omitempty"`
 	// allowedRuntimes are the runtimes that a trainJobTemplate may refer to. Other
 	// templates have no runtime, and are not affected.

@@ -15,7 +15,7 @@ type PruneAlgorithmApplyConfiguration struct {
 	StepMetric *string `json:"stepMetric,omitempty"`
 	// median stops a trial that is worse than the median of the others. Each rung is twice the last.
 	Median *MedianPrunerApplyConfiguration `json:"median,omitempty"`
-	// asha, asynchronous successive halving, lets only the best few go on at each rung.
+	// asha is asynchronous successive halving. It lets only the best few go on at each rung.
 	ASHA *ASHAPrunerApplyConfiguration `json:"asha,omitempty"`
 	// maxSteps is the step at which a trial is done, such as the number of epochs.
 	// No trial is pruned at or after it. It must be above minSteps.

@@ -17,15 +17,15 @@ type SearchAlgorithmApplyConfiguration struct {
 	Grid *apiv1alpha1.GridAlgorithm `json:"grid,omitempty"`
 	// sobol spreads the points more evenly than random does, and ignores results too.
 	Sobol *SobolAlgorithmApplyConfiguration `json:"sobol,omitempty"`
-	// tpe, the tree-structured Parzen estimator, tries points that resemble the best so far.
+	// tpe is the tree-structured Parzen estimator. It tries points that resemble the best so far.
 	TPE *TPEAlgorithmApplyConfiguration `json:"tpe,omitempty"`
 	// bayesian fits a Gaussian process and tries the point of highest expected improvement.
 	Bayesian *BayesianAlgorithmApplyConfiguration `json:"bayesian,omitempty"`
-	// cmaes, an evolution strategy, moves and reshapes a normal distribution towards the best points.
+	// cmaes is an evolution strategy. It moves and reshapes a normal distribution towards the best points.
 	CMAES *CMAESAlgorithmApplyConfiguration `json:"cmaes,omitempty"`
 	// hyperband tries many points with little of a resource, such as epochs, and reruns the best with more.
 	Hyperband *HyperbandAlgorithmApplyConfiguration `json:"hyperband,omitempty"`
-	// pbt, population-based training, has each trial go on from the checkpoint of an earlier one.
+	// pbt is population-based training. Each trial goes on from the checkpoint of an earlier one.
 	PBT *PBTAlgorithmApplyConfiguration `json:"pbt,omitempty"`
 	// reinforce learns the odds of each choice by policy gradient, as in architecture search. All parameters are categorical.
 	Reinforce *ReinforceAlgorithmApplyConfiguration `json:"reinforce,omitempty"`

@@ -5,7 +5,8 @@ package v1alpha1
 // SearchSpaceApplyConfiguration represents a declarative configuration of the SearchSpace type for use
 // with apply.
 //
-// SearchSpace holds exactly one kind of space. All bounds are inclusive.
+// SearchSpace holds exactly one kind of space. All bounds are inclusive. At any
+// time a range may widen, and choices and values may be appended.
 type SearchSpaceApplyConfiguration struct {
 	// uniform makes all values of a range equally likely.
 	Uniform *UniformSpaceApplyConfiguration `json:"uniform,omitempty"`

@@ -8,6 +8,7 @@ package v1alpha1
 // WorkloadReporter picks one of the pods that a child owns.
 type WorkloadReporterApplyConfiguration struct {
 	// matchLabels are labels that only the reporting pod has among them.
+	//
 	MatchLabels map[string]string `json:"matchLabels,omitempty"`
 }
 

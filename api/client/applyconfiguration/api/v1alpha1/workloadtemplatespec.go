@@ -10,7 +10,6 @@ import (
 // WorkloadTemplateSpecApplyConfiguration represents a declarative configuration of the WorkloadTemplateSpec type for use
 // with apply.
 //
-// $podsFields, $kindOfResource and $successConditions are maps that the generator makes from api/kinds.yaml.
 // WorkloadTemplateSpec describes each trial as an object of any namespaced kind that embeds pod templates.
 type WorkloadTemplateSpecApplyConfiguration struct {
 	// apiVersion is the child's group and version, such as kubeflow.org/v1.
@@ -22,8 +21,8 @@ type WorkloadTemplateSpecApplyConfiguration struct {
 	// metadata holds the labels and annotations of each child.
 	Metadata *v1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 	// spec is the child's spec. The trial's variables are put first in every
-	// container and init container of the pod templates in it. Where a known kind
-	// has its pods, their fields must have the types that Kubernetes gives them.
+	// container and init container of the pod templates in it. Its operator
+	// judges it when the first trial is created.
 	Spec *runtime.RawExtension `json:"spec,omitempty"`
 	// success says when a child has succeeded. The kinds that optjob knows, such as
 	// PyTorchJob, JobSet, RayJob and Pod, have a default.
