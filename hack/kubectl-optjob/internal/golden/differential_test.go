@@ -36,7 +36,7 @@ var (
 )
 
 // deliberate matches the refusals of what Kubernetes would take, but what would spoil a search.
-var deliberate = regexp.MustCompile(`\$\(|\$\{|controller owns|sets the label|is not expanded|less than a megabyte|` +
+var deliberate = regexp.MustCompile(`\$\(|\$\{|controller owns|sets the label|is not expanded|only the trainer gets|less than a megabyte|` +
 	`before its log is read|reports nothing|would fail at once`)
 
 var _ = It("Property: on mutated templates, admission and check --cluster agree with the API server", func() {
