@@ -94,11 +94,11 @@ var _ = Describe("A job that Argo CD syncs", func() {
 		Expect(j.Status.Trials[:2]).To(Equal(finished.Status.Trials))
 		Expect(j.runs()).To(ConsistOf(upTo(3)))
 
-		By("changing an immutable field")
+		By("narrowing a range")
 		git.Spec.Parameters[0] = ints("x", 1, 10)
 		out, err := argoKubectl("apply", git)
 		Expect(err).To(HaveOccurred())
-		Expect(out).To(ContainSubstring("parameters is immutable; create a new job to change it"))
+		Expect(out).To(ContainSubstring("a range can only widen"))
 	}, eachKind)
 
 	DescribeTable("is suspended and resumed by the actions, which self-heal leaves alone", func(kind trialKind) {

@@ -145,7 +145,7 @@ var _ = Describe("kubectl optjob", Ordered, ContinueOnFailure, func() {
 		Expect(complaint("stop", j.Name, first)).To(ContainSubstring("has ended already"))
 
 		Expect(output(plugin("retry", j.Name, first))).To(Equal("Added starting point 0 to search. numTrials is now 3.\n"))
-		Expect(complaint("add", j.Name, "x=2000")).To(ContainSubstring("2000"))
+		Expect(complaint("add", j.Name, "x=2000")).To(ContainSubstring("a value of x lies outside"))
 		Expect(complaint("add", j.Name, "x=2")).To(ContainSubstring("tried"))
 		Expect(complaint("add", j.Name, "x=13")).To(ContainSubstring("x != 13"))
 		Expect(complaint("add", j.Name, "y=1")).To(ContainSubstring("the parameters are x"))

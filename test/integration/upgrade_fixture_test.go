@@ -191,7 +191,7 @@ func TestFixturesHoldEveryReason(t *testing.T) {
 	g := NewWithT(t)
 	held := sets.New(
 		// Only Events have these.
-		v1alpha1.ReasonReopened, v1alpha1.ReasonAdopted,
+		v1alpha1.ReasonReopened, v1alpha1.ReasonAdopted, v1alpha1.ReasonEdited,
 		// These need an object that this CRD does not store, and one of 1.5 MB.
 		v1alpha1.ReasonIncompatibleCRD, v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonTrialHistoryExhausted)
 	for _, f := range readFixtures(g) {

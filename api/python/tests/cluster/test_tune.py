@@ -235,7 +235,7 @@ class Language(Case):
 
 class Answers(Case):
     def test_a_refusal_is_an_exception(self) -> None:
-        with self.assertRaisesRegex(optjob.ServerError, "x: logUniform needs min > 0") as caught:
+        with self.assertRaisesRegex(optjob.ServerError, "min: .* logUniform needs min > 0") as caught:
             tune(lambda x: x, parameters={"x": optjob.log_uniform(0, 1)}, algorithm="random")
         self.assertEqual(caught.exception.status, 422)
         with self.assertRaisesRegex(optjob.ServerError, '"absent" not found'):
@@ -245,13 +245,13 @@ class Answers(Case):
         with warnings.catch_warnings(
             record=True, action="always", category=optjob.ServerWarning
         ) as caught:
-            tune(lambda x: x, prior_trials=[({'é"\\': 1}, {"loss": 1})], num_trials=3).delete()
+            tune(lambda x: x, prior_trials=[({'é"\\': 1}, {"loss": 1})], algorithm="tpe").delete()
         self.assertEqual(
             {(w.category, w.filename) for w in caught}, {(optjob.ServerWarning, __file__)}
         )
         prior, budget = (str(w.message) for w in caught)
         self.assertTrue(prior.startswith(r'spec.priorTrials: "é\"\\" is not a parameter'), prior)
-        self.assertTrue(budget.endswith("or give the parameters more values"), budget)
+        self.assertTrue(budget.endswith("lower parallelTrials to 1, or use sobol"), budget)
 
     def test_a_failed_search_raises_the_trials_error(self) -> None:
         def train(x: int) -> float:
