@@ -139,7 +139,7 @@ var _ = Describe("optjob under the real Argo CD", Label("argocd"), Ordered, func
 			return names(append([]string{"jobs", "--namespace", "searches"}, selector...)...)
 		}
 		Eventually(children).ShouldNot(BeEmpty())
-		g.replace(example, "value: 24", "value: 24\n      - {op: add, path: /spec/jobTemplate/metadata, value: {labels: {mended: \"yes\"}}}")
+		g.replace(example, "value: 24}", "value: 24}\n      - {op: add, path: /spec/jobTemplate/metadata, value: {labels: {mended: \"yes\"}}}")
 		g.commit()
 		Eventually(children).WithArguments("--selector", "mended=yes").ShouldNot(BeEmpty())
 		Expect(children("--selector", "!mended")).To(BeEmpty())
