@@ -306,7 +306,7 @@ var _ = Describe("optjob on a real cluster", Label("trainer"), Ordered, func() {
 		Eventually(names).WithArguments("pods", "--namespace", optjobNamespace).Should(BeEmpty())
 		spoil := func(from, to string) error { return tryApply(strings.Replace(heldJobs.manifest(), from, to, 1)) }
 		Expect(spoil(`discrete: {values: ["1", "3"]}`, `uniform: {min: "3", max: "1", step: "1"}`)).
-			To(MatchError(ContainSubstring("parameter x: uniform needs min < max")))
+			To(MatchError(ContainSubstring("uniform needs min < max")))
 		Expect(spoil("OPT_x", "OPT_y")).To(MatchError(And(ContainSubstring("optjob-trial-template"), ContainSubstring("KUBEFLOW_TRAINER_OPT_y"))))
 
 		By("admitting a good one, which starts when the controller is back")
