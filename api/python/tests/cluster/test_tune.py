@@ -235,7 +235,9 @@ class Language(Case):
 
 class Answers(Case):
     def test_a_refusal_is_an_exception(self) -> None:
-        with self.assertRaisesRegex(optjob.ServerError, "min: .* logUniform needs min > 0") as caught:
+        with self.assertRaisesRegex(
+            optjob.ServerError, "min: .* logUniform needs min > 0"
+        ) as caught:
             tune(lambda x: x, parameters={"x": optjob.log_uniform(0, 1)}, algorithm="random")
         self.assertEqual(caught.exception.status, 422)
         with self.assertRaisesRegex(optjob.ServerError, '"absent" not found'):
