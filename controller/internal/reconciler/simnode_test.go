@@ -10,6 +10,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
@@ -250,12 +251,17 @@ func (s *simulation) suspend(name string, suspended bool) {
 	}
 	s.trace("child %s is suspended: %t", name, suspended)
 	s.trial(name).suspended = true
+	now := metav1.Now().Rfc3339Copy()
 	switch child := s.children[name].DeepCopyObject().(type) {
 	case *batchv1.Job:
-		child.Spec.Suspend = &suspended
+		if child.Spec.Suspend = &suspended; !suspended {
+			child.Status.StartTime = &now
+		}
 		s.store(name, child)
 	case *trainer.TrainJob:
 		child.Spec.Suspend = &suspended
+		status := map[bool]metav1.ConditionStatus{true: metav1.ConditionTrue, false: metav1.ConditionFalse}[suspended]
+		meta.SetStatusCondition(&child.Status.Conditions, metav1.Condition{Type: trainer.TrainJobSuspended, Status: status, LastTransitionTime: now})
 		s.store(name, child)
 	}
 }
