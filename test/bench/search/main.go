@@ -10,10 +10,11 @@ import (
 )
 
 var commands = map[string]func(flags *flag.FlagSet, args []string) error{
-	"quality": quality,
-	"record":  record,
-	"report":  printReport,
-	"tasks":   printTaskReport,
+	"quality":      quality,
+	"record":       record,
+	"record-tasks": recordTasks,
+	"report":       printReport,
+	"tasks":        printTaskReport,
 }
 
 func main() {

@@ -56,11 +56,47 @@ func record(flags *flag.FlagSet, args []string) (err error) {
 			}
 		}
 	}
+	return writeRows(*out, rows)
+}
+
+// recordTasks runs Optuna's TPE and GP on real tasks, and rewrites the file of their regrets.
+func recordTasks(flags *flag.FlagSet, args []string) (err error) {
+	python, source := pythonFlag(flags), taskFlags(flags)
+	out := flags.String("out", "test/bench/search/optuna/tasks.csv", "the file to write")
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	tasks, stop, err := source.load()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, stop()) }()
+	process, err := startPython(*python, serveScript)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, process.close()) }()
+	rows := [][]string{append(slices.Clone(baselineColumns), fmt.Sprint("regret", taskTrials))}
+	for _, peer := range taskPeers {
+		for _, t := range tasks {
+			for seed := range peer.seeds {
+				regret, err := regretOf(&optunaSampler{process: process, name: peer.sampler, parameters: t.parameters}, taskTrials)(t, uint64(seed))
+				if err != nil {
+					return err
+				}
+				rows = append(rows, []string{strconv.Itoa(usualInFlight), t.name, peer.sampler, strconv.Itoa(seed), fmt.Sprintf("%.6g", regret)})
+			}
+		}
+	}
+	return writeRows(*out, rows)
+}
+
+func writeRows(path string, rows [][]string) error {
 	var file bytes.Buffer
 	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
 		return err
 	}
-	return os.WriteFile(*out, file.Bytes(), 0o644)
+	return os.WriteFile(path, file.Bytes(), 0o644)
 }
 
 func pythonFlag(flags *flag.FlagSet) *string {

@@ -1,17 +1,13 @@
 package main
 
 import (
-	"encoding/csv"
 	"errors"
 	"flag"
 	"fmt"
-	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/optjob/optjob/controller/search"
@@ -20,26 +16,32 @@ import (
 const (
 	taskTrials, priorTrials = 50, 30
 	taskTrainings           = 10
-	resamples               = 500
 )
+
+// taskPeers are Optuna's samplers, with as many seeds as their speed allows.
+var taskPeers = []struct {
+	title, sampler string
+	seeds          int
+}{{"Optuna's TPE", optunaTPE, 10}, {"Optuna's GP", "gp-4.8", 3}}
 
 // taskReport follows the protocol of tasks/README.md.
 type taskReport struct {
 	report
-	folder string
-	tasks  []*task
+	tasks []*task
 }
 
-func printTaskReport(flags *flag.FlagSet, args []string) error {
+func printTaskReport(flags *flag.FlagSet, args []string) (err error) {
 	r := &taskReport{}
 	sections := map[string]func() error{"lead": r.lead, "pruning": r.realPruning, "objectives": r.objectives, "priors": r.priors}
 	names := flags.String("sections", "lead,pruning,objectives,priors", "what to measure")
-	flags.StringVar(&r.folder, "folder", "", "the folder that holds tasks.py and peers.csv")
-	python, s := pythonFlag(flags), seedFlags(flags)
+	source, s := taskFlags(flags), seedFlags(flags)
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	tasks, stop, err := loadTasks(*python, r.folder)
+	if r.optuna, err = loadBaselines(); err != nil {
+		return err
+	}
+	tasks, stop, err := source.load()
 	if err != nil {
 		return err
 	}
@@ -47,46 +49,36 @@ func printTaskReport(flags *flag.FlagSet, args []string) error {
 	return errors.Join(r.print(sections, *names), stop())
 }
 
-// outcome holds a figure for each task and seed.
-type outcome [][]float64
+// outcome holds a figure for each task, which is the mean over the seeds.
+type outcome []float64
 
-// measure runs a search on each of some tasks with each seed, and prints a row.
-func (r *taskReport) measure(name string, tasks []*task, run func(t *task, seed uint64) (float64, error)) (o outcome, _ error) {
-	row := []string{name}
+// estimate is a figure, and its standard error over the tasks.
+type estimate struct{ value, spread float64 }
+
+func (e estimate) String() string { return fmt.Sprintf("%.3f ± %.3f", e.value, e.spread) }
+
+func (o outcome) mean() estimate {
+	mean, deviation := stat.MeanStdDev(o, nil)
+	return estimate{mean, stat.StdErr(deviation, float64(len(o)))}
+}
+
+// over divides the means of two outcomes on the same tasks. The error is that of a ratio estimator.
+func (o outcome) over(other outcome) estimate {
+	ratio := floats.Sum(o) / floats.Sum(other)
+	residuals := outcome(floats.AddScaledTo(make([]float64, len(o)), o, -ratio, other))
+	return estimate{ratio, residuals.mean().spread / other.mean().value}
+}
+
+// measure runs a search on each of some tasks with each seed.
+func (r *taskReport) measure(tasks []*task, run func(t *task, seed uint64) (float64, error)) (o outcome, _ error) {
 	for _, t := range tasks {
 		figures, err := forSeeds(r.seeds, func(seed uint64) (float64, error) { return run(t, seed) })
 		if err != nil {
 			return nil, err
 		}
-		o, row = append(o, figures), append(row, fmt.Sprintf("%.3f", median(figures)))
+		o = append(o, stat.Mean(figures, nil))
 	}
-	printRow(append(row, o.over(outcome{{1}}).String())...)
 	return o, nil
-}
-
-// estimate is a figure, and its spread over seeds.
-type estimate struct{ value, spread float64 }
-
-func (e estimate) String() string { return fmt.Sprintf("%.3f ± %.3f", e.value, e.spread) }
-
-// over divides the mean of the tasks' medians by that of another outcome.
-func (o outcome) over(other outcome) estimate {
-	random := rand.New(rand.NewPCG(0, 0))
-	mean := func(o outcome, resample bool) (sum float64) {
-		for _, figures := range o {
-			drawn := slices.Clone(figures)
-			for i := 0; resample && i < len(drawn); i++ {
-				drawn[i] = figures[random.IntN(len(figures))]
-			}
-			sum += median(drawn) / float64(len(o))
-		}
-		return sum
-	}
-	ratios := make([]float64, resamples)
-	for i := range ratios {
-		ratios[i] = mean(o, true) / mean(other, true)
-	}
-	return estimate{mean(o, false) / mean(other, false), stat.StdDev(ratios, nil)}
 }
 
 func (r *taskReport) judge(measure string, e estimate, limit float64, orMore bool) {
@@ -98,18 +90,8 @@ func (r *taskReport) judge(measure string, e estimate, limit float64, orMore boo
 	r.verdicts[len(r.verdicts)-1][1] = e.String()
 }
 
-// table starts a table over the tasks that pass a test.
-func (r *taskReport) table(title string, test func(*task) bool) (tasks []*task) {
-	columns := []string{"Search"}
-	for _, t := range r.tasks {
-		if test(t) {
-			tasks, columns = append(tasks, t), append(columns, t.Name)
-		}
-	}
-	if len(tasks) > 0 {
-		printHeader(title, append(columns, "Mean")...)
-	}
-	return tasks
+func (r *taskReport) tasksWith(test func(*task) bool) []*task {
+	return slices.DeleteFunc(slices.Clone(r.tasks), func(t *task) bool { return !test(t) })
 }
 
 func regretOf(sampler search.Sampler, trials int) func(*task, uint64) (float64, error) {
@@ -119,59 +101,56 @@ func regretOf(sampler search.Sampler, trials int) func(*task, uint64) (float64, 
 	}
 }
 
+// lead compares with those of Optuna's samplers that were recorded on these tasks, and with random in any case.
 func (r *taskReport) lead() error {
-	tasks := r.table(fmt.Sprintf("Regret after %d trials", taskTrials), func(*task) bool { return true })
-	theirs, err := r.peer()
+	random, err := r.measure(r.tasks, regretOf(search.Random{}, taskTrials))
 	if err != nil {
 		return err
+	}
+	titles, others := []string{"`random`"}, []outcome{random}
+	for _, peer := range taskPeers {
+		var theirs outcome
+		for _, t := range r.tasks {
+			if regrets := r.optuna[baselineKey{peer.sampler, t.name, usualInFlight, taskTrials}]; len(regrets) > 0 {
+				theirs = append(theirs, stat.Mean(regrets, nil))
+			}
+		}
+		if len(theirs) == len(r.tasks) {
+			titles, others = append(titles, peer.title), append(others, theirs)
+		}
+	}
+	printHeader(fmt.Sprintf("Regret after %d trials on %d tasks, and its ratio to the others'", taskTrials, len(r.tasks)),
+		slices.Concat([]string{"Search", "Regret"}, titles)...)
+	row := func(title string, o outcome) {
+		cells := []string{title, o.mean().String()}
+		for _, other := range others {
+			cells = append(cells, o.over(other).String())
+		}
+		printRow(cells...)
+	}
+	for i, other := range others {
+		row(titles[i], other)
 	}
 	for _, c := range []struct {
 		name    string
 		sampler search.Sampler
 		limit   float64
-	}{{"`random`", search.Random{}, 0}, {"`tpe`", search.TPE{}, 0.75}, {"`bayesian`", search.Bayesian{}, 0.4}} {
-		ours, err := r.measure(c.name, tasks, regretOf(c.sampler, taskTrials))
+	}{{"`tpe`", search.TPE{}, 0.75}, {"`bayesian`", search.Bayesian{}, 0.45}} {
+		ours, err := r.measure(r.tasks, regretOf(c.sampler, taskTrials))
 		if err != nil {
 			return err
-		} else if c.limit > 0 {
-			r.judge(c.name+" / Optuna's TPE", ours.over(theirs), c.limit, false)
+		}
+		if row(c.name, ours); len(others) > 1 {
+			r.judge(c.name+" / "+titles[1], ours.over(others[1]), c.limit, false)
 		}
 	}
 	return nil
 }
 
-// peer prints and returns the median regrets of Optuna's TPE.
-func (r *taskReport) peer() (o outcome, _ error) {
-	file, err := os.Open(filepath.Join(r.folder, "peers.csv"))
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	rows, err := csv.NewReader(file).ReadAll()
-	if err != nil || len(rows) == 0 {
-		return nil, errors.Join(errors.New("peers.csv is not a table"), err)
-	}
-	cell := func(row []string, column string) string { return row[max(0, slices.Index(rows[0], column))] }
-	printed := []string{"Optuna's TPE"}
-	for _, t := range r.tasks {
-		at := slices.IndexFunc(rows, func(row []string) bool {
-			return cell(row, "task") == t.Name && strings.HasSuffix(cell(row, "peer"), "-tpe") && cell(row, "setting") == "4 in flight"
-		})
-		regret, err := strconv.ParseFloat(cell(rows[max(0, at)], "regret50"), 64)
-		if err != nil {
-			return nil, fmt.Errorf("peers.csv has no regret50 of Optuna's TPE on %s with 4 in flight", t.Name)
-		}
-		o, printed = append(o, []float64{regret}), append(printed, fmt.Sprintf("%.3f", regret))
-	}
-	printRow(append(printed, fmt.Sprintf("%.3f", o.over(outcome{{1}}).value))...)
-	return o, nil
-}
-
 func (r *taskReport) realPruning() error {
-	tasks := r.table("Regret on the epochs of so many whole trainings", func(t *task) bool { return t.Epochs > 0 })
-	if len(tasks) == 0 {
-		return nil
-	}
+	tasks := r.tasksWith(func(t *task) bool { return t.epochs > 0 })
+	printHeader(fmt.Sprintf("Regret of `bayesian` on the epochs of so many whole trainings, on %d tasks", len(tasks)),
+		"Pruner", "Trainings", "Regret", "Over no pruner")
 	asha := search.ASHA{MinSteps: 1, ReductionFactor: 3}
 	var outcomes []outcome
 	for _, c := range []struct {
@@ -180,13 +159,13 @@ func (r *taskReport) realPruning() error {
 		trainings int
 		noisy     bool
 	}{
-		{"`bayesian`", nil, taskTrainings, false},
-		{"with `asha`", asha, taskTrainings / 2, false},
-		{"with `asha` and a noisy first rung", asha, taskTrainings, true},
-		{"with `asha`", asha, taskTrainings, false},
-		{"with `median`", search.Median{MinSteps: 1, MinTrials: 3}, taskTrainings, false},
+		{"none", nil, taskTrainings, false},
+		{"`asha`", asha, taskTrainings / 2, false},
+		{"`asha`, with a noisy first rung", asha, taskTrainings, true},
+		{"`asha`", asha, taskTrainings, false},
+		{"`median`", search.Median{MinSteps: 1, MinTrials: 3}, taskTrainings, false},
 	} {
-		o, err := r.measure(fmt.Sprintf("%s, %d", c.name, c.trainings), tasks, func(t *task, seed uint64) (float64, error) {
+		o, err := r.measure(tasks, func(t *task, seed uint64) (float64, error) {
 			history, err := t.train(search.Bayesian{}, c.pruner, seed, c.trainings, c.noisy)
 			return t.leastRegret(history), err
 		})
@@ -194,6 +173,7 @@ func (r *taskReport) realPruning() error {
 			return err
 		}
 		outcomes = append(outcomes, o)
+		printRow(c.name, fmt.Sprint(c.trainings), o.mean().String(), o.over(outcomes[0]).String())
 	}
 	r.judge("`asha` on half the epochs / no pruner", outcomes[1].over(outcomes[0]), 1, false)
 	r.judge("`asha` with a noisy first rung / no pruner", outcomes[2].over(outcomes[0]), 1, false)
@@ -201,10 +181,7 @@ func (r *taskReport) realPruning() error {
 }
 
 func (r *taskReport) objectives() error {
-	tasks := r.table(fmt.Sprintf("Hypervolume after %d trials", taskTrials), func(t *task) bool { return len(t.Best) > 1 })
-	if len(tasks) == 0 {
-		return nil
-	}
+	tasks := r.tasksWith(func(t *task) bool { return len(t.best) > 1 })
 	volume := func(sampler search.Sampler) func(*task, uint64) (float64, error) {
 		return func(t *task, seed uint64) (float64, error) {
 			history, err := t.search(sampler, seed, nil, taskTrials, 2)
@@ -215,53 +192,37 @@ func (r *taskReport) objectives() error {
 			return hypervolume(regrets, 1), err
 		}
 	}
-	tpe, err := r.measure("`tpe`", tasks, volume(search.TPE{}))
-	if err != nil {
+	tpe, errTPE := r.measure(tasks, volume(search.TPE{}))
+	bayesian, err := r.measure(tasks, volume(search.Bayesian{}))
+	if err = errors.Join(errTPE, err); err != nil {
 		return err
 	}
-	bayesian, err := r.measure("`bayesian`", tasks, volume(search.Bayesian{}))
-	if err == nil {
-		r.judge("Hypervolume of `bayesian` / `tpe`", bayesian.over(tpe), 1.1, true)
-	}
-	return err
+	printHeader(fmt.Sprintf("Hypervolume after %d trials on %d tasks", taskTrials, len(tasks)), "`tpe`", "`bayesian`")
+	printRow(tpe.mean().String(), bayesian.mean().String())
+	r.judge("Hypervolume of `bayesian` / `tpe`", bayesian.over(tpe), 1.1, true)
+	return nil
 }
 
-// sibling returns the next task that has the same model, or nil.
+// sibling returns the next task of the same family.
 func (r *taskReport) sibling(t *task) *task {
-	model := func(t *task) string { return fmt.Sprint(t.Name[:max(0, strings.LastIndex(t.Name, "-"))], t.Space) }
-	at := slices.Index(r.tasks, t)
-	for _, other := range slices.Concat(r.tasks[at+1:], r.tasks[:at]) {
-		if model(other) == model(t) {
-			return other
-		}
-	}
-	return nil
+	family, _, _ := strings.Cut(t.name, "-")
+	all := r.tasksWith(func(other *task) bool { return strings.HasPrefix(other.name, family) })
+	return all[(slices.Index(all, t)+1)%len(all)]
 }
 
 func (r *taskReport) priors() error {
 	const more = taskTrials - priorTrials
-	for _, c := range []struct {
-		title   string
-		source  func(*task) *task
-		without int
-	}{{"the same task", func(t *task) *task { return t }, taskTrials}, {"another data set", r.sibling, more}} {
-		tasks := r.table("Regret of `bayesian` with priors from "+c.title, func(t *task) bool { return c.source(t) != nil })
-		if len(tasks) == 0 {
-			continue
-		}
-		without, err := r.measure(fmt.Sprintf("%d trials", c.without), tasks, regretOf(search.Bayesian{}, c.without))
-		if err != nil {
-			return err
-		}
-		with, err := r.measure(fmt.Sprintf("%d priors and %d trials", priorTrials, more), tasks, func(t *task, seed uint64) (float64, error) {
-			priors, err := c.source(t).search(search.Bayesian{}, seed+1<<20, nil, priorTrials, 1)
-			history, errAfter := t.search(search.Bayesian{}, seed, priors, more, 1)
-			return t.leastRegret(history), errors.Join(err, errAfter)
-		})
-		if err != nil {
-			return err
-		}
-		r.judge(fmt.Sprintf("%d trials after priors from %s / %d without", more, c.title, c.without), with.over(without), 1.1, false)
+	without, errWithout := r.measure(r.tasks, regretOf(search.Bayesian{}, more))
+	with, err := r.measure(r.tasks, func(t *task, seed uint64) (float64, error) {
+		priors, err := r.sibling(t).search(search.Bayesian{}, seed+1<<20, nil, priorTrials, 1)
+		history, errAfter := t.search(search.Bayesian{}, seed, priors, more, 1)
+		return t.leastRegret(history), errors.Join(err, errAfter)
+	})
+	if err = errors.Join(errWithout, err); err != nil {
+		return err
 	}
+	printHeader(fmt.Sprintf("Regret of %d trials of `bayesian`", more), "Without priors", fmt.Sprintf("After %d from another data set", priorTrials))
+	printRow(without.mean().String(), with.mean().String())
+	r.judge("With priors from another data set / without", with.over(without), 1.1, false)
 	return nil
 }

@@ -70,6 +70,11 @@ func TestArithmetic(t *testing.T) {
 		"even median":    {median([]float64{9, 1, 4, 2}), 3},
 		"floored regret": {medianRegret([]float64{0, 3e-4}), 2e-4},
 		"mean ratio":     {meanRatio([]float64{1, 32}, []float64{2, 4}), 2},
+		"mean of tasks":  {outcome{1, 2, 6}.mean().value, 3},
+		"its error":      {outcome{1, 3}.mean().spread, 1},
+		"ratio of means": {outcome{1, 3}.over(outcome{4, 4}).value, 0.5},
+		"its error too":  {outcome{1, 3}.over(outcome{4, 4}).spread, 0.25},
+		"a steady ratio": {outcome{1, 3}.over(outcome{2, 6}).spread, 0},
 		"hypervolume":    {hypervolume([][]float64{{2, 1}, {1, 2}, {2, 2}, {4, 0}, {0, 4}}, 3), 3},
 	} {
 		if math.Abs(c.got-c.want) > 1e-12 {
@@ -130,8 +135,13 @@ func TestBaselines(t *testing.T) {
 	if peer, regret, _ := optuna.first([]string{"absent", "gp-4.8"}, "hartmann6", 8, 100); peer != "gp-4.8" || figure(regret) != "1.28" {
 		t.Errorf("got %v from %s, want 1.28 from gp-4.8", regret, peer)
 	}
+	tasks, err := listTasks()
+	if err != nil {
+		t.Fatal(err)
+	}
 	for key := range optuna {
-		if _, err := problemsNamed([]string{key.problem}); err != nil {
+		isTask := slices.ContainsFunc(tasks, func(t *task) bool { return t.name == key.problem && t.half == "unseen" })
+		if _, err := problemsNamed([]string{key.problem}); err != nil && !isTask {
 			t.Error(err)
 		}
 	}

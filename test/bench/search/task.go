@@ -2,31 +2,34 @@ package main
 
 import (
 	_ "embed"
+	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/optjob/optjob/controller/search"
 )
 
-//go:embed tasks/evaluate.py
-var tasksScript string
+var (
+	//go:embed tasks/evaluate.py
+	tasksScript string
+	//go:embed tasks/tasks.csv
+	tasksTable string
+)
 
 // task is a tuning task from real training runs; see tasks/README.md.
 type task struct {
-	Name  string
-	Space []struct {
-		Name, Kind string
-		Values     []any
-		When       []any
-	}
-	Best, Median []float64
-	Epochs       int
-
-	space  search.Space
-	server *taskServer
+	name, half string
+	// best and median set the scale of each objective's regret.
+	best, median []float64
+	epochs       int
+	parameters   []parameter
+	space        search.Space
+	server       *taskServer
 }
 
 type taskServer struct {
@@ -34,34 +37,92 @@ type taskServer struct {
 	*pythonProcess
 }
 
-func loadTasks(python, folder string) (tasks []*task, stop func() error, err error) {
-	process, err := startPython(python, tasksScript, folder)
+// listTasks returns the rows of tasks.csv.
+func listTasks() (tasks []*task, _ error) {
+	rows, err := csv.NewReader(strings.NewReader(tasksTable)).ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range rows[1:] {
+		t := &task{name: row[0], half: row[1]}
+		for scale := row[2:]; len(scale) > 0 && scale[0] != ""; scale = scale[2:] {
+			best, errBest := strconv.ParseFloat(scale[0], 64)
+			median, errMedian := strconv.ParseFloat(scale[1], 64)
+			if err := errors.Join(errBest, errMedian); err != nil {
+				return nil, err
+			}
+			t.best, t.median = append(t.best, best), append(t.median, median)
+		}
+		tasks = append(tasks, t)
+	}
+	return tasks, nil
+}
+
+// taskSource says where the surrogates are, and which half of the tasks to take.
+type taskSource struct{ python, folder, half string }
+
+func taskFlags(flags *flag.FlagSet) *taskSource {
+	s := &taskSource{}
+	flags.StringVar(&s.python, "tasks-python", "", "a Python interpreter that has NumPy and ONNX Runtime")
+	flags.StringVar(&s.folder, "folder", "", "the folder that holds tasks.py")
+	flags.StringVar(&s.half, "half", "tuning", "which tasks to search: tuning, or unseen to report a figure")
+	return s
+}
+
+func (s *taskSource) load() (tasks []*task, stop func() error, err error) {
+	all, err := listTasks()
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := process.output.Decode(&tasks); err != nil {
-		return nil, nil, errors.Join(fmt.Errorf("reading the tasks of %s: %w", folder, err), process.close())
+	args := []string{s.folder}
+	for _, t := range all {
+		if t.half == s.half {
+			tasks, args = append(tasks, t), append(args, t.name)
+		}
+	}
+	if len(tasks) == 0 {
+		return nil, nil, fmt.Errorf("there is no half %q: choose tuning or unseen", s.half)
+	}
+	process, err := startPython(s.python, tasksScript, args...)
+	if err != nil {
+		return nil, nil, err
+	}
+	var described []description
+	if err := process.output.Decode(&described); err != nil {
+		return nil, nil, errors.Join(fmt.Errorf("reading the tasks of %s: %w", s.folder, err), process.close())
 	}
 	server := &taskServer{pythonProcess: process}
-	for _, t := range tasks {
-		var parameters []parameter
-		for _, given := range t.Space {
-			p := choice(given.Name, texts(given.Values)...)
-			if given.Kind != "categorical" {
-				p = linear(given.Name, given.Values[0].(float64), given.Values[1].(float64))
-				p.Log, p.Integer = strings.HasPrefix(given.Kind, "log"), strings.HasSuffix(strings.ToLower(given.Kind), "int")
-			}
-			if given.When != nil {
-				p = p.when(given.When[0].(string), texts(given.When[1].([]any))...)
-			}
-			parameters = append(parameters, p)
-		}
-		if t.space, err = newSpace(parameters); err != nil {
+	for i, t := range tasks {
+		t.epochs, t.parameters, t.server = described[i].Epochs, described[i].parameters(), server
+		if t.space, err = newSpace(t.parameters); err != nil {
 			return nil, nil, errors.Join(err, process.close())
 		}
-		t.server = server
 	}
 	return tasks, process.close, nil
+}
+
+// description is what evaluate.py says of a task.
+type description struct {
+	Space []struct {
+		Name, Kind   string
+		Values, When []any
+	}
+	Epochs int
+}
+
+func (d description) parameters() (parameters []parameter) {
+	for _, given := range d.Space {
+		p := choice(given.Name, texts(given.Values)...)
+		if given.Kind != "categorical" {
+			p = linear(given.Name, given.Values[0].(float64), given.Values[1].(float64))
+			p.Log, p.Integer = strings.HasPrefix(given.Kind, "log"), strings.HasSuffix(strings.ToLower(given.Kind), "int")
+		}
+		if given.When != nil {
+			p = p.when(given.When[0].(string), texts(given.When[1].([]any))...)
+		}
+		parameters = append(parameters, p)
+	}
+	return parameters
 }
 
 func texts(values []any) (all []string) {
@@ -75,16 +136,16 @@ func texts(values []any) (all []string) {
 func (t *task) evaluate(point search.Point, epoch int) []float64 {
 	t.server.Lock()
 	defer t.server.Unlock()
-	var values [][]float64
-	err := json.NewEncoder(t.server.input).Encode(map[string]any{"task": t.Name, "point": point, "epochs": []int{epoch}})
+	var values []float64
+	err := json.NewEncoder(t.server.input).Encode(map[string]any{"task": t.name, "point": point, "epoch": epoch})
 	if err = errors.Join(err, t.server.output.Decode(&values)); err != nil {
-		panic(fmt.Sprintf("%s at %v: %v", t.Name, point, err))
+		panic(fmt.Sprintf("%s at %v: %v", t.name, point, err))
 	}
-	return values[0]
+	return values
 }
 
 func (t *task) regret(value float64, objective int) float64 {
-	return (value - t.Best[objective]) / (t.Median[objective] - t.Best[objective])
+	return (value - t.best[objective]) / (t.median[objective] - t.best[objective])
 }
 
 // search runs so many trials after the priors, on so many of the objectives, and returns those trials.
@@ -96,7 +157,7 @@ func (t *task) search(sampler search.Sampler, seed uint64, priors []search.Trial
 	}
 	history, err := runStudy(sampler, study, usualInFlight, func(point search.Point) []float64 { return t.evaluate(point, 0)[:objectives] })
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", t.Name, err)
+		return nil, fmt.Errorf("%s: %w", t.name, err)
 	}
 	return history[len(priors):], nil
 }
@@ -119,16 +180,16 @@ func (t *task) train(sampler search.Sampler, pruner search.Pruner, seed uint64, 
 	if pruner != nil {
 		study.Budget, rungs = 10*trainings, pruner.Rungs()
 	}
-	for left := trainings * t.Epochs; left >= t.Epochs && len(study.History) < study.Budget; {
+	for left := trainings * t.epochs; left >= t.epochs && len(study.History) < study.Budget; {
 		point, err := sampler.Suggest(study)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", t.Name, err)
+			return nil, fmt.Errorf("%s: %w", t.name, err)
 		}
-		index, spent := len(study.History), t.Epochs
+		index, spent := len(study.History), t.epochs
 		study.History = append(study.History, search.Trial{Point: point, CompletionIndex: index})
-		trial, scout := &study.History[index], index < search.Scouts(sampler, pruner, study.Budget)
+		trial, scout := &study.History[index], 0 < index && index < search.Scouts(sampler, pruner, study.Budget)
 		for _, rung := range rungs {
-			if int(rung) >= t.Epochs {
+			if int(rung) >= t.epochs {
 				break
 			}
 			reported := point

@@ -1,7 +1,7 @@
-"""Serves the tasks of a folder's tasks.py over standard input and output, a JSON line at a time.
+"""Serves tasks over standard input and output, a JSON line at a time.
 
-The first line out describes them. Each line in names a task, a point and some epochs, and is
-answered with the objectives after each of those. Epoch 0 stands for the whole training.
+Usage: evaluate.py FOLDER TASK... The first line out describes the tasks. Each line in names a task,
+a point and an epoch, and is answered with the objectives. Epoch 0 stands for the whole training.
 """
 
 import importlib
@@ -12,22 +12,19 @@ import sys
 def main() -> None:
     sys.dont_write_bytecode = True
     sys.path.insert(0, sys.argv[1])
-    tasks = importlib.import_module("tasks").TASKS
+    module = importlib.import_module("tasks")
+    tasks = {}
+    for name in sys.argv[2:]:
+        family, _, data_set = name.partition("-")
+        tasks[name] = getattr(module, family)(int(data_set), (), ())
     described = [
-        {
-            "name": name,
-            "space": [parameter._asdict() for parameter in task.space],
-            "best": task.best,
-            "median": task.median,
-            "epochs": task.epochs,
-        }
-        for name, task in tasks.items()
+        {"space": [parameter._asdict() for parameter in task.space], "epochs": task.epochs}
+        for task in tasks.values()
     ]
     print(json.dumps(described), flush=True)
     for line in sys.stdin:
         asked = json.loads(line)
-        task, point = tasks[asked["task"]], asked["point"]
-        values = [task.evaluate(point, epoch or None) for epoch in asked["epochs"]]
+        values = tasks[asked["task"]].evaluate(asked["point"], asked["epoch"] or None)
         print(json.dumps(values), flush=True)
 
 
