@@ -121,8 +121,6 @@ func (e *entry) givePod(p *pod) {
 	}
 	// A suspension from before the pod does not concern it.
 	a.restarts, a.suspended = statusOf(p.Pod, a.container).RestartCount, e.child.isSuspended() || a.suspended && p.disruption != nil
-	// A child starts anew when it leaves its queue, which shows a suspension that came and went unseen.
-	a.suspended = a.suspended || p.DeletionTimestamp != nil && deletionTime(p.Pod).Before(e.child.StartTime)
 	if a.restarts > 0 && !a.earlier.Resumed {
 		a.earlier, a.logged = a.earlier.Resume(), a.earlier.Resume()
 	}

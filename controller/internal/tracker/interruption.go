@@ -49,6 +49,10 @@ func (e *entry) updateVerdict() {
 		a.interrupted, a.broken = a.interrupted || a.pod != nil && !a.hasEnded(), false
 		return
 	}
+	if a.pod != nil && a.pod.DeletionTimestamp != nil && deletionTime(a.pod.Pod).Before(e.child.StartTime) {
+		// A child starts anew when it leaves its queue, which shows a suspension that came and went unseen.
+		a.suspended = true
+	}
 	pods := slices.DeleteFunc(slices.Clone(e.pods), func(p *pod) bool { return !e.isOfAttempt(p) })
 	var firstFailure moment
 	for _, p := range pods {
