@@ -73,7 +73,7 @@ bench: ## Measure the controller, admission and check, or only what matches BENC
 .PHONY: bench-search
 bench-search: ## Measure the samplers and pruners beside Optuna's: on the real tasks in the folder TASKS, or else on formulas.
 ifdef TASKS
-	python=$$(hack/conda.sh tasks)/python && go run ./test/bench/search tasks -first-seed 1000 -python "$$python" -folder "$$TASKS"
+	python=$$(hack/conda.sh tasks)/python && go run ./test/bench/search tasks -half unseen -first-seed 1000 -tasks-python "$$python" -folder "$$TASKS"
 else
 	python=$$(hack/conda.sh optuna)/python || { python=; echo "Without Optuna, time per suggestion is not measured." >&2; }; \
 	go run ./test/bench/search report -first-seed 1000 -python "$$python" -plot docs/convergence.svg

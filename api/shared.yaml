@@ -11,6 +11,7 @@ recordSize:
   - {name: rungs, bytes: 227, manual: "The rungs, under a pruner"}
   - {name: front, bytes: 36, manual: "Its name in `paretoFront`, with several objectives"}
   - {name: parent, bytes: 50, manual: "`parentTrial`, under `pbt`"}
+  - {name: repeat, bytes: 12, manual: "`repeat`, with `repeats`"}
 
 # CEL. $recordSize and its like are the sizes above, and $knownKinds is a map that is made from api/kinds.yaml.
 expressions:
@@ -26,13 +27,13 @@ expressions:
 
   recordSizes: |-
     {'record': $recordSize, 'parameter': $parameterSize, 'metric': $metricSize, 'outputs': $outputsSize, 'output': $outputSize,
-     'rungs': $rungsSize, 'front': $frontSize, 'parent': $parentSize}
+     'rungs': $rungsSize, 'front': $frontSize, 'parent': $parentSize, 'repeat': $repeatSize}
 
   # An edit of what is searched is judged as a new job is.
   newSearch: |-
     request.operation == 'CREATE' ||
     ['jobTemplate', 'trainJobTemplate', 'workloadTemplate', 'parameters', 'constraints',
-     'objectives', 'metrics', 'pruneAlgorithm'].exists(field,
+     'objectives', 'metrics', 'pruneAlgorithm', 'repeats'].exists(field,
       dyn(object.spec)[?field] != dyn(oldObject.spec)[?field])
   addsTrials: |-
     object.spec.numTrials > oldObject.spec.numTrials ||

@@ -3476,7 +3476,7 @@ spec:
                 properties:
                   additional:
                     description: |-
-                      additional names metrics whose last value is recorded beside the objectives, up to 8 in all.
+                      additional names metrics whose value is recorded beside the objectives, up to 8 in all.
                       Each is typed as it is printed, spaces and quotes included.
                     items:
                       maxLength: 64
@@ -3605,8 +3605,9 @@ spec:
                         rule: self.matches(r'^[^\s\pC]([^\pC]*[^\s\pC])?$')
                     strategy:
                       default: Last
-                      description: 'strategy says which of a trial''s reported values
-                        counts: the Last or the Best.'
+                      description: |-
+                        strategy says which of a trial's reported values counts: the Last or the Best.
+                        If the first objective has Best, additional metrics and outputs come from the same step, unless they are printed only once.
                       enum:
                       - Last
                       - Best
@@ -4172,6 +4173,11 @@ spec:
                       x-kubernetes-list-map-keys:
                       - name
                       x-kubernetes-list-type: map
+                    pruned:
+                      description: |-
+                        pruned says that a pruner stopped the trial, so that its values are from an earlier step.
+                        Samplers then take it for worse than those that ran to their end.
+                      type: boolean
                   required:
                   - metrics
                   - parameters
@@ -4253,6 +4259,28 @@ spec:
                     compared at step %d, so none could be pruned; raise maxSteps,
                     or lower minSteps'' .format([self.maxSteps, self.?median.minSteps.or(self.?asha.minSteps).orValue(0)])'
                   rule: '!has(self.maxSteps) || self.maxSteps > self.?median.minSteps.or(self.?asha.minSteps).orValue(0)'
+              repeats:
+                description: |-
+                  repeats runs points several times, and ranks them by their means. It does not go with hyperband or pbt.
+                  Mutable; adding it with top and more trials reopens a job that has ended.
+                properties:
+                  count:
+                    description: count is how often a point runs.
+                    format: int32
+                    maximum: 20
+                    minimum: 2
+                    type: integer
+                  top:
+                    description: |-
+                      top limits the repeats to so many points, those with the best first runs. Each point then runs once,
+                      and the end of the budget goes to the other runs. Those ignore a goal and maxTrialsWithoutImprovement.
+                    format: int32
+                    maximum: 500
+                    minimum: 1
+                    type: integer
+                required:
+                - count
+                type: object
               retainTrials:
                 default: All
                 description: |-
@@ -4446,7 +4474,7 @@ spec:
                   repeat one whose trials all failed or were stopped. hyperband takes none.
                 items:
                   description: StartingPoint is a point to try before the algorithm
-                    chooses any more.
+                    chooses any more. It is never pruned.
                   properties:
                     parameters:
                       description: parameters has a value for every parameter that
@@ -8287,6 +8315,11 @@ spec:
                 priorTrials, or give their points as startingPoints
               rule: '!self.?searchAlgorithm.pbt.hasValue() || size(self.?priorTrials.orValue([]))
                 == 0'
+            - fieldPath: .repeats
+              message: hyperband and pbt decide themselves which points run again;
+                remove repeats, or use another searchAlgorithm
+              rule: '!has(self.repeats) || !self.?searchAlgorithm.hyperband.hasValue()
+                && !self.?searchAlgorithm.pbt.hasValue()'
             - fieldPath: .parameters
               messageExpression: '''parameter %s: reinforce learns odds for choices;
                 make it categorical, or use tpe''.format([self.parameters.filter(p,
@@ -8309,10 +8342,11 @@ spec:
                 == self.metrics.container)'
             - fieldPath: .trainJobTemplate.spec.trainer.env
               message: a TrainJob holds 128 variables, of which the trial takes two
-                and one for each parameter, and one more under pbt; remove some, or
-                set them in the runtime
+                and one for each parameter, and one more with pbt or repeats; remove
+                some, or set them in the runtime
               rule: 'size(self.?trainJobTemplate.spec.trainer.env.orValue([])) + size(self.parameters)
-                + (self.?searchAlgorithm.pbt.hasValue() ? 3 : 2) <= 128'
+                + (self.?searchAlgorithm.pbt.hasValue() || has(self.repeats) ? 3 :
+                2) <= 128'
             - fieldPath: .metrics.rank
               message: rank is for a Job or a TrainJob; remove it, and pick the pod
                 with workloadTemplate.reporter
@@ -8502,10 +8536,12 @@ spec:
                 description: |-
                   result is the best succeeded trial so far that keeps the constraints, by the first objective.
                   Ties go to the one that is better in the next objective, and then to the earlier trial.
+                  Under hyperband it is among those that had the most of the resource. With repeats it is the first run of the best point.
                 properties:
                   metrics:
                     description: metrics are the trial's objectives, then its additional
-                      metrics.
+                      metrics. With repeats they are the means over the point's succeeded
+                      runs.
                     items:
                       description: Metric is one reported value.
                       properties:
@@ -8538,7 +8574,8 @@ spec:
                           minLength: 1
                           type: string
                         value:
-                          description: value is the text that was reported last.
+                          description: value is the text that was reported last or,
+                            under the strategy Best, at the best step.
                           maxLength: 2048
                           minLength: 1
                           type: string
@@ -8647,6 +8684,36 @@ spec:
                       description: creationTime is when the record was added.
                       format: date-time
                       type: string
+                    curve:
+                      description: curve is the way to the first objective's value.
+                        It is written when the trial ends, unless the history has
+                        no room to spare.
+                      properties:
+                        counted:
+                          description: counted says that the trial printed no step,
+                            so that the steps count its reports.
+                          type: boolean
+                        steps:
+                          description: steps are the steps of the values, in rising
+                            order.
+                          items:
+                            maxLength: 24
+                            type: string
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        values:
+                          description: values has a number for each step, or NaN.
+                          items:
+                            maxLength: 24
+                            type: string
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - steps
+                      - values
+                      type: object
                     exitCode:
                       description: exitCode is that of the container whose failure
                         ended the trial.
@@ -8715,7 +8782,8 @@ spec:
                             minLength: 1
                             type: string
                           value:
-                            description: value is the text that was reported last.
+                            description: value is the text that was reported last
+                              or, under the strategy Best, at the best step.
                             maxLength: 2048
                             minLength: 1
                             type: string
@@ -8827,6 +8895,12 @@ spec:
                         none, or ConstraintViolated.
                       maxLength: 64
                       type: string
+                    repeat:
+                      description: repeat is the number of this run of its point,
+                        from 0.
+                      format: int32
+                      minimum: 0
+                      type: integer
                     rungs:
                       description: |-
                         rungs holds the objective at each of the pruner's rungs that the trial has
@@ -8878,6 +8952,30 @@ spec:
                 - message: records must stay in the order of their index; append new
                     ones at the end
                   rule: size(oldSelf) == 0 || self.map(t, t.index).isSorted()
+              units:
+                description: units holds the unit of each metric that is printed with
+                  one. All records have their values in that unit.
+                items:
+                  description: MetricUnit is the unit of a metric.
+                  properties:
+                    metric:
+                      description: metric is the metric's name.
+                      maxLength: 64
+                      minLength: 1
+                      type: string
+                    unit:
+                      description: unit is the first with which a trial printed it,
+                        such as ms.
+                      maxLength: 8
+                      minLength: 1
+                      type: string
+                  required:
+                  - metric
+                  - unit
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
             x-kubernetes-validations:
             - fieldPath: .seed

@@ -22,7 +22,7 @@ spec:
       expression: |- # Generated from $newSearch in api/shared.yaml.
         request.operation == 'CREATE' ||
         ['jobTemplate', 'trainJobTemplate', 'workloadTemplate', 'parameters', 'constraints',
-         'objectives', 'metrics', 'pruneAlgorithm'].exists(field,
+         'objectives', 'metrics', 'pruneAlgorithm', 'repeats'].exists(field,
           dyn(object.spec)[?field] != dyn(oldObject.spec)[?field])
 
   variables:

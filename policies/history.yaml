@@ -40,8 +40,9 @@ spec:
             [object.status.trials[old.index]] : object.status.trials
           ).exists(trial,
             trial.trainJobName == old.trainJobName && trial.index == old.index &&
-            trial.?parameters == old.?parameters && trial.?parentTrial == old.?parentTrial))
-      message: "status.trials: a trial's parent, index and parameters never change; add a new record instead"
+            trial.?parameters == old.?parameters && trial.?parentTrial == old.?parentTrial &&
+            trial.?repeat.orValue(0) == old.?repeat.orValue(0)))
+      message: "status.trials: a trial's repeat, parent, index and parameters never change; add a new record instead"
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

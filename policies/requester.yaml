@@ -23,7 +23,7 @@ spec:
       expression: |- # Generated from $grantsBudget in api/shared.yaml.
         request.operation == 'CREATE' ||
         ['jobTemplate', 'trainJobTemplate', 'workloadTemplate', 'parameters', 'constraints',
-         'objectives', 'metrics', 'pruneAlgorithm'].exists(field,
+         'objectives', 'metrics', 'pruneAlgorithm', 'repeats'].exists(field,
           dyn(object.spec)[?field] != dyn(oldObject.spec)[?field]) ||
         object.spec.numTrials > oldObject.spec.numTrials ||
         size(object.spec.?startingPoints.orValue([])) > size(oldObject.spec.?startingPoints.orValue([])) ||

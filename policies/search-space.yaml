@@ -25,7 +25,7 @@ spec:
       expression: |- # Generated from $newSearchOrTrials in api/shared.yaml.
         request.operation == 'CREATE' ||
         ['jobTemplate', 'trainJobTemplate', 'workloadTemplate', 'parameters', 'constraints',
-         'objectives', 'metrics', 'pruneAlgorithm'].exists(field,
+         'objectives', 'metrics', 'pruneAlgorithm', 'repeats'].exists(field,
           dyn(object.spec)[?field] != dyn(oldObject.spec)[?field]) ||
         object.spec.numTrials > oldObject.spec.numTrials ||
         size(object.spec.?startingPoints.orValue([])) > size(oldObject.spec.?startingPoints.orValue([]))
@@ -35,7 +35,7 @@ spec:
     - name: bytesOf
       expression: |- # Generated from $recordSizes in api/shared.yaml.
         {'record': 370, 'parameter': 23, 'metric': 47, 'outputs': 13, 'output': 23,
-         'rungs': 227, 'front': 36, 'parent': 50}
+         'rungs': 227, 'front': 36, 'parent': 50, 'repeat': 12}
 
     # A sampled number has at most 24 characters. JSON spells some characters of a choice in six bytes,
     # so all count as that but for letters, and for ASCII other than controls and " & ' < > [ \ ] ^.
@@ -62,6 +62,7 @@ spec:
         variables.bytesOf.record + variables.parameterBytes + variables.metricBytes + variables.outputBytes +
         (size(object.spec.objectives) > 1 ? variables.bytesOf.front : 0) +
         (has(object.spec.pruneAlgorithm) ? variables.bytesOf.rungs : 0) +
+        (has(object.spec.repeats) ? variables.bytesOf.repeat : 0) +
         (object.spec.?searchAlgorithm.pbt.hasValue() ? variables.bytesOf.parent : 0)
 
     # Printed, the spec is as long as in JSON, but for the three characters that JSON escapes.
@@ -279,6 +280,22 @@ spec:
         'spec.parameters[%s].searchSpace: a constraint reads it as an int; append only whole numbers, such as 64'
           .format([variables.noLongerWhole[0].name])
 
+    # Repeats. Without top, one point must have all its runs.
+    - expression: >-
+        !has(object.spec.repeats) ||
+        object.spec.repeats.?top.orValue(1) * object.spec.repeats.count <= object.spec.numTrials
+      messageExpression: >-
+        'spec.numTrials: repeats needs %d trials, as each run counts; raise numTrials, or repeat less'
+          .format([object.spec.repeats.?top.orValue(1) * object.spec.repeats.count])
+
+    - expression: >-
+        !has(object.spec.repeats) ||
+        size(variables.waiting) + object.spec.repeats.?top.orValue(size(variables.waiting)) *
+          (object.spec.repeats.count - 1) <= object.spec.numTrials
+      message: >-
+        spec.numTrials: the budget is too small for the starting points and the runs that repeats adds;
+        raise numTrials, or remove some
+
     # Starting points.
     - expression: size(variables.waiting) == 0 || size(object.spec.startingPoints) <= object.spec.numTrials
       messageExpression: >-
@@ -314,7 +331,7 @@ spec:
     - expression: "!variables.identities.exists(point, point in variables.liveTrials)"
       message: >-
         spec.startingPoints: a trial at this point has succeeded or is under way; only a point whose trials
-        failed or were stopped is tried again
+        failed or were stopped is tried again, and repeats runs the others again
 
     # The product is allowed its rounding error, so that 0.1 to 0.3 spans a factor of 3.
     - expression: >-

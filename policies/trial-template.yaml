@@ -24,7 +24,7 @@ spec:
       expression: |- # Generated from $newSearch in api/shared.yaml.
         request.operation == 'CREATE' ||
         ['jobTemplate', 'trainJobTemplate', 'workloadTemplate', 'parameters', 'constraints',
-         'objectives', 'metrics', 'pruneAlgorithm'].exists(field,
+         'objectives', 'metrics', 'pruneAlgorithm', 'repeats'].exists(field,
           dyn(object.spec)[?field] != dyn(oldObject.spec)[?field])
 
   variables:
@@ -56,7 +56,7 @@ spec:
       expression: >-
         dyn(object.spec.parameters.map(p, '$(KUBEFLOW_TRAINER_OPT_' + p.name + ')') +
           ['$(OPTJOB_TRIAL_NAME)', '$(OPTJOB_TRIAL_INDEX)', '$(OPTJOB_PARAMETERS)',
-           '$(OPTJOB_PARENT_TRIAL_NAME)'])
+           '$(OPTJOB_PARENT_TRIAL_NAME)', '$(OPTJOB_REPEAT)'])
 
     - name: references
       expression: dyn(variables.text.findAll(r'\$\(\w+[)=]?'))
@@ -184,11 +184,16 @@ spec:
       message: >-
         spec: $(OPTJOB_PARENT_TRIAL_NAME) is set only under pbt; remove it, or set searchAlgorithm.pbt
 
+    - expression: >-
+        !('$(OPTJOB_REPEAT)' in variables.references) || has(object.spec.repeats) ||
+        '$(OPTJOB_REPEAT)' in variables.ownVariables
+      message: "spec: $(OPTJOB_REPEAT) is set only with repeats; remove it, or set spec.repeats"
+
     # A TrainJob holds 128 variables, and this is the one that is left out if there is no room.
     - expression: >-
         !('$(OPTJOB_PARAMETERS)' in variables.references) ||
         size(variables.trainJob.?trainer.env.orValue([])) + size(object.spec.parameters) +
-        (object.spec.?searchAlgorithm.pbt.hasValue() ? 3 : 2) < 128
+        (object.spec.?searchAlgorithm.pbt.hasValue() || has(object.spec.repeats) ? 3 : 2) < 128
       message: >-
         spec.trainJobTemplate: trainer.env leaves no room for OPTJOB_PARAMETERS; remove a variable
 
@@ -212,7 +217,7 @@ spec:
 
     - expression: >-
         !'%s'.format([variables.trainJob.?initializer.orValue({})]).replace('$$', '')
-          .matches(r'\$\((KUBEFLOW_TRAINER_OPT_|OPTJOB_(TRIAL_|PARENT_|PARAMETERS))')
+          .matches(r'\$\((KUBEFLOW_TRAINER_OPT_|OPTJOB_(TRIAL_|PARENT_|PARAMETERS|REPEAT))')
       message: >-
         spec.trainJobTemplate.spec.initializer: only the trainer gets the trial's variables;
         use a fixed value, or move the work to the trainer
@@ -224,7 +229,7 @@ spec:
               job.?template.spec.template.spec[?list].orValue([]).all(container,
                 container.name == 'node' ||
                 !'%s'.format([container]).replace('$$', '')
-                  .matches(r'\$\((KUBEFLOW_TRAINER_OPT_|OPTJOB_(TRIAL_|PARENT_|PARAMETERS))')))))
+                  .matches(r'\$\((KUBEFLOW_TRAINER_OPT_|OPTJOB_(TRIAL_|PARENT_|PARAMETERS|REPEAT))')))))
       message: >-
         spec.trainJobTemplate.spec.runtimePatches: only the trainer gets the trial's variables;
         use a fixed value, or move the work to the trainer
@@ -239,6 +244,9 @@ spec:
       messageExpression: >-
         'spec.%s: the controller owns the variable %s; remove or rename it'
           .format([variables.field, variables.reservedVariables[0]])
+
+    - expression: "!has(object.spec.repeats) || !('$(OPTJOB_REPEAT)' in variables.ownVariables)"
+      message: "spec: with repeats, the controller owns the variable OPTJOB_REPEAT; remove or rename it"
 
     - expression: size(variables.reservedLabels) == 0
       messageExpression: >-

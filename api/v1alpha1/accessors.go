@@ -45,6 +45,14 @@ func (s *OptimizationJobStatus) Explanation() *metav1.Condition {
 	return meta.FindStatusCondition(s.Conditions, string(s.State))
 }
 
+// Trial returns a prior trial in the form of a record, which has no name.
+func (t PriorTrial) Trial() Trial {
+	if t.Pruned {
+		return Trial{State: TrialEarlyStopped, Reason: ReasonPruned, Parameters: t.Parameters, Metrics: t.Metrics}
+	}
+	return Trial{State: TrialSucceeded, Parameters: t.Parameters, Metrics: t.Metrics}
+}
+
 // Feasible reports whether a trial has succeeded and kept the constraints, and so may be the result.
 func (t *Trial) Feasible() bool {
 	return t.State == TrialSucceeded && t.Reason != ReasonConstraintViolated

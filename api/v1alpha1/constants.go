@@ -21,6 +21,8 @@ const (
 	EnvTrialName = "OPTJOB_TRIAL_NAME"
 	// EnvTrialIndex holds the trial's position in the history, from 0.
 	EnvTrialIndex = "OPTJOB_TRIAL_INDEX"
+	// EnvRepeat holds, with spec.repeats, the number of this run of its point, from 0.
+	EnvRepeat = "OPTJOB_REPEAT"
 	// EnvParentTrialName holds, under pbt, the name of the trial whose checkpoint to load, or nothing.
 	EnvParentTrialName = "OPTJOB_PARENT_TRIAL_NAME"
 )
@@ -59,7 +61,8 @@ const (
 	ReasonChildNotEnding = "ChildNotEnding"
 	// ReasonInterrupted means that a trial is interrupted again and again, and gets no further.
 	ReasonInterrupted = "Interrupted"
-	// ReasonMetricAmbiguous means that an objective's name fits two series of a log.
+	// ReasonMetricAmbiguous means that a metric's name fits two series of a log. If the metric would rank the trial, this is also
+	// the reason of Created while the name can be corrected, and after that the reason of the failed trial.
 	ReasonMetricAmbiguous = "MetricAmbiguous"
 	// ReasonStepMissing means that trials report the objective but never the pruner's stepMetric.
 	ReasonStepMissing = "StepMissing"

@@ -24,6 +24,7 @@ type Objective struct {
 	Goal Double `json:"goal,omitempty"`
 
 	// strategy says which of a trial's reported values counts: the Last or the Best.
+	// If the first objective has Best, additional metrics and outputs come from the same step, unless they are printed only once.
 	// +kubebuilder:default=Last
 	// +optional
 	Strategy MetricStrategy `json:"strategy,omitempty"`
@@ -53,7 +54,7 @@ const (
 
 // MetricsSpec says what to record and where to read it.
 type MetricsSpec struct {
-	// additional names metrics whose last value is recorded beside the objectives, up to 8 in all.
+	// additional names metrics whose value is recorded beside the objectives, up to 8 in all.
 	// Each is typed as it is printed, spaces and quotes included.
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=7

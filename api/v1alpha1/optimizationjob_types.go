@@ -205,6 +205,12 @@ type OptimizationJobList struct {
 // +cel:message=pbt goes on from the checkpoints of its own trials; remove priorTrials, or give their points
 // +    as startingPoints
 //
+// +cel:rule=!has(self.repeats) ||
+// +    !self.?searchAlgorithm.hyperband.hasValue() && !self.?searchAlgorithm.pbt.hasValue()
+// +cel:fieldPath=.repeats
+// +cel:message=hyperband and pbt decide themselves which points run again; remove repeats, or use another
+// +    searchAlgorithm
+//
 // +cel:rule=!self.?searchAlgorithm.reinforce.hasValue() ||
 // +    self.parameters.all(p, has(p.searchSpace.categorical))
 // +cel:fieldPath=.parameters
@@ -228,10 +234,10 @@ type OptimizationJobList struct {
 // +    metrics.container out to read the first'.format([self.metrics.container])
 //
 // +cel:rule=size(self.?trainJobTemplate.spec.trainer.env.orValue([])) + size(self.parameters) +
-// +    (self.?searchAlgorithm.pbt.hasValue() ? 3 : 2) <= 128
+// +    (self.?searchAlgorithm.pbt.hasValue() || has(self.repeats) ? 3 : 2) <= 128
 // +cel:fieldPath=.trainJobTemplate.spec.trainer.env
 // +cel:message=a TrainJob holds 128 variables, of which the trial takes two and one for each parameter, and
-// +    one more under pbt; remove some, or set them in the runtime
+// +    one more with pbt or repeats; remove some, or set them in the runtime
 //
 // +cel:rule=self.?metrics.rank.orValue(0) == 0 || !has(self.workloadTemplate)
 // +cel:fieldPath=.metrics.rank
@@ -367,6 +373,11 @@ type OptimizationJobSpec struct {
 	// +kubebuilder:validation:MaxItems=200
 	// +optional
 	PriorTrials []PriorTrial `json:"priorTrials,omitempty"`
+
+	// repeats runs points several times, and ranks them by their means. It does not go with hyperband or pbt.
+	// Mutable; adding it with top and more trials reopens a job that has ended.
+	// +optional
+	Repeats *Repeats `json:"repeats,omitempty"`
 
 	// numTrials is the budget: every record in status.trials counts, failed ones
 	// too. Mutable. Raising it reopens a job that has used it up; at or below the

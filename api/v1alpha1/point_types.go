@@ -1,6 +1,6 @@
 package v1alpha1
 
-// StartingPoint is a point to try before the algorithm chooses any more.
+// StartingPoint is a point to try before the algorithm chooses any more. It is never pruned.
 type StartingPoint struct {
 	// parameters has a value for every parameter that exists at this point.
 	// +listType=map
@@ -31,6 +31,11 @@ type PriorTrial struct {
 	// +    .format([self.value])
 	// +required
 	Metrics []Metric `json:"metrics,omitempty"`
+
+	// pruned says that a pruner stopped the trial, so that its values are from an earlier step.
+	// Samplers then take it for worse than those that ran to their end.
+	// +optional
+	Pruned bool `json:"pruned,omitempty"`
 }
 
 // Constraint is a rule that a trial must keep.

@@ -36,6 +36,7 @@ type OptimizationJobStatus struct {
 
 	// result is the best succeeded trial so far that keeps the constraints, by the first objective.
 	// Ties go to the one that is better in the next objective, and then to the earlier trial.
+	// Under hyperband it is among those that had the most of the resource. With repeats it is the first run of the best point.
 	// +optional
 	Result *Result `json:"result,omitempty"`
 
@@ -79,6 +80,12 @@ type OptimizationJobStatus struct {
 	// +kubebuilder:validation:Minimum=0
 	// +optional
 	OutdatedTrials int32 `json:"outdatedTrials,omitempty"`
+
+	// units holds the unit of each metric that is printed with one. All records have their values in that unit.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=8
+	// +optional
+	Units []MetricUnit `json:"units,omitempty"`
 
 	// seed is the seed in use, so that a restored or repeated search draws the same points.
 	// +kubebuilder:validation:Minimum=0
@@ -169,7 +176,7 @@ type Result struct {
 	// +optional
 	Parameters []ParameterAssignment `json:"parameters,omitempty"`
 
-	// metrics are the trial's objectives, then its additional metrics.
+	// metrics are the trial's objectives, then its additional metrics. With repeats they are the means over the point's succeeded runs.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=8
 	// +optional
@@ -202,6 +209,11 @@ type Trial struct {
 	// +optional
 	ParentTrial string `json:"parentTrial,omitempty"`
 
+	// repeat is the number of this run of its point, from 0.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Repeat int32 `json:"repeat,omitempty"`
+
 	// parameters are the values to try. A parameter whose condition does not hold is left out.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=100
@@ -229,6 +241,10 @@ type Trial struct {
 	// +kubebuilder:validation:items:MaxLength=24
 	// +optional
 	Rungs []string `json:"rungs,omitempty"`
+
+	// curve is the way to the first objective's value. It is written when the trial ends, unless the history has no room to spare.
+	// +optional
+	Curve *Curve `json:"curve,omitempty"`
 
 	// state is Pending (no child seen yet), Running, Succeeded, Failed or EarlyStopped.
 	// +required
@@ -284,6 +300,42 @@ type Trial struct {
 	// progress lets a restarted controller go on with an unfinished trial.
 	// +optional
 	Progress *TrialProgress `json:"progress,omitempty"`
+}
+
+// Curve is a sample of the values that a trial has reported.
+type Curve struct {
+	// steps are the steps of the values, in rising order.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=24
+	// +required
+	Steps []string `json:"steps,omitempty"`
+
+	// values has a number for each step, or NaN.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=24
+	// +required
+	Values []string `json:"values,omitempty"`
+
+	// counted says that the trial printed no step, so that the steps count its reports.
+	// +optional
+	Counted bool `json:"counted,omitempty"`
+}
+
+// MetricUnit is the unit of a metric.
+type MetricUnit struct {
+	// metric is the metric's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=64
+	// +required
+	Metric string `json:"metric,omitempty"`
+
+	// unit is the first with which a trial printed it, such as ms.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=8
+	// +required
+	Unit string `json:"unit,omitempty"`
 }
 
 // TrialProgress is what the controller knows of an unfinished trial, beside the rest of its record.
@@ -408,7 +460,7 @@ type Output struct {
 	// +required
 	Name string `json:"name,omitempty"`
 
-	// value is the text that was reported last.
+	// value is the text that was reported last or, under the strategy Best, at the best step.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=2048
 	// +required

@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var (
 	// counter matches the names after which "3/9", "[3]" and "#3" are a position.
 	counter = regexp.MustCompile(`(?i)(?:epoch|\bep|step|iter|iteration|batch|round|episode|update|fold|trial)s?$`)
+	// batchPosition matches "step" and its like, and "[10/90]" unless that counts epochs.
+	batchPosition = regexp.MustCompile(`(?i)\b(?:step|iter|iteration|batch)\b|(?:[^h]:|[\]\d]) *[\[(] *\d+ */ *\d+`)
 	// A name such as mAP@.5:.95 ends in a range, whose colon separates nothing.
 	lowerBound, upperBound = regexp.MustCompile(`[@_]\d*\.\d+$`), regexp.MustCompile(`^\d*\.\d\d?(?:\D|$)`)
 )
@@ -43,6 +46,10 @@ func (g Grammar) readSpaced(before, after []byte) (Report, int) {
 	}
 	report, length := g.readNumber(before, cell)
 	if report.Value == "" || report.Form == Key || isDigit(report.Name[0]) || isNull([]byte(report.Value)) {
+		return Report{}, 0
+	}
+	// Without a separator, a whole number in square brackets is an index.
+	if report.listed && !strings.Contains(report.Value, ".") {
 		return Report{}, 0
 	}
 	next, closed := cutBorder(cell[length:])
@@ -81,7 +88,11 @@ func (g Grammar) readNumber(before, after []byte) (Report, int) {
 		bracket = len(after) - len(text) + 1
 	}
 	number, length := readValue(after[bracket:])
-	if number == nil {
+	item, itemLength := []byte(nil), 0
+	if bracket > 0 && after[bracket-1] == '[' {
+		item, itemLength = readOnlyItem(after[bracket:])
+	}
+	if number == nil && item == nil {
 		return Report{}, 0
 	}
 	report := g.readName(before)
@@ -90,15 +101,25 @@ func (g Grammar) readNumber(before, after []byte) (Report, int) {
 	}
 	length += bracket
 	share, shareLength := readShare(number, after[length:])
-	if (bracket > 0 || share != nil) && !counter.MatchString(report.Name) && (g.Step == "" || !report.EndsWith(g.Step)) {
+	if (bracket > 0 || share != nil) && (number == nil || !g.isPosition(report)) {
 		if bracket > 0 {
-			return Report{}, 0
+			report.Value, report.listed = shorten(item), true
+			return report, bracket + itemLength
 		}
 		number = share
 	}
 	unit := unitLength(after[length:])
 	report.Value, report.Unit = shorten(number), string(after[length:length+unit])
+	if after[length-1] == '%' {
+		report.Bracketed = readBracketed(after[length:], "%")
+	} else {
+		report.Bracketed = readBracketed(after[length+unit:], report.Unit)
+	}
 	return report, length + unit + shareLength
+}
+
+func (g Grammar) isPosition(report Report) bool {
+	return counter.MatchString(report.Name) || g.Step != "" && report.EndsWith(g.Step)
 }
 
 // readIndex reads the "[10] " or "10:<tab>" with which a line may start.

@@ -60,6 +60,9 @@ type scanner struct {
 	reports     []Report
 	split       string
 	redraws     redraws
+	blocks      blocks
+	// listing says that only names and values have come since the last reports, and inList that they have the looks of a list.
+	listing, inList bool
 	// relayed reads the text that optjob-relay has wrapped in JSON.
 	relayed *scanner
 }
@@ -131,12 +134,19 @@ func (s *scanner) read(p piece) {
 	s.window = p.text
 	s.collect(len(s.window))
 	s.reports = s.grammar.match(s.window, s.reports)
+	s.inList = s.listing && s.inList || isListed(s.window) && (len(s.reports) == 0 || s.window[0] == ' ' || s.reports[0].Form == Row)
 	for i := range s.reports {
-		s.reports[i].Redraw, s.reports[i].Percent = p.redraw, p.percent
+		s.reports[i].InList = s.inList
+		s.reports[i].Redraw, s.reports[i].Percent, s.reports[i].Continues = p.redraw, p.percent, s.listing
+		if p.redraw {
+			s.reports[i].Block = ""
+		}
 	}
 	if len(s.reports) > 0 {
 		s.emit(s.reports)
 	}
+	s.blocks.endLine(s.window)
+	s.listing = len(s.reports) > 0 || s.listing && isListed(s.window)
 	s.next, s.taken, s.reports, s.split = 0, 0, s.reports[:0], ""
 }
 
@@ -161,6 +171,9 @@ func (s *scanner) unwrap(line []byte) bool {
 
 // collect reads the reports whose separators lie before end.
 func (s *scanner) collect(end int) {
+	if s.next == 0 {
+		s.blocks.startLine(s.window)
+	}
 	if len(s.grammar.Patterns) > 0 {
 		s.next = end
 	} else if step, length := readIndex(s.window); s.next == 0 && length > 0 {
@@ -170,6 +183,12 @@ func (s *scanner) collect(end int) {
 		at, start := s.next, s.next+1
 		if c := s.window[at]; c == '[' && at > 0 && isLetter(s.window[at-1]) {
 			start = at
+		} else if c == '{' {
+			s.blocks.openBrace(s.window[max(0, at-lookBehind):at])
+			continue
+		} else if c == '}' {
+			s.blocks.closeBrace()
+			continue
 		} else if c != '=' && c != ':' && (c != ' ' || at == 0 || s.window[at-1] == ' ') {
 			continue
 		}
@@ -185,6 +204,8 @@ func (s *scanner) collect(end int) {
 		nameStart := max(0, len(before)-len(report.Name))
 		report.Split = cmp.Or(dataSplit(before[min(nameStart, max(0, len(before)-at+named)):nameStart]), s.split)
 		s.split, named = cmp.Or(dataSplit(before[nameStart:]), report.Split), at
+		report.Block = s.blocks.path()
+		report.InBatch = report.Bracketed != "" && batchPosition.Match(s.window[max(0, at-lookBehind):at])
 		s.reports = append(s.reports, report)
 		// A number without a separator may be part of the next name, as in "Top 1 Accuracy".
 		if s.next = start + length - 1; report.Form != Bare {

@@ -23,8 +23,6 @@ var (
 	// wrapper matches the types that Python's numeric libraries print around a scalar. Any other call is not a number.
 	wrapper = regexp.MustCompile(`^(?:(?:np|numpy)\.(?:float|u?int)\d*|(?:tf\.)?[Tt]ensor|(?:Device)?[Aa]rray|Decimal)$`)
 
-	// units leave out multipliers such as K, which change the number that they follow.
-	units = strings.Fields("ns us µs μs ms s sec secs min h B kB KB MB GB TB KiB MiB GiB TiB dB Hz W J x fps")
 	// share matches the rest of "300/500" or "300/500 (60%)".
 	share = regexp.MustCompile(`^ ?/ ?(\d+)(?:,? *[(=] *(\d+\.?\d*) *%| *\((\d*\.\d+)\)|[^\d.,/\w]|[.,]\D|[.,]?$)`)
 )
@@ -72,6 +70,29 @@ func readWrapped(text []byte) (number, rest []byte) {
 	return number, rest[bytes.IndexByte(rest[:min(len(rest), maxArguments)], ')')+1:]
 }
 
+// readOnlyItem reads the rest of a list that has been opened, if that holds one number and nothing else.
+func readOnlyItem(text []byte) (number []byte, length int) {
+	depth := 1 + span(text, func(c byte) bool { return c == '[' })
+	number, rest := readScalar(bytes.TrimLeft(text[depth-1:], " "))
+	if rest = bytes.TrimLeft(rest, " "); span(rest, func(c byte) bool { return c == ']' }) < depth {
+		return nil, 0
+	}
+	return number, len(text) - len(rest) + depth
+}
+
+// readBracketed returns the decimal fraction that follows a value in brackets, with the same unit, as in "0.4s (0.5s)".
+func readBracketed(text []byte, unit string) string {
+	inner, opened := bytes.CutPrefix(bytes.TrimLeft(text, " "), []byte("("))
+	inner = bytes.TrimLeft(inner, " ")
+	n := decimalLength(inner)
+	rest, sameUnit := bytes.CutPrefix(inner[n:], []byte(unit))
+	closed := len(rest) > 0 && (rest[0] == ')' || rest[0] == ',' && unit != "")
+	if !opened || !sameUnit || !closed || n > maxValueLength || !bytes.Contains(inner[:n], []byte(".")) {
+		return ""
+	}
+	return string(inner[:n])
+}
+
 // readScalar reads a number that is a whole token, or the whole of a quoted string.
 func readScalar(text []byte) (number, rest []byte) {
 	var quote []byte
@@ -98,14 +119,6 @@ func readScalar(text []byte) (number, rest []byte) {
 		return nil, nil
 	}
 	return bytes.TrimSuffix(text[:n], []byte(".")), rest
-}
-
-func unitLength(text []byte) int {
-	word := text[:span(text, func(c byte) bool { return isLetter(c) || c >= utf8.RuneSelf })]
-	if len(word) > 0 && slices.Contains(units, string(word)) {
-		return len(word)
-	}
-	return 0
 }
 
 // readShare returns what a count and the total after it stand for: the percentage if one is printed, and else their quotient.

@@ -1,6 +1,7 @@
 package observed
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -11,8 +12,8 @@ import (
 
 // Accumulator folds one stream of reports into Progress, in constant memory.
 type Accumulator struct {
-	// KeepPoints makes Points work, at the price of memory that grows.
-	KeepPoints bool
+	// OnPoint, if set, gets each value of each wanted name, with its number from 1. A series may start again from 1.
+	OnPoint func(name string, number int, point Point)
 	// HasLatest says that its source always offers the latest report, so that no value is an interim one for want of a later.
 	HasLatest bool
 
@@ -29,8 +30,12 @@ type Accumulator struct {
 	// stepIsExact says that the step's name stood by itself.
 	stepIsExact bool
 	usual       usualSteps
-	lost        string
-	closed      bool
+	order       stepOrder
+	// line counts the lines, and best is where the first objective had its best value.
+	line   int
+	best   sighting
+	lost   string
+	closed bool
 }
 
 // NewAccumulator returns an accumulator that goes on from earlier. The stream may be that of a new attempt,
@@ -38,15 +43,25 @@ type Accumulator struct {
 func NewAccumulator(wanted Wanted, earlier Progress) *Accumulator {
 	a := &Accumulator{wanted: wanted, earlier: earlier, seen: Metrics{}, step: math.NaN()}
 	for _, name := range slices.Concat(wanted.Names, wanted.Outputs) {
-		a.tracks = append(a.tracks, &track{name: name})
+		s := subject{name: name, selector: parseSelector(name), fixedUnit: slices.Contains(wanted.FixedUnits, name)}
+		s.unit = cmp.Or(s.selector.unit(), earlier.Metrics[name].Last.Unit)
+		a.tracks = append(a.tracks, &track{subject: s})
 		a.seen[name] = Series{}
 	}
 	return a
 }
 
 // Take adds a log line or a push, and reports whether it is news: a new rung, or a new doubt about the objective or its step.
+// There is at least one report.
 func (a *Accumulator) Take(reports []metriclog.Report, percent *int32) bool {
 	before := a.news()
+	if a.lost != "" && reports[0].Name != metriclog.RelayError {
+		// The relay has got over its error, and prints everything again.
+		again := NewAccumulator(a.wanted, a.earlier)
+		again.OnPoint = a.OnPoint
+		*a = *again
+	}
+	a.line++
 	for _, report := range reports {
 		if report.Name == metriclog.RelayError {
 			a.lost = "optjob-relay says: " + report.Value
@@ -54,22 +69,24 @@ func (a *Accumulator) Take(reports []metriclog.Report, percent *int32) bool {
 			a.seen.Report(report.Name, report.Value)
 		}
 	}
-	a.takeStep(reports, percent)
+	hasStep := a.takeStep(reports, percent)
 	var usual Value
 	if len(a.wanted.Rungs) == 0 && a.wanted.StepMetric == "" {
-		usual = a.usual.take(reports)
+		usual, hasStep = a.usual.take(reports)
 	}
+	a.followOrder(reports, hasStep, usual)
 	for _, k := range a.tracks {
 		report, found := k.pick(reports)
-		if k.held.Name != "" && (!found || report.Redraw) && k.barIsDone(report, a.step) {
-			a.count(k, k.held, k.heldStep, k.heldUsual)
+		if k.held.Redraw && (!found || report.Redraw) && k.barIsDone(report, a.step) || k.awaitsStep() && found {
+			a.count(k, k.held)
 		}
-		if found && report.Redraw {
-			k.held, k.heldStep, k.heldUsual = report, a.step, usual
-		} else if found {
-			// A table of results may come before training as well as after it.
-			k.printed = k.printed || report.Form != metriclog.Row
-			a.count(k, report, a.step, usual)
+		if !found {
+			continue
+		}
+		// A table of results may come before training as well as after it.
+		k.printed = k.printed || !report.Redraw && report.Form != metriclog.Row
+		if k.held = (stamped{report, a.step, usual}); !report.Redraw && (a.order != stepFollows || hasStep) {
+			a.count(k, k.held)
 		}
 	}
 	return a.news() != before
@@ -91,12 +108,12 @@ func (a *Accumulator) news() news {
 	if len(a.tracks) == 0 {
 		return news{}
 	}
-	return news{len(a.tracks[0].rungs), len(a.tracks[0].series()) > 1, a.stepMissing()}
+	return news{len(a.tracks[0].rungs), len(a.tracks[0].series(nil, false)) > 1, a.stepMissing()}
 }
 
 // takeStep keeps the step of an earlier line unless this one has another. Of several, the name by itself counts,
 // and once that has moved, a longer one such as "best epoch" cannot turn it back.
-func (a *Accumulator) takeStep(reports []metriclog.Report, percent *int32) {
+func (a *Accumulator) takeStep(reports []metriclog.Report, percent *int32) (inLine bool) {
 	name, exact := a.wanted.StepMetric, false
 	if name == "" && percent != nil {
 		a.step, a.indexMoved = float64(*percent), true
@@ -108,26 +125,36 @@ func (a *Accumulator) takeStep(reports []metriclog.Report, percent *int32) {
 			if step, finite := metriclog.Parse(report.Value); finite && (report.Name == name || step >= a.step || !a.stepIsExact || !a.indexMoved) {
 				a.indexMoved = a.indexMoved || !math.IsNaN(a.step) && step != a.step
 				exact = report.Name == name
-				a.step, a.stepIsExact = step, exact
+				a.step, a.stepIsExact, inLine = step, exact, true
 			}
 		}
 	}
+	return inLine
 }
 
-func (a *Accumulator) count(k *track, report metriclog.Report, step float64, usual Value) {
+func (a *Accumulator) count(k *track, report stamped) {
 	k.count++
-	value := ParseValue(report.Value)
-	if usual.Finite {
-		value.Step, value.HasStep = usual.Number, true
-	} else if !math.IsNaN(step) && !a.counts(step, k.count) {
-		value.Step, value.HasStep = step, true
+	value, step := ParseValue(report.Value), a.stepOr(report.step, k.count)
+	value.Unit = report.Unit
+	if report.usual.Finite {
+		value.Step, value.HasStep = report.usual.Number, true
+	} else if !math.IsNaN(report.step) && !a.counts(report.step, k.count) {
+		value.Step, value.HasStep = report.step, true
 	}
 	k.add(value, a.earlier.Metrics[k.name])
-	k.held, k.passedOver = metriclog.Report{}, ""
-	step = a.stepOr(step, k.count)
-	k.lastStep = step
-	if a.KeepPoints {
-		k.points = append(k.points, Point{step, value})
+	k.held, k.manners, k.last, k.lastStep = stamped{}, nil, report.Report, step
+	if a.pairsWithBest() {
+		a.noteBeside(k, value)
+	}
+	point := Point{Step: step, Value: value, Counted: !value.HasStep}
+	if value.HasStep {
+		point.Step = value.Step
+	}
+	if a.OnPoint != nil {
+		a.OnPoint(k.name, k.count, point)
+	}
+	if k == a.tracks[0] && !math.IsNaN(point.Step) {
+		k.curve.add(point)
 	}
 	for k == a.tracks[0] && len(k.rungs) < len(a.wanted.Rungs) && step >= a.wanted.Rungs[len(k.rungs)] {
 		k.rungs = append(k.rungs, k.Series)
@@ -173,16 +200,12 @@ func (a *Accumulator) Best() (texts string) {
 // Close says that the log is complete, so what its last progress bar shows counts.
 func (a *Accumulator) Close() {
 	a.closed = true
+	a.line++
 	for _, k := range a.tracks {
 		if k.held.Name != "" {
-			a.count(k, k.held, k.heldStep, k.heldUsual)
+			a.count(k, k.held)
 		}
 	}
-}
-
-// Points returns the values of a wanted name, in order.
-func (a *Accumulator) Points(name string) []Point {
-	return a.tracks[slices.IndexFunc(a.tracks, func(k *track) bool { return k.name == name })].points
 }
 
 // Progress returns what was known before, followed by what has been taken.
@@ -193,23 +216,26 @@ func (a *Accumulator) Progress() Progress {
 		progress.Lost = a.lost
 		return progress
 	}
-	progress.Metrics, progress.Doubts, progress.Lost = maps.Clone(a.seen), map[string]string{}, ""
+	progress.Metrics, progress.Doubts, progress.Lost = maps.Clone(a.seen), map[string][]string{}, ""
 	for _, k := range a.tracks {
 		progress.Metrics[k.name] = k.after(a.earlier.Metrics[k.name], a.closed || a.HasLatest)
-		doubt := k.doubt(a.seen, a.closed)
+		doubt := k.series(a.seen, a.closed)
 		if k.count == 0 && a.earlier.Metrics.Has(k.name) {
 			doubt = a.earlier.Doubts[k.name]
 		}
-		if doubt != "" {
+		if doubt != nil {
 			progress.Doubts[k.name] = doubt
 		}
+	}
+	if a.pairsWithBest() {
+		a.pair(progress.Metrics)
 	}
 	if len(a.tracks) > 0 {
 		objective := a.tracks[0]
 		if step := a.stepOr(a.step, objective.count); step > progress.Step {
 			progress.Step = step
 		}
-		progress.Span = a.earlier.Span.join(objective.span)
+		progress.Span, progress.Curve = a.earlier.Span.join(objective.span), objective.curve.after(a.earlier.Curve)
 		progress.Rungs, progress.Reached = a.rungs(objective)
 	}
 	progress.StepMissing = a.stepMissing() && !a.earlier.Span.Known
@@ -219,7 +245,7 @@ func (a *Accumulator) Progress() Progress {
 // Outrank returns other with this stream's values in place of its own, for the names that this stream has.
 func (a *Accumulator) Outrank(other Progress) Progress {
 	own := a.Progress()
-	metrics, doubts := Metrics{}, map[string]string{}
+	metrics, doubts := Metrics{}, map[string][]string{}
 	maps.Copy(metrics, other.Metrics)
 	maps.Copy(doubts, other.Doubts)
 	for name, series := range own.Metrics {
@@ -229,6 +255,10 @@ func (a *Accumulator) Outrank(other Progress) Progress {
 	}
 	if len(a.wanted.Rungs) > 0 && a.Has(a.wanted.Names[0]) {
 		other.Rungs, other.Reached, other.Step, other.StepMissing = own.Rungs, own.Reached, own.Step, own.StepMissing
+	}
+	// A termination message has only the result, and the way there is in the log.
+	if len(own.Curve) > 1 || other.Doubts[a.tracks[0].name] != nil {
+		other.Curve = own.Curve
 	}
 	other.Metrics, other.Doubts, other.Span = metrics, doubts, other.Span.join(own.Span)
 	return other

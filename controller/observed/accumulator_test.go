@@ -43,11 +43,11 @@ func TestRungs(t *testing.T) {
 
 func TestOtherNamesCannotCrowdOutTheObjective(t *testing.T) {
 	var log strings.Builder
-	for i := range 10 * maxNames {
+	for i := range 10 * MaxNames {
 		fmt.Fprintf(&log, "layer%d=1\n", i)
 	}
 	metrics := progressOf(t, "", log.String()+"loss=2", nil).Metrics
-	if len(metrics) > maxNames || metrics["loss"].Last.Text != "2" {
+	if len(metrics) > MaxNames || metrics["loss"].Last.Text != "2" {
 		t.Errorf("%d names, loss %q", len(metrics), metrics["loss"].Last.Text)
 	}
 }

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// maxNames bounds the memory that a log full of distinct names can take. It is also the most that one push holds.
-	maxNames = 256
+	// MaxNames bounds the memory that a log full of distinct names can take. It is also the most that one push holds.
+	MaxNames = 256
 	// maxValueLength is the room that admission reserves for a value in a record. Every float64 fits.
 	maxValueLength = 24
 )
@@ -24,6 +24,7 @@ type Value struct {
 	Text   string
 	Number float64
 	Finite bool
+	Unit   string
 	// Step is the step that was printed with it, if HasStep.
 	Step    float64
 	HasStep bool
@@ -45,11 +46,35 @@ func ParseValue(text string) Value {
 	return value
 }
 
+func (v Value) in(unit string) Value {
+	if v.Unit != "" {
+		converted := ParseValue(metriclog.Convert(v.Text, v.Unit, unit))
+		v.Text, v.Number, v.Finite, v.Unit = converted.Text, converted.Number, converted.Finite, unit
+	}
+	return v
+}
+
 // Series sums up the values reported under one name. Min and Max are finite if any value was.
 type Series struct {
 	Last, Min, Max Value
 	// Interim says that more may have been reported after Last, so that the series is no result.
 	Interim bool
+	// Paired says that the first objective goes by its best value, and that AtBest is what this name had at that step, if anything.
+	Paired bool
+	AtBest Value
+}
+
+// Recorded returns the value that a record keeps of a name that is no objective.
+func (s Series) Recorded() Value {
+	if s.Paired {
+		return s.AtBest
+	}
+	return s.Last
+}
+
+func (s Series) in(unit string) Series {
+	s.Last, s.Min, s.Max, s.AtBest = s.Last.in(unit), s.Min.in(unit), s.Max.in(unit), s.AtBest.in(unit)
+	return s
 }
 
 // Strategy says which value of a series counts.
@@ -119,7 +144,7 @@ type Metrics map[string]Series
 
 // Report takes the next value of a metric.
 func (m Metrics) Report(name, text string) {
-	if series, known := m[name]; known || len(m) < maxNames {
+	if series, known := m[name]; known || len(m) < MaxNames {
 		series.Add(ParseValue(text))
 		m[name] = series
 	}

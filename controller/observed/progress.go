@@ -25,8 +25,10 @@ type Progress struct {
 	Gap bool
 	// StepMissing says that the objective is being reported, and the metric that should give its step is not.
 	StepMissing bool
-	// Doubts says, for each name that is ambiguous, why.
-	Doubts map[string]string
+	// Curve is a sample of the first objective's values.
+	Curve []Point
+	// Doubts holds, for each name that is ambiguous, a name for each of the series that it fits.
+	Doubts map[string][]string
 	// Lost says why the end of the log cannot be had.
 	Lost string
 }
@@ -61,7 +63,7 @@ func (p Progress) Resume() Progress {
 		s.Interim = s.Interim || !s.Last.HasStep
 		return s
 	}
-	next := Progress{Metrics: Metrics{}, Span: p.Span, Resumed: true, Gap: true, Doubts: p.Doubts}
+	next := Progress{Metrics: Metrics{}, Span: p.Span, Curve: p.Curve, Resumed: true, Gap: true, Doubts: p.Doubts}
 	for name, series := range p.Metrics {
 		next.Metrics[name] = age(series)
 	}
@@ -77,6 +79,29 @@ func (p Progress) Unfinished() Progress {
 	for name, series := range p.Metrics {
 		series.Interim = true
 		p.Metrics[name] = series
+	}
+	return p
+}
+
+// Without returns p without a metric. isFirst says that this is the objective of the rungs and the curve.
+func (p Progress) Without(name string, isFirst bool) Progress {
+	p.Metrics = maps.Clone(p.Metrics)
+	if delete(p.Metrics, name); isFirst {
+		p.Rungs, p.Reached, p.Curve = nil, 0, nil
+	}
+	return p
+}
+
+// In returns p with a metric in another unit of the same quantity.
+func (p Progress) In(name, unit string, isFirst bool) Progress {
+	p.Metrics, p.Rungs, p.Curve = maps.Clone(p.Metrics), slices.Clone(p.Rungs), slices.Clone(p.Curve)
+	if p.Metrics[name] = p.Metrics[name].in(unit); isFirst {
+		for i := range p.Rungs {
+			p.Rungs[i] = p.Rungs[i].in(unit)
+		}
+		for i := range p.Curve {
+			p.Curve[i].Value = p.Curve[i].Value.in(unit)
+		}
 	}
 	return p
 }
@@ -97,6 +122,8 @@ type Wanted struct {
 	Objectives []Strategy
 	// Required are the names without which a trial cannot be judged.
 	Required []string
+	// FixedUnits are the names that a goal or a rule compares with a number, which has a meaning only in one unit.
+	FixedUnits []string
 	// Patterns, if any, replace the built-in log grammar.
 	Patterns []string
 	// Outputs are the names of texts to keep.
@@ -111,6 +138,11 @@ type Wanted struct {
 func (w Wanted) Grammar() (metriclog.Grammar, error) {
 	grammar, err := metriclog.NewGrammar(w.Patterns, w.Outputs)
 	grammar.Names, grammar.Step = slices.Concat(w.Names, w.Outputs, []string{w.StepMetric}), w.StepMetric
+	for _, name := range w.Names {
+		if base := parseSelector(name).base; base != name {
+			grammar.Names = append(grammar.Names, base)
+		}
+	}
 	return grammar, err
 }
 

@@ -1,21 +1,13 @@
 package observed
 
 import (
-	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/optjob/optjob/controller/metriclog"
 )
-
-// maxLabels bounds what is kept of the series that one name fits.
-const maxLabels = 8
-
-// ownSplit matches a name that says itself which part of the data it is about.
-var ownSplit = regexp.MustCompile(`(?i)^(?:train|val|eval|test)`)
 
 // fit says how well a report answers to a name. Only the best that a log has counts.
 type fit int
@@ -30,7 +22,8 @@ const (
 )
 
 func fitOf(report metriclog.Report, name string) fit {
-	switch exact := report.Name == name; {
+	// A name that starts with blocks is longer than the report's own.
+	switch exact := len(report.Name) <= len(name); {
 	case !report.EndsWith(name), !exact && (report.Form == metriclog.Bare || report.Form == metriclog.Row):
 		return noFit
 	case report.Form == metriclog.Bare:
@@ -43,78 +36,97 @@ func fitOf(report metriclog.Report, name string) fit {
 	}
 }
 
-// Point is a value at a step, which is NaN if the step is named and has not been reported.
-type Point struct {
-	Step  float64
-	Value Value
-}
-
 // track is the series of one name.
 type track struct {
-	name string
-	fit  fit
+	subject
+	fit fit
+	tally
+	differences
+	// others were printed in one line with the name itself, so they are not meant.
+	others []string
+	// printed says that a line of its own has reported the name. From then on, progress bars do not count.
+	printed        bool
+	bracketReading bracketReading
+	// held counts later: once its progress bar is done with it, or once its step has been printed.
+	held stamped
+}
+
+// subject is what a track looks for.
+type subject struct {
+	name     string
+	selector selector
+	// unit is that of all its values, once one has had any. fixedUnit says that only the name may ask for a conversion.
+	unit      string
+	fixedUnit bool
+}
+
+// tally is what a track has counted.
+type tally struct {
 	Series
 	count    int
+	last     metriclog.Report
 	lastStep float64
-	// points is kept only on request, and rungs only for the first objective.
-	points []Point
+	// Only the first objective has rungs and a curve, and only other names have a value beside its best.
 	rungs  []Series
+	curve  Curve
+	beside beside
 	// span holds the printed steps. wentBack says that they have not always risen, so that one step may stand for several places.
 	span     Span
 	wentBack bool
 	// redone holds the steps at which it has reported again what an earlier attempt had as its best.
 	redone []float64
-	// labels are the series that have counted. others were printed in one line with the name itself, so they are not meant.
-	labels, others []string
-	// splits name the parts of the data that the lines spoke of, and unsplit says that a line before them spoke of none.
-	splits  []string
-	unsplit bool
-	// printed says that a line of its own has reported the name. From then on, progress bars do not count.
-	printed bool
-	// held is what a progress bar shows, and counts once the bar is done with it.
-	held      metriclog.Report
-	heldStep  float64
-	heldUsual Value
-	// passedOver describes a value that came after the last one and did not count.
-	passedOver string
+}
+
+// stamped is a report with the two kinds of step that stood at its line: the named one, and the usual one.
+type stamped struct {
+	metriclog.Report
+	step  float64
+	usual Value
 }
 
 // pick returns the report of a line that answers to the name, if there is one. It starts afresh at a better fit.
 func (k *track) pick(line []metriclog.Report) (picked metriclog.Report, found bool) {
-	exact := slices.ContainsFunc(line, func(r metriclog.Report) bool { return r.Name == k.name && r.Form != metriclog.Bare })
+	if k.selector.base != k.name && slices.ContainsFunc(line, func(r metriclog.Report) bool { return r.EndsWith(k.name) }) {
+		// What looked like a qualifier is printed as part of the name.
+		*k = track{subject: subject{name: k.name, selector: selector{base: k.name}, fixedUnit: k.fixedUnit}}
+	}
+	name := k.selector.base
+	line = k.selector.narrow(line)
+	isExact := func(r metriclog.Report) bool { return len(r.Block)+len(r.Name) == len(name) && r.Path() == name }
+	exact := slices.ContainsFunc(line, func(r metriclog.Report) bool { return r.Form != metriclog.Bare && isExact(r) })
+	position := 0
 	for _, report := range line {
-		fit := fitOf(report, k.name)
-		if fit == bareFit && k.fit > bareFit && !k.printed && !report.Redraw && !exact {
+		fit := fitOf(report, name)
+		if fit == noFit {
+			continue
+		} else if fit == bareFit && k.fit > bareFit && !k.printed && !report.Redraw && !exact {
 			// Only bars have had the name so far, and a table of results needs no borders.
 			fit, report.Form = k.fit, metriclog.Row
 		}
-		switch {
-		case fit == noFit || slices.Contains(k.others, report.Name):
-		case exact && report.Name != k.name:
-			k.others = addLabel(k.others, report.Name)
+		switch position++; {
+		case slices.Contains(k.others, report.Path()):
+		case exact && !isExact(report):
+			k.others = addLabel(k.others, report.Path())
 		case fit < k.fit || report.Redraw && k.printed && fit == k.fit:
-			if (fit == bareFit && !report.Redraw || report.Percent == 100) && !agree(ParseValue(report.Value), k.Last) {
-				k.passedOver = fmt.Sprintf("%s is ambiguous: after its last value, %s, a progress bar or a sentence gives %s", k.name, k.Last.Text, report.Value)
-			}
+			k.passOver(report, fit)
 		default:
 			if fit > k.fit {
-				*k, found = track{name: k.name, fit: fit, others: k.others}, false
+				*k, found = track{subject: k.subject, fit: fit, others: k.others}, false
 			} else if !report.Redraw && !k.printed && !found && report.Form != metriclog.Row {
 				// The first line of its own ends what progress bars had to say, and so any doubt about them.
-				k.labels, k.splits = nil, nil
+				k.paths, k.splits = nil, nil
 			}
-			label := report.Name
-			if report.Unit != "" {
-				label += " in " + report.Unit
-			} else if found && picked.Name == report.Name && picked.Value != report.Value {
-				label = "a second " + label + " in the same line"
+			report.Value = k.meantValue(report)
+			report = k.inOneUnit(report)
+			if found && picked.Value != report.Value {
+				k.positions = addLabel(addLabel(k.positions, nth+strconv.Itoa(position-1)), nth+strconv.Itoa(position))
 			}
 			// The words of a bar's description, and what is left of one that was cut, name no series.
-			if !report.Redraw || len(k.labels) == 0 || report.Percent == 100 {
-				k.labels = addLabel(k.labels, label)
+			if (!report.Redraw || len(k.paths) == 0 || report.Percent == 100) && !k.repeatsResult(report) {
+				k.paths = addLabel(k.paths, report.Path())
 			}
 			if !report.Redraw || report.Percent == 100 {
-				k.takeSplit(report.Split)
+				k.takeSplit(report.Path(), report.Split)
 			}
 			picked, found = report, true
 		}
@@ -122,32 +134,12 @@ func (k *track) pick(line []metriclog.Report) (picked metriclog.Report, found bo
 	return picked, found
 }
 
-// takeSplit notes the part of the data that a line speaks of. Lines that speak of none are a series if they stand around one that does.
-func (k *track) takeSplit(split string) {
-	switch {
-	case split != "":
-		k.splits = addLabel(k.splits, k.name+" after "+split)
-	case len(k.splits) == 0:
-		k.unsplit = true
-	case k.unsplit && !strings.Contains(k.splits[0], " after train"):
-		k.splits = addLabel(k.splits, k.name+" by itself")
+// passOver notes a sentence or a finished bar that does not count, and that may yet be the last word.
+func (k *track) passOver(report metriclog.Report, fit fit) {
+	isFinal := fit == bareFit && !report.Redraw || report.Percent == 100
+	if counted, other := mannerOf(k.last), mannerOf(report); isFinal && counted != other && !agree(ParseValue(report.Value), k.Last) {
+		k.manners = []string{counted, other}
 	}
-}
-
-// agree reports whether two values are one number, printed to more or fewer decimals.
-func agree(a, b Value) bool {
-	if len(a.Text) < len(b.Text) {
-		a, b = b, a
-	}
-	_, decimals, found := strings.Cut(b.Text, ".")
-	return a.Number == b.Number || found && strconv.FormatFloat(a.Number, 'f', len(decimals), 64) == b.Text
-}
-
-func addLabel(labels []string, label string) []string {
-	if len(labels) < maxLabels && !slices.Contains(labels, label) {
-		return append(labels, label)
-	}
-	return labels
 }
 
 // barIsDone reports whether the held value is the last of its step or, without steps, of its bar.
@@ -155,28 +147,5 @@ func (k *track) barIsDone(next metriclog.Report, step float64) bool {
 	if math.IsNaN(step) {
 		return next.Redraw && next.Percent < k.held.Percent
 	}
-	return step != k.heldStep
-}
-
-// series describes the series that have been taken for this one.
-func (k *track) series() []string {
-	if len(k.labels) < 2 && len(k.splits) > 1 && !ownSplit.MatchString(k.name) {
-		return k.splits
-	}
-	return k.labels
-}
-
-// doubt says why the name may not mean what was read. Until the log is complete, more may come that settles it.
-func (k *track) doubt(seen Metrics, complete bool) string {
-	labels := k.series()
-	if complete && k.count == 0 {
-		labels = seen.Near(k.name)
-	}
-	if len(labels) > 1 {
-		last := len(labels) - 1
-		return fmt.Sprintf("%s is ambiguous: the log has %s and %s", k.name, strings.Join(labels[:last], ", "), labels[last])
-	} else if complete {
-		return k.passedOver
-	}
-	return ""
+	return step != k.held.step
 }

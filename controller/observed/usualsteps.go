@@ -15,9 +15,13 @@ type usualSteps [len(usualStepNames)]struct {
 	moved bool
 }
 
-// take returns the step of a line's values, which is not finite if there is none. A number from
+// take returns the step of a line's values, which is not finite if there is none, and whether the line itself has it. A number from
 // an earlier line counts only once it has changed, since it may be a setting, as in "steps per epoch: 100".
-func (u *usualSteps) take(line []metriclog.Report) (step Value) {
+func (u *usualSteps) take(line []metriclog.Report) (step Value, hasStep bool) {
+	// The relay gives an event's own step under both names. That is exact, where an epoch is only another scalar.
+	if len(line) > 1 && line[0].Name == metriclog.Index && line[1].Name == "step" && line[1].Form == metriclog.Key {
+		return ParseValue(line[0].Value), true
+	}
 	for i, name := range usualStepNames {
 		inLine := false
 		for _, report := range line {
@@ -28,8 +32,8 @@ func (u *usualSteps) take(line []metriclog.Report) (step Value) {
 			}
 		}
 		if !step.Finite && (inLine || u[i].moved) {
-			step = u[i].last
+			step, hasStep = u[i].last, inLine
 		}
 	}
-	return step
+	return step, hasStep
 }

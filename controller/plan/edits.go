@@ -83,6 +83,7 @@ func (p *pass) startAfresh(template, metrics, message string) {
 		}
 	}
 	p.Status.TemplateHash, p.Status.MetricsHash, p.Status.OutdatedTrials = template, metrics, p.finished
+	p.Status.Units = nil
 	meta.RemoveStatusCondition(&p.Status.Conditions, api.ConditionTrialsHealthy)
 	p.Events = append(p.Events, Event{Reason: api.ReasonEdited, Message: message})
 	p.Forget = true
@@ -132,9 +133,9 @@ func templateHash(spec *api.OptimizationJobSpec) string {
 	return hashOf(spec.JobTemplate, spec.TrainJobTemplate, spec.WorkloadTemplate, metrics.Container, ptr.Deref(metrics.Rank, 0))
 }
 
-// metricsHash covers what decides the objectives' values and steps. Other metrics and outputs can be added without a loss.
+// metricsHash covers what decides the values and steps that rank a trial. Other metrics and outputs can be added without a loss.
 func metricsHash(spec *api.OptimizationJobSpec) string {
-	return hashOf(spec.Objectives, ptr.Deref(spec.PruneAlgorithm, api.PruneAlgorithm{}).StepMetric, ptr.Deref(spec.Metrics, api.MetricsSpec{}).Patterns)
+	return hashOf(spec.Objectives, withNumbers(spec), ptr.Deref(spec.PruneAlgorithm, api.PruneAlgorithm{}).StepMetric, ptr.Deref(spec.Metrics, api.MetricsSpec{}).Patterns)
 }
 
 func hashOf(values ...any) string {

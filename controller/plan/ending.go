@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/controller/observed"
 )
 
 // probationTrials is how many trials may fail from the start when maxFailedTrials is unset.
@@ -39,48 +38,42 @@ func (p *pass) ending() *end {
 func (p *pass) limitsReached() []end {
 	var ends []end
 	fail := func(reason, message string) { ends = append(ends, end{api.ConditionFailed, reason, message, reason}) }
-	complete := func(reason, message string) end {
-		switch {
-		case p.count(api.TrialSucceeded) == 0:
-			return end{api.ConditionFailed, api.ReasonNoSuccessfulTrial, message + ", and no trial succeeded", reason}
-		case !slices.ContainsFunc(p.Status.Trials, func(t api.Trial) bool { return t.Feasible() }):
-			return end{api.ConditionFailed, api.ReasonNoSuccessfulTrial, message + ", and no trial kept the constraints on its metrics", reason}
-		}
-		return end{api.ConditionComplete, reason, message, reason}
-	}
 	var spent []end
 	if p.spec.ActiveDeadlineSeconds != nil && p.timeLeft() <= 0 {
-		spent = append(spent, complete(api.ReasonDeadlineExceeded, fmt.Sprintf("The deadline of %d seconds has passed", *p.spec.ActiveDeadlineSeconds)))
+		spent = append(spent, p.complete(api.ReasonDeadlineExceeded, fmt.Sprintf("The deadline of %d seconds has passed", *p.spec.ActiveDeadlineSeconds)))
 	}
 	if p.spec.MaxGPUHours != "" && p.gpuSecondsLeft() <= 0 {
-		spent = append(spent, complete(api.ReasonGPUHoursExceeded, fmt.Sprintf("The %s GPU hours of maxGPUHours are spent", p.spec.MaxGPUHours)))
+		spent = append(spent, p.complete(api.ReasonGPUHoursExceeded, fmt.Sprintf("The %s GPU hours of maxGPUHours are spent", p.spec.MaxGPUHours)))
 	}
-	if limit := p.spec.MaxTrialsWithoutImprovement; limit != nil && p.sinceImprovement() >= *limit {
-		spent = append(spent, complete(api.ReasonNoImprovement, fmt.Sprintf("The last %d trials, as many as maxTrialsWithoutImprovement allows, found nothing better", *limit)))
+	confirming := p.isConfirming()
+	if stale := p.withoutImprovement(); stale != nil && !confirming {
+		spent = append(spent, *stale)
 	}
 	drained := int(p.finished) == len(p.Status.Trials)
 	cutShort := slices.ContainsFunc(spent, func(e end) bool {
 		return slices.ContainsFunc(p.Status.Trials, func(t api.Trial) bool { return t.Reason == e.stopReason })
 	})
 
-	if winner := p.goalWinner(); winner != nil {
-		ends = append(ends, complete(api.ReasonGoalReached, fmt.Sprintf("Trial %s met the goal", winner.TrainJobName)))
+	if reached := p.goalReached(); reached != nil && !confirming {
+		ends = append(ends, *reached)
 	}
 	if message := p.tooManyFailures(); message != "" {
 		fail(api.ReasonTooManyFailedTrials, message)
 	}
 	// Trials that another limit stopped do not make numTrials the reason.
 	switch {
-	case !drained || cutShort:
+	case !drained || cutShort || p.hasRunsToStart():
 	case p.finished == 1 && p.spec.NumTrials == 1:
-		ends = append(ends, complete(api.ReasonMaxTrialsReached, "The only trial has finished"))
+		ends = append(ends, p.complete(api.ReasonMaxTrialsReached, "The only trial has finished"))
 	case p.finished >= p.spec.NumTrials:
-		ends = append(ends, complete(api.ReasonMaxTrialsReached, fmt.Sprintf("All %d trials have finished", p.finished)))
+		ends = append(ends, p.complete(api.ReasonMaxTrialsReached, fmt.Sprintf("All %d trials have finished", p.finished)))
+	case p.pointsLeft() == 0:
+		ends = append(ends, p.complete(api.ReasonMaxTrialsReached, fmt.Sprintf("After %d trials, numTrials has no room for another point with its repeats", p.finished)))
 	case !p.spaceExhausted():
 	case p.finished == 0:
 		fail(api.ReasonNoSuccessfulTrial, "No point was found that keeps spec.constraints and is not among spec.priorTrials")
 	default:
-		ends = append(ends, complete(api.ReasonSearchSpaceExhausted, fmt.Sprintf("The search space has no point left after %d trials", p.finished)))
+		ends = append(ends, p.complete(api.ReasonSearchSpaceExhausted, fmt.Sprintf("The search space has no point left after %d trials", p.finished)))
 	}
 	ends = append(ends, spent...)
 	if drained && p.full {
@@ -89,31 +82,24 @@ func (p *pass) limitsReached() []end {
 	return ends
 }
 
+// complete is an end that counts as a success if there is a result.
+func (p *pass) complete(reason, message string) end {
+	switch {
+	case p.count(api.TrialSucceeded) == 0:
+		return end{api.ConditionFailed, api.ReasonNoSuccessfulTrial, message + ", and no trial succeeded", reason}
+	case p.result() == nil:
+		return end{api.ConditionFailed, api.ReasonNoSuccessfulTrial, message + ", and no trial kept the constraints on its metrics", reason}
+	default:
+		return end{api.ConditionComplete, reason, message, reason}
+	}
+}
+
 func (p *pass) spaceExhausted() bool {
 	if int(p.startingPointsTaken()) < len(p.spec.StartingPoints) {
 		return false
 	}
 	study, err := p.study()
 	return p.exhausted || err == nil && AlgorithmOf(p.Job).exhausts(study)
-}
-
-// goalWinner returns the first succeeded trial that meets every goal, if any goal is set.
-func (p *pass) goalWinner() *api.Trial {
-	if !slices.ContainsFunc(p.spec.Objectives, func(o api.Objective) bool { return o.Goal != "" }) {
-		return nil
-	}
-	for trial, values := range p.succeeded() {
-		met := true
-		for i, objective := range p.spec.Objectives {
-			if goal := observed.ParseValue(string(objective.Goal)); goal.Finite && values[i] > asLoss(objective, goal.Number) {
-				met = false
-			}
-		}
-		if met {
-			return trial
-		}
-	}
-	return nil
 }
 
 func (p *pass) tooManyFailures() string {

@@ -42,10 +42,8 @@ func (p *pass) reportTrouble(trial *api.Trial, tracked observed.Trial) (reason, 
 	} else if tracked.Lost != "" && trial.Reason == api.ReasonMetricsUnavailable {
 		return api.ReasonLogUnreadable, "there is no result, because " + tracked.Lost
 	}
-	for _, objective := range p.spec.Objectives {
-		if doubt := tracked.Doubts[objective.Metric]; doubt != "" {
-			return api.ReasonMetricAmbiguous, doubt + "; give the objective its whole name, or write the result to /dev/termination-log"
-		}
+	if doubt := p.doubt(trial, p.spec.MetricNames()); doubt != "" {
+		return api.ReasonMetricAmbiguous, doubt + "; it is not recorded, so use one of those names, or write the result to /dev/termination-log"
 	}
 	if tracked.StepMissing {
 		return api.ReasonStepMissing, fmt.Sprintf("%s is never reported, so nothing is pruned; write stepMetric as it is printed, or remove it; metrics seen: %s",

@@ -19,13 +19,13 @@ func (w *world) expectHealth(reason, mention string) {
 }
 
 func TestHealthIsWrittenWhenItsCauseChanges(t *testing.T) {
-	ambiguous := func(c *child) { c.Doubts = map[string]string{"loss": "loss is \x1b[2Jambiguous"} }
+	ambiguous := func(c *child) { c.Doubts = map[string][]string{"loss": {"\x1b[2J loss", "val loss"}} }
 	w := newWorld(t, 4, 3)
 	w.settle()
 	w.expectHealth(api.ReasonHealthy, "")
 	w.update(1, ambiguous)
 	w.settle()
-	w.expectHealth(api.ReasonMetricAmbiguous, w.name(1)+": loss is  [2Jambiguous")
+	w.expectHealth(api.ReasonMetricAmbiguous, w.name(1)+": loss is ambiguous: the log has  [2J loss and val loss")
 
 	writes := w.writes
 	w.update(2, ambiguous)

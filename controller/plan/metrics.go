@@ -18,6 +18,7 @@ const maxNamesShown = 20
 // Wants says what the decisions about a job need from its trials' reports.
 func Wants(spec *api.OptimizationJobSpec) observed.Wanted {
 	wanted := observed.Wanted{Names: spec.MetricNames(), Outputs: spec.OutputNames(), Patterns: ptr.Deref(spec.Metrics, api.MetricsSpec{}).Patterns}
+	wanted.FixedUnits = withNumbers(spec)
 	for _, objective := range spec.Objectives {
 		wanted.Objectives, wanted.Required = append(wanted.Objectives, strategyOf(objective)), append(wanted.Required, objective.Metric)
 	}
@@ -45,6 +46,10 @@ func strategyOf(objective api.Objective) observed.Strategy {
 
 // judge records a child that succeeded. Its trial succeeds only with a finite result for every objective.
 func (p *pass) judge(trial *api.Trial) {
+	if doubt := p.doubt(trial, p.decisive()); doubt != "" {
+		p.fail(trial, api.ReasonMetricAmbiguous, "has no result, because "+doubt, "")
+		return
+	}
 	reported := p.tracked[trial.TrainJobName]
 	p.tracked[trial.TrainJobName] = p.withoutInterim(reported)
 	for _, objective := range p.spec.Objectives {
@@ -117,7 +122,7 @@ func (p *pass) value(trial *api.Trial, name string) observed.Value {
 			return series.By(strategyOf(objective))
 		}
 	}
-	return series.Last
+	return series.Recorded()
 }
 
 func (p *pass) recordable(trial *api.Trial) []api.Metric {

@@ -15,11 +15,11 @@ func outputSpecs(spec *api.OptimizationJobSpec) []api.OutputSpec {
 	return ptr.Deref(spec.Metrics, api.MetricsSpec{}).Outputs
 }
 
-// outputs returns the last text that a trial has reported for each output.
+// outputs returns the text that counts of each output.
 func (p *pass) outputs(trial *api.Trial) []api.Output {
 	var outputs []api.Output
 	for _, wanted := range outputSpecs(p.spec) {
-		if text := p.tracked[trial.TrainJobName].Metrics[wanted.Name].Last.Reported; text != "" {
+		if text := p.tracked[trial.TrainJobName].Metrics[wanted.Name].Recorded().Reported; text != "" {
 			outputs = append(outputs, api.Output{Name: wanted.Name, Value: cut(text, int(wanted.MaxLength))})
 		}
 	}

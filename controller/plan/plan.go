@@ -82,7 +82,10 @@ func Next(in Input) Plan {
 		p.conclude()
 		return p.finish()
 	}
+	p.setAsideAmbiguous()
+	p.blockOnAmbiguity()
 	p.followChildren()
+	p.stopFirstRuns()
 	switch end := p.ending(); {
 	case end != nil:
 		p.stopUnfinished(end.stopReason)
@@ -118,7 +121,7 @@ func newPass(in Input) *pass {
 		} else if tracked, known := in.Trials[trial.TrainJobName]; known {
 			p.tracked[trial.TrainJobName] = tracked
 		} else {
-			p.tracked[trial.TrainJobName] = Recall(p.spec, trial)
+			p.tracked[trial.TrainJobName] = Recall(in.Job, trial)
 		}
 	}
 	return p

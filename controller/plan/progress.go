@@ -62,7 +62,7 @@ func (p *pass) keepRestingRecords() {
 func formatStep(step float64) string { return strconv.FormatFloat(step, 'g', -1, 64) }
 
 // Recall returns what an unfinished trial's record says of it.
-func Recall(spec *api.OptimizationJobSpec, trial api.Trial) observed.Trial {
+func Recall(job *api.OptimizationJob, trial api.Trial) observed.Trial {
 	saved := ptr.Deref(trial.Progress, api.TrialProgress{JudgedRungs: int32(len(trial.Rungs))})
 	tracked := observed.Trial{
 		Attempt: saved.Attempt, Interrupted: saved.Interrupted, Cause: saved.Cause, Interruptions: trial.Interruptions, Stalls: saved.Stalls,
@@ -75,25 +75,26 @@ func Recall(spec *api.OptimizationJobSpec, trial api.Trial) observed.Trial {
 		}
 	}
 	// The record does not say which attempt a value is from, so any may be replaced that could be an earlier one's.
-	seriesOf := func(text, step string) (series observed.Series) {
+	seriesOf := func(name, text, step string) (series observed.Series) {
 		value, at := observed.ParseValue(text), observed.ParseValue(step)
 		value.Step, value.HasStep, value.Earlier = at.Number, at.Finite, saved.Resumed
+		value.Unit = unitOf(&job.Status, name)
 		series.Add(value)
 		series.Interim = !saved.LastReport
 		return series
 	}
 	for _, metric := range trial.Metrics {
 		var step string
-		if i := slices.Index(spec.MetricNames(), metric.Name); i >= 0 && i < len(saved.ObjectiveSteps) {
+		if i := slices.Index(job.Spec.MetricNames(), metric.Name); i >= 0 && i < len(saved.ObjectiveSteps) {
 			step = saved.ObjectiveSteps[i]
 		}
-		tracked.Metrics[metric.Name] = seriesOf(metric.Value, step)
+		tracked.Metrics[metric.Name] = seriesOf(metric.Name, metric.Value, step)
 	}
 	for _, output := range trial.Outputs {
-		tracked.Metrics[output.Name] = seriesOf(output.Value, "")
+		tracked.Metrics[output.Name] = seriesOf(output.Name, output.Value, "")
 	}
 	for _, rung := range trial.Rungs {
-		tracked.Rungs = append(tracked.Rungs, seriesOf(rung, ""))
+		tracked.Rungs = append(tracked.Rungs, seriesOf(job.Spec.Objectives[0].Metric, rung, ""))
 	}
 	return tracked
 }

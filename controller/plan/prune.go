@@ -29,8 +29,11 @@ func isDone(spec *api.OptimizationJobSpec, step float64) bool {
 	return spec.PruneAlgorithm.MaxSteps > 0 && step >= float64(spec.PruneAlgorithm.MaxSteps)
 }
 
-// rungs returns a trial's rungs as its record holds them.
+// rungs returns a trial's rungs as its record holds them. Only a first run has any, so that a point counts once at each.
 func (p *pass) rungs(trial *api.Trial) (texts []string) {
+	if trial.Repeat > 0 {
+		return nil
+	}
 	for _, rung := range p.tracked[trial.TrainJobName].Rungs {
 		switch value := rung.By(strategyOf(p.spec.Objectives[0])); {
 		case rung.Empty():
@@ -49,7 +52,7 @@ func (p *pass) rungs(trial *api.Trial) (texts []string) {
 func (p *pass) prune(trial *api.Trial, ended bool) bool {
 	tracked := p.tracked[trial.TrainJobName]
 	// The next attempt may report an interrupted one's last steps anew.
-	if p.spec.PruneAlgorithm == nil || tracked.Interrupted || !tracked.Gap && (ended || isDone(p.spec, tracked.Step)) {
+	if p.spec.PruneAlgorithm == nil || trial.Repeat > 0 || tracked.Interrupted || !tracked.Gap && (ended || isDone(p.spec, tracked.Step)) {
 		return false
 	}
 	steps, reached, lastStep := Wants(p.spec).Rungs, tracked.Rungs[:tracked.Reached], tracked.Step
@@ -76,6 +79,9 @@ func (p *pass) prune(trial *api.Trial, ended bool) bool {
 }
 
 func (p *pass) stops(trial *api.Trial, rung int) bool {
+	if p.isStartingPoint(trial) || p.securesResult(trial) {
+		return false
+	}
 	history := make([]search.Trial, len(p.Status.Trials))
 	for i := range history {
 		history[i] = p.forSampler(&p.Status.Trials[i])
@@ -93,21 +99,29 @@ func (p *pass) stopAt(trial *api.Trial, rung int) {
 		tracked.Metrics = observed.Metrics{}
 	}
 	tracked.Metrics[p.spec.Objectives[0].Metric] = tracked.Rungs[rung]
+	tracked.Curve = curveUpTo(tracked.Curve, tracked.Rungs[rung].Last, Wants(p.spec).Rungs[rung])
 	p.tracked[trial.TrainJobName] = tracked
 	p.end(trial, api.TrialEarlyStopped, api.ReasonPruned)
 }
 
-// isScout spares a point that someone asked for.
+// securesResult reports whether a trial is the oldest that has not diverged, in a job that has no result. It trains to
+// its end, so that there is one as early as there would be without a pruner.
+func (p *pass) securesResult(trial *api.Trial) bool {
+	sound := slices.DeleteFunc(p.unfinished(), func(t *api.Trial) bool { return slices.Contains(t.Rungs, notFinite) })
+	return p.count(api.TrialSucceeded) == 0 && len(sound) > 0 && sound[0].TrainJobName == trial.TrainJobName
+}
+
 func (p *pass) isScout(trial *api.Trial) bool {
-	priors := len(p.spec.PriorTrials)
-	if priors+int(trial.Index) >= search.Scouts(AlgorithmOf(p.Job).sampler, prunerOf(p.spec), priors+int(p.spec.NumTrials)) {
-		return false
+	earlier, budget := len(p.spec.PriorTrials), len(p.spec.PriorTrials)+p.pointsLeft()
+	for _, other := range p.Status.Trials {
+		if other.Repeat == 0 {
+			budget++
+		}
+		if other.Repeat == 0 && other.Index < trial.Index {
+			earlier++
+		}
 	}
-	space, _ := p.space()
-	point := space.Respell(pointOf(trial.Parameters))
-	return !slices.ContainsFunc(p.spec.StartingPoints, func(given api.StartingPoint) bool {
-		return maps.Equal(space.Respell(pointOf(given.Parameters)), point)
-	})
+	return earlier < search.Scouts(AlgorithmOf(p.Job).sampler, prunerOf(p.spec), budget)
 }
 
 func (p *pass) rungLoss(text string) float64 {

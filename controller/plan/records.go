@@ -102,6 +102,7 @@ func (p *pass) end(trial *api.Trial, state api.TrialState, reason string) {
 	if trial.Interruptions > 0 && !p.takeSpare(len(`"interruptions":2147483647,`)) {
 		trial.Interruptions = 0
 	}
+	p.keepCurve(trial)
 }
 
 // startTime is nil for a trial that has no child, or whose child waits in a queue.
@@ -135,6 +136,20 @@ func (p *pass) stopUnfinished(reason string) {
 	for _, trial := range p.unfinished() {
 		if tracked := p.tracked[trial.TrainJobName]; !tracked.Unread || tracked.Overdue {
 			p.end(trial, api.TrialEarlyStopped, reason)
+		}
+	}
+}
+
+// stopFirstRuns ends the search for new points, while the top ones go on to be confirmed.
+func (p *pass) stopFirstRuns() {
+	if !p.isConfirming() {
+		return
+	}
+	if end := p.satisfied(); end != nil {
+		for _, trial := range p.unfinished() {
+			if trial.Repeat == 0 && !p.tracked[trial.TrainJobName].Unread {
+				p.end(trial, api.TrialEarlyStopped, end.stopReason)
+			}
 		}
 	}
 }

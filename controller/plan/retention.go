@@ -11,8 +11,17 @@ import (
 // looks at states, not at changes, so a deletion lost in a crash is made again.
 func (p *pass) chooseDeletions() {
 	best := sets.New(p.paretoFront()...)
-	if result := p.best(); result != nil {
+	if result := p.result(); result != nil {
 		best.Insert(result.TrainJobName)
+	}
+	// The order of the repeated points is open until their runs have ended.
+	if repeated := p.repeated(); !p.Status.State.Finished() {
+		_, top := repeatsOf(p.spec)
+		for _, point := range repeated {
+			if top > 0 || !point.Complete {
+				best.Insert(point.Runs[0].TrainJobName)
+			}
+		}
 	}
 	for i := range p.Status.Trials {
 		trial := &p.Status.Trials[i]

@@ -51,7 +51,7 @@ func TestPruning(t *testing.T) {
 
 	// After a restart the log is read again from its start.
 	writes := w.writes
-	w.update(2, func(c *child) { c.Trial = Recall(&w.job.Spec, w.job.Status.Trials[2]) })
+	w.update(2, func(c *child) { c.Trial = Recall(w.job, w.job.Status.Trials[2]) })
 	w.update(2, func(c *child) { c.Reached = 1 })
 	w.settle()
 	same(t, w.writes, writes)

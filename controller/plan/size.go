@@ -12,6 +12,9 @@ import (
 // enough for the conditions, the counters and a new result.
 const maxObjectBytes = 1_530_000
 
+// Admission lets numTrials be raised to maxTrials, or until the size formula gives maxHistoryBytes.
+const maxTrials, maxHistoryBytes = 1000, 1_450_000
+
 // room is what is left of the object's size limit once every record has grown
 // to its full size. Admission bounds the history; this is the backstop for what
 // it cannot foresee, such as annotations that are added later.
@@ -49,6 +52,9 @@ func (p *pass) spareBytes() int {
 func (p *pass) largestRecord() int {
 	const longestNumber = 24
 	record := recordBytes - growthBytes + parentBytes + p.growth()
+	if p.spec.Repeats != nil {
+		record += repeatBytes
+	}
 	for _, parameter := range p.spec.Parameters {
 		longest := longestNumber
 		for _, choice := range ptr.Deref(parameter.SearchSpace.Categorical, api.CategoricalSpace{}).Choices {
@@ -60,11 +66,20 @@ func (p *pass) largestRecord() int {
 }
 
 // takeSpare claims room for something that the size formula does not count, and reports whether there was enough.
-func (p *pass) takeSpare(bytes int) bool {
+func (p *pass) takeSpare(bytes int) bool { return p.takeSpareLeaving(bytes, 0) }
+
+// takeRoomForCurve also leaves the room for any later raise of numTrials, since a finished record cannot give its curve back.
+func (p *pass) takeRoomForCurve(bytes int) bool {
+	record := p.largestRecord()
+	budgeted := record * max(int(p.spec.NumTrials), len(p.Status.Trials))
+	return p.takeSpareLeaving(bytes, max(0, min(maxTrials*record, maxHistoryBytes)-budgeted))
+}
+
+func (p *pass) takeSpareLeaving(bytes, kept int) bool {
 	if p.spare == nil {
 		p.spare = new(p.spareBytes())
 	}
-	if bytes > *p.spare {
+	if bytes > *p.spare-kept {
 		return false
 	}
 	*p.spare -= bytes

@@ -78,6 +78,12 @@ func Breaks(job *api.OptimizationJob, point []api.ParameterAssignment) error {
 	return newPass(Input{Job: job}).breaks(point)
 }
 
+// KeepsConstraints reports whether a trial breaks no rule, by its point or by its metrics.
+func KeepsConstraints(job *api.OptimizationJob, trial *api.Trial) bool {
+	p := newPass(Input{Job: &api.OptimizationJob{Spec: job.Spec}})
+	return p.breaks(trial.Parameters) == nil && !slices.ContainsFunc(p.excess(trial), func(excess float64) bool { return excess > 0 })
+}
+
 // excludes says why a point may not be tried, if it may not.
 func (p *pass) excludes(assignments []api.ParameterAssignment) error {
 	if space, err := p.space(); err == nil && !space.Contains(pointOf(assignments)) {

@@ -58,9 +58,14 @@ func (p *pass) startTrials() {
 		p.Create = append(p.Create, *trial)
 	}
 
-	if err := p.addRecords(min(free-len(waiting), p.recordLimit()-len(p.Status.Trials))); err != nil {
+	limit := min(len(p.Status.Trials)+free-len(waiting), p.recordLimit())
+	p.addRuns(limit)
+	if err := p.addPoints(limit); err != nil {
 		p.invalid = true
 		p.block(api.ReasonInvalidSpec, err.Error())
+	} else if p.exhausted {
+		// Only now is it known that the top points are final.
+		p.addRuns(limit)
 	}
 }
 
@@ -98,8 +103,34 @@ func Invalid(job *api.OptimizationJob) error {
 	return nil
 }
 
-func (p *pass) addRecords(count int) error {
-	if count <= 0 {
+// addRuns adds the further runs that are due, until there are limit records.
+func (p *pass) addRuns(limit int) {
+	due := p.dueRuns()
+	if due = due[:max(0, min(len(due), limit-len(p.Status.Trials)))]; len(due) == 0 {
+		return
+	}
+	room := p.measureRoom()
+	for _, run := range due {
+		if !p.addRecord(&room, run) {
+			return
+		}
+	}
+}
+
+// addRecord completes a record and appends it, and reports whether there was room for it.
+func (p *pass) addRecord(room *room, trial api.Trial) bool {
+	index := len(p.Status.Trials)
+	trial.TrainJobName, trial.Index, trial.State, trial.CreationTime = TrialName(p.Job, index), int32(index), api.TrialPending, p.now
+	if p.full = !room.take(trial); !p.full {
+		p.Status.Trials, p.Create = append(p.Status.Trials, trial), append(p.Create, trial)
+	}
+	return !p.full
+}
+
+// addPoints adds the first runs of new points, until there are limit records.
+func (p *pass) addPoints(limit int) error {
+	count := min(limit-len(p.Status.Trials), p.pointsLeft())
+	if count <= 0 || p.isConfirming() && p.satisfied() != nil {
 		return nil
 	}
 	algorithm := AlgorithmOf(p.Job)
@@ -124,19 +155,12 @@ func (p *pass) addRecords(count int) error {
 		} else if err != nil {
 			return err
 		}
-		index := len(p.Status.Trials)
-		trial := api.Trial{
-			TrainJobName: TrialName(p.Job, index), Index: int32(index), State: api.TrialPending,
-			Parameters: assignments(p.spec, point), ParentTrial: parent, CreationTime: p.now,
-		}
-		if p.full = !room.take(trial); p.full {
+		if !p.addRecord(&room, api.Trial{Parameters: assignments(p.spec, point), ParentTrial: parent}) {
 			return nil
 		}
 		if p.Status.Seed = algorithm.Seed; given {
 			*p.Status.StartingPointsTaken++
 		}
-		p.Status.Trials = append(p.Status.Trials, trial)
-		p.Create = append(p.Create, trial)
 		study.History = append(study.History, search.Trial{Point: point, State: search.Running})
 	}
 	return nil

@@ -2,6 +2,8 @@ package plan
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/search"
@@ -31,6 +33,18 @@ func (p *pass) checkGivenValues() error {
 		}
 	}
 	return nil
+}
+
+// IsStartingPoint reports whether someone asked for a trial's point.
+func IsStartingPoint(job *api.OptimizationJob, trial *api.Trial) bool {
+	return newPass(Input{Job: &api.OptimizationJob{Spec: job.Spec}}).isStartingPoint(trial)
+}
+
+func (p *pass) isStartingPoint(trial *api.Trial) bool {
+	return slices.ContainsFunc(p.spec.StartingPoints, func(given api.StartingPoint) bool {
+		space, _ := p.space()
+		return maps.Equal(space.Respell(pointOf(given.Parameters)), space.Respell(pointOf(trial.Parameters)))
+	})
 }
 
 // nextStartingPoint returns the point whose turn it is, or nil. One that was appended and is

@@ -13,7 +13,7 @@ func StudyOf(job *api.OptimizationJob) (search.Study, error) { return newPass(In
 // study puts the job and its history in the terms of package search. The prior trials come first.
 func (p *pass) study() (search.Study, error) {
 	space, err := p.space()
-	study := search.Study{Space: space.Space, Budget: int(p.spec.NumTrials)}
+	study := search.Study{Space: space.Space, Budget: p.pointsLeft()}
 	if err != nil {
 		return study, err
 	}
@@ -23,21 +23,34 @@ func (p *pass) study() (search.Study, error) {
 		}
 	}
 	for i, prior := range p.spec.PriorTrials {
-		trial := p.forSampler(&api.Trial{State: api.TrialSucceeded, Parameters: prior.Parameters, Metrics: prior.Metrics})
+		trial := p.forSampler(new(prior.Trial()))
 		trial.Point, trial.Prior, trial.CompletionIndex = study.Space.Respell(trial.Point), true, i-len(p.spec.PriorTrials)
 		if study.Space.Contains(trial.Point) && study.Legal(trial.Point) && trial.Values != nil {
-			study.History, study.Budget = append(study.History, trial), study.Budget+1
+			study.History = append(study.History, trial)
 		}
 	}
-	for i := range p.Status.Trials {
+	for _, point := range p.points() {
 		// An outdated trial's point may be tried again. But pbt counts its generations by the records.
-		if trial := &p.Status.Trials[i]; !p.isOutdated(trial) || AlgorithmOf(p.Job).Name == "pbt" {
-			study.History = append(study.History, p.forSampler(trial))
-		} else {
-			study.Budget--
+		if !p.isOutdated(point.Runs[0]) || AlgorithmOf(p.Job).Name == "pbt" {
+			study.History = append(study.History, p.withAllRuns(point))
 		}
 	}
+	study.Budget += len(study.History)
 	return study, nil
+}
+
+// withAllRuns gives a point its means, and the most by which any run has broken each rule.
+func (p *pass) withAllRuns(point Point) search.Trial {
+	converted := p.forSampler(point.Runs[0])
+	if len(point.Runs) > 1 {
+		converted.Values = Losses(p.spec.Objectives, &api.Trial{Metrics: point.Metrics})
+		for _, run := range point.Succeeded() {
+			for rule, excess := range p.excess(run) {
+				converted.Excess[rule] = max(converted.Excess[rule], excess)
+			}
+		}
+	}
+	return converted
 }
 
 func (p *pass) forSampler(trial *api.Trial) search.Trial {
@@ -73,7 +86,7 @@ func searchState(trial *api.Trial) search.State {
 		return search.Succeeded
 	case trial.Reason == api.ReasonPruned:
 		return search.Pruned
-	case trial.State == api.TrialFailed && trial.Reason != api.ReasonTrainJobDeleted && !wasDisrupted(trial):
+	case trial.State == api.TrialFailed && trial.Reason != api.ReasonTrainJobDeleted && trial.Reason != api.ReasonMetricAmbiguous && !wasDisrupted(trial):
 		return search.Failed
 	default:
 		return search.Abandoned

@@ -75,7 +75,7 @@ func (w *world) act(next Plan) {
 		delete(w.children, name)
 	}
 	for _, trial := range next.Create {
-		c := child{observed.Child{StartTime: w.now}, Recall(&w.job.Spec, trial)}
+		c := child{observed.Child{StartTime: w.now}, Recall(w.job, trial)}
 		if trial.Progress != nil {
 			c.Progress, c.Interrupted = c.Resume(), false
 		}

@@ -21,4 +21,6 @@ const (
 	frontBytes = 36
 
 	parentBytes = 50
+
+	repeatBytes = 12
 )

@@ -10,8 +10,6 @@ const bayesianShrink = 1.0 / 32
 
 // bayesianForecast puts pruned trials on the scale of those that ran to the end.
 type bayesianForecast struct {
-	// best is that of the succeeded trials' values.
-	best float64
 	// changes holds, for each rung, the usual change of a value from there to the end.
 	changes   [MaxRungs + 1]float64
 	firstRung int
@@ -19,18 +17,16 @@ type bayesianForecast struct {
 
 func newBayesianForecast(history []Trial) bayesianForecast {
 	f := bayesianForecast{firstRung: firstTellingRung(history)}
-	var values []float64
 	var steps [MaxRungs][]float64
 	for _, trial := range history {
 		curve := slices.Clone(trial.Rungs[:min(len(trial.Rungs), MaxRungs)])
 		if trial.State == Succeeded && len(trial.Values) > 0 && !trial.Prior {
-			values, curve = append(values, trial.Values[0]*bayesianShrink), append(curve, trial.Values[0])
+			curve = append(curve, trial.Values[0])
 		}
 		for rung := 0; rung+1 < len(curve); rung++ {
 			steps[rung] = append(steps[rung], curve[rung+1]*bayesianShrink-curve[rung]*bayesianShrink)
 		}
 	}
-	f.best = finiteQuantile(values, 0, math.Inf(-1))
 	for rung := MaxRungs - 1; rung >= 0; rung-- {
 		f.changes[rung] = f.changes[rung+1] + finiteQuantile(steps[rung], 0.5, 0)
 	}
@@ -44,15 +40,13 @@ func (f bayesianForecast) saysNothing(trial Trial) bool {
 }
 
 // of returns the shrunk value that a trial ended with or would have, or NaN.
-// A pruned trial lost to others, so it never counts as better than the best.
+// A pruned trial may well be better than all that have succeeded, since those are few and the first is chosen by chance.
 func (f bayesianForecast) of(trial Trial) float64 {
 	rungs := min(len(trial.Rungs), MaxRungs)
 	switch {
 	case trial.State == Pruned && rungs > 0:
-		return max(trial.Rungs[rungs-1]*bayesianShrink+f.changes[rungs-1], f.best)
-	case trial.State == Pruned && len(trial.Values) > 0:
-		return max(trial.Values[0]*bayesianShrink, f.best)
-	case trial.State == Succeeded && len(trial.Values) > 0:
+		return trial.Rungs[rungs-1]*bayesianShrink + f.changes[rungs-1]
+	case (trial.State == Succeeded || trial.State == Pruned) && len(trial.Values) > 0:
 		return trial.Values[0] * bayesianShrink
 	default:
 		return math.NaN()

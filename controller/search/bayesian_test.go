@@ -127,7 +127,7 @@ func TestBayesianObservations(t *testing.T) {
 		{State: Succeeded, Values: []float64{2}, Rungs: []float64{12}},
 		{State: Succeeded, Values: []float64{3}, Rungs: []float64{13}},
 		{State: Pruned, Values: []float64{15}, Rungs: []float64{15}},
-		{State: Pruned, Values: []float64{0}, Rungs: []float64{0}},
+		{State: Pruned, Values: []float64{7}, Rungs: []float64{7}},
 		{State: Pruned, Rungs: []float64{math.NaN()}},
 		{State: Succeeded, Values: []float64{1e9}},
 		{State: Failed},
@@ -143,7 +143,7 @@ func TestBayesianObservations(t *testing.T) {
 	for _, r := range e.results {
 		values = append(values, r.value)
 	}
-	if want := []float64{0, 0, 0.25, 0.5, 1}; !slices.Equal(values, want) || len(e.failures) != 3 || len(e.running) != 1 {
+	if want := []float64{0, 0.5, 0.625, 0.75, 1}; !slices.Equal(values, want) || len(e.failures) != 3 || len(e.running) != 1 {
 		t.Errorf("got values %v, failures %v and running %v, want %v, 3 and 1", values, e.failures, e.running, want)
 	}
 }

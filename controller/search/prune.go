@@ -17,7 +17,7 @@ var Skipped = math.Inf(-1)
 const minScoutedBudget, maxScouts = 20, 20
 
 // A rung is noise if at least noiseSample trials went on from it, and their ranks there and at the next correlate below noiseCorrelation.
-const noiseSample, noiseCorrelation = 3, 0.5
+const noiseSample, noiseCorrelation = 3, 0.8
 
 // Pruner stops trials that do worse than others at the same step. A trial reaches a rung with its first
 // value at or after that step, and is judged then, once.

@@ -31,6 +31,9 @@ func withTrialEnv(job *api.OptimizationJob, trial api.Trial, own []corev1.EnvVar
 	if algorithm := job.Spec.SearchAlgorithm; algorithm != nil && algorithm.PBT != nil {
 		env = append(env, corev1.EnvVar{Name: api.EnvParentTrialName, Value: trial.ParentTrial})
 	}
+	if job.Spec.Repeats != nil || trial.Repeat > 0 {
+		env = append(env, corev1.EnvVar{Name: api.EnvRepeat, Value: strconv.Itoa(int(trial.Repeat))})
+	}
 	// The values are numbers and strings, which always encode.
 	point, _ := json.Marshal(TypedPoint(&job.Spec, trial))
 	overridden := slices.ContainsFunc(own, func(variable corev1.EnvVar) bool { return variable.Name == api.EnvParameters })

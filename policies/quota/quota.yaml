@@ -29,7 +29,7 @@ spec:
           dyn(object).?spec.replicas.orValue(0) > dyn(oldObject).?spec.replicas.orValue(0) :
         request.operation == 'CREATE' ||
         ['jobTemplate', 'trainJobTemplate', 'workloadTemplate', 'parameters', 'constraints',
-         'objectives', 'metrics', 'pruneAlgorithm'].exists(field,
+         'objectives', 'metrics', 'pruneAlgorithm', 'repeats'].exists(field,
           dyn(object.spec)[?field] != dyn(oldObject.spec)[?field]) ||
         object.spec.numTrials > oldObject.spec.numTrials ||
         size(object.spec.?startingPoints.orValue([])) > size(oldObject.spec.?startingPoints.orValue([])) ||

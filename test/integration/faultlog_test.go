@@ -141,6 +141,6 @@ var _ = Describe("Under faults of a log", func() {
 		audit.expectWhole(newJob().running("echo loss=0; " + filler + "; " + reportX).create())
 	},
 		Entry("at the end of a log of 100 MB", `yes "$(printf %999s .)" | head -n 100000`),
-		Entry("at the end of a line of 10 MB", `yes step | head -c 10000000 | tr '\n' ' '`),
+		Entry("at the end of a line of 10 MB", `yes step, | head -c 10200000 | tr '\n' ' '`),
 	)
 })

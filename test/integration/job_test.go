@@ -152,8 +152,12 @@ func (j *job) best() string {
 	if result == nil {
 		return ""
 	}
-	Expect(j.Status.Trials).To(ContainElement(And(
-		HaveField("TrainJobName", result.TrainJobName), HaveField("Parameters", result.Parameters), HaveField("Metrics", result.Metrics))))
+	record := And(HaveField("TrainJobName", result.TrainJobName), HaveField("Parameters", result.Parameters))
+	// With repeats, the result holds means.
+	if j.Spec.Repeats == nil {
+		record = And(record, HaveField("Metrics", result.Metrics))
+	}
+	Expect(j.Status.Trials).To(ContainElement(record))
 	return describePoint(result.Parameters) + " " + describeMetrics(result.Metrics)
 }
 

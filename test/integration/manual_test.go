@@ -39,7 +39,7 @@ var _ = It("The tutorial leads from a script to its best parameters", func() {
 		text := strings.ReplaceAll(manualBlock(block), "/tmp", dir)
 		Expect(os.WriteFile(filepath.Join(dir, file), []byte(text), 0o600)).To(Succeed())
 	}
-	Expect(followManual("tutorial-metrics", dir)).To(MatchRegexp(`val_loss +8\.\d+ +20`))
+	Expect(followManual("tutorial-metrics", dir)).To(MatchRegexp(`val_loss +8\.\d+ +8\.\d+ +9\.\d+ +20`))
 	Expect(followManual("tutorial-run", dir)).To(And(HavePrefix("1 admitted"), ContainSubstring("All 24 trials have finished")))
 	Expect(followManual("tutorial-result", dir)).To(And(MatchRegexp(`val_loss\W+0\.\d+`), ContainSubstring("momentum")))
 	report, err := os.ReadFile(filepath.Join(dir, "first.html"))

@@ -56,20 +56,20 @@ var _ = Describe("Metrics in a log", func() {
 			"0.2 0.9 0.5", "x=1 Succeeded loss=0.9"),
 	)
 
-	It("include the last finite value of each additional metric, which a trial may lack", func() {
+	It("include each additional metric as it was at the best step, or its only value, and a trial may lack one", func() {
 		j := newJob().objective(bestLoss).with(additional("top1", "absent", "norm", "acc")).
 			running(`echo '{"acc": 0.1, "loss": 0.3, "other": 1}'; echo 'acc: 0.8 - loss: 0.4 - top1: 61 - norm: nan'`).create()
 		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
-		Expect(j.best()).To(Equal("x=1 loss=0.3 top1=61 acc=0.8"))
+		Expect(j.best()).To(Equal("x=1 loss=0.3 top1=61 acc=0.1"))
 	})
 
 	It("that miss the objective are named in an Event", func() {
-		j := newJob().running(`echo val_loss=0.3 val/loss=0.4`).create()
+		j := newJob().running(`echo val_loss=0.3 val/acc=0.4`).create()
 		Expect(j.ending()).To(Equal("Failed/NoSuccessfulTrial"))
 		Expect(j.history()).To(Equal([]string{"x=1 Failed/MetricsUnavailable"}))
 		Expect(j.best()).To(BeEmpty())
 		Eventually(j.events).Should(ContainElement(And(HavePrefix("Warning/MetricsUnavailable: "),
-			ContainSubstring(j.Status.Trials[0].TrainJobName), ContainSubstring("val_loss"), ContainSubstring("val/loss"))))
+			ContainSubstring(j.Status.Trials[0].TrainJobName), ContainSubstring("val_loss"), ContainSubstring("val/acc"))))
 	})
 
 	DescribeTable("come from one container", func(container, best string) {
@@ -142,12 +142,20 @@ var _ = Describe("Metrics in a log", func() {
 		Expect(j.health()).To(HavePrefix("True/Healthy"))
 	})
 
-	It("that fit two series give the last value, and the job says so", func() {
-		j := newJob().objective(v1alpha1.Objective{Metric: "l2"}).running(`echo "training's l2: 1  valid_1's l2: 2"`).create()
-		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
-		Expect(j.best()).To(Equal("x=1 l2=2"))
-		Expect(j.health()).To(And(HavePrefix("False/MetricAmbiguous"), ContainSubstring("training's l2 and valid_1's l2")))
+	It("that fit two series rank nothing until the name is corrected, and then no trial runs again", func() {
+		j := newJob().trials(3, 1).objective(v1alpha1.Objective{Metric: "l2"}).
+			running(`x=$KUBEFLOW_TRAINER_OPT_x; echo "valid_1's l2: $x  training's l2: -$x"`).create()
+		Eventually(j.state).Should(Equal("Blocked"))
+		Expect(j.conditions()).To(ContainElement("Created=False/MetricAmbiguous"))
+		Expect(j.Status.Explanation().Message).To(ContainSubstring("valid_1's l2 and training's l2"))
+		Expect(j.history()).To(ConsistOf("x=1 Running"))
 		Eventually(j.events).Should(ContainElement(HavePrefix("Warning/MetricAmbiguous: ")))
+
+		j.update(func(s *jobSpec) { s.Objectives[0].Metric = "valid_1's l2" })
+		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
+		Expect(j.best()).To(Equal("x=1 valid_1's l2=1"))
+		Expect(j.runs()).To(Equal(upTo(3)))
+		Expect(j.health()).To(HavePrefix("True/Healthy"))
 	})
 
 	It("without the pruner's step are told of while the trial runs, until the step comes", func() {

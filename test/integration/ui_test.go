@@ -125,8 +125,10 @@ var _ = Describe("kubectl optjob ui", Ordered, ContinueOnFailure, func() {
 		escaped := value(`[typeof ran, all("img, b").length].join()`)
 
 		open("/searches/" + namespace + "/search")
-		Eventually(texts("#caveats li")).Should(Equal([]string{"Trials 1, 2: The log is gone, because the pod has been deleted."}))
-		Expect(curves()).To(Equal("0:3 3:3"))
+		Eventually(texts("#caveats li")).Should(Equal([]string{
+			"Trials 1, 2: The log is gone, because the pod has been deleted. The curve is the sample that the record keeps."}))
+		Expect(curves()).To(Equal("0:3 1:3 2:3 3:3"))
+		shows("#curves svg[role=img]", "no step is printed")
 		shows("#failures", markup)
 		Expect(escaped()).To(Equal("undefined,0"))
 

@@ -317,9 +317,18 @@ numTrials: 3`, `[ $i != 1 ] || hold; for round in 1 2 3 4; do echo "round=$round
 
 	"complete-metric-ambiguous": func() client.Object {
 		return portableJob(`
-objectives: [{metric: l2}]
-parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]`, `printf "[1]\ttraining's l2: 0.1\tvalid_1's l2: $x\n"`).create().
+metrics: {additional: [l2]}
+parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]`, `printf "[1]\ttraining's l2: 0.1\tvalid_1's l2: $x\tloss: $x\n"`).create().
 			endsAs("Complete/MaxTrialsReached").hasHealth("False/MetricAmbiguous")
+	},
+
+	"complete-repeats": func() client.Object {
+		return portableJob(`
+parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]
+metrics: {additional: [latency]}
+priorTrials: [{parameters: [{name: x, value: "0.5"}], metrics: [{name: loss, value: "9"}], pruned: true}]
+repeats: {count: 2, top: 1}
+numTrials: 3`, `echo loss=9; echo "loss=$x latency=$((OPTJOB_REPEAT + 1))ms"`).create().endsAs("Complete/MaxTrialsReached")
 	},
 
 	"failed-log-unreadable": func() client.Object {

@@ -49,9 +49,23 @@ var _ = Describe("After an upgrade", Ordered, ContinueOnFailure, func() {
 				j.update(raiseLimits(len(before.Status.Trials)))
 			}
 
+			if f.name == "complete-metric-ambiguous" {
+				By("ranking no more trials by a name that its stored result has fixed")
+				Expect(j.ending()).To(Equal("Failed/TooManyFailedTrials"))
+				Expect(j.history()).To(HaveExactElements(ContainSubstring("Succeeded"), HaveSuffix("Failed/MetricAmbiguous"), HaveSuffix("Failed/MetricAmbiguous")))
+				Expect(j.Status.Trials[0]).To(Equal(before.Status.Trials[0]))
+				Expect(j.Status.Result).To(Equal(before.Status.Result))
+				return
+			}
+
+			budget := int(j.Spec.NumTrials)
+			if repeats := j.Spec.Repeats; repeats != nil {
+				// These trials are kept for a new point that overtakes the top, which none does.
+				budget -= int(repeats.Count) - 1
+			}
 			// These are the indexes of the trials that have yet to finish.
 			var open []int
-			for _, i := range upTo(int(j.Spec.NumTrials)) {
+			for _, i := range upTo(budget) {
 				if ending == "Complete/MaxTrialsReached" && (i >= len(before.Status.Trials) || !before.Status.Trials[i].State.Finished()) {
 					open = append(open, i)
 				}
@@ -101,7 +115,7 @@ func expectContinued(j *job, before *v1alpha1.OptimizationJob, open []int) {
 			generationBefore := j.Status.Trials[(i/size-1)*size:][:size]
 			Expect(generationBefore).To(ContainElement(HaveField("TrainJobName", j.Status.Trials[i].ParentTrial)))
 		}
-	} else {
+	} else if j.Spec.Repeats == nil {
 		Expect(slices.Compact(slices.Sorted(slices.Values(j.points())))).To(HaveLen(len(j.Status.Trials)), "no point is tried twice")
 	}
 }

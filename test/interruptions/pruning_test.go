@@ -16,9 +16,8 @@ var floors = []string{"0.5", "0.4", "0.3", "0.2", "0.1", "0.6"}
 
 func withFloors(spec *api.OptimizationJobSpec) {
 	spec.NumTrials = int32(len(floors))
-	for _, floor := range floors {
-		spec.StartingPoints = append(spec.StartingPoints, api.StartingPoint{Parameters: []api.ParameterAssignment{{Name: "x", Value: floor}}})
-	}
+	spec.SearchAlgorithm = &api.SearchAlgorithm{Grid: &api.GridAlgorithm{}}
+	spec.Parameters[0].SearchSpace = api.SearchSpace{Categorical: &api.CategoricalSpace{Choices: floors}}
 }
 
 // train prints some epochs of a program whose loss falls towards x.

@@ -76,7 +76,7 @@ func TestRecipes(t *testing.T) {
 			g.Expect(meta.FindStatusCondition(job.Status.Conditions, "TrialsHealthy")).To(Or(BeNil(), HaveField("Status", metav1.ConditionTrue)))
 			if job.Spec.PruneAlgorithm != nil {
 				bad := job.Status.Trials[1]
-				g.Expect(bad.Reason).To(Equal("Pruned"), "the second starting point learns too slowly")
+				g.Expect(bad.Reason).To(Equal("Pruned"), "the first point that is drawn learns too slowly")
 				steps, _ := series(g, filepath.Join(records, bad.TrainJobName), job.Spec.Objectives[0].Metric, "%v")
 				g.Expect(slices.Max(steps)).To(BeNumerically("<", job.Spec.PruneAlgorithm.MaxSteps), "the pruned trial trained to its end")
 			}

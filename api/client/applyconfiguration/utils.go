@@ -28,6 +28,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.CMAESAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Constraint"):
 		return &apiv1alpha1.ConstraintApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Curve"):
+		return &apiv1alpha1.CurveApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("DiscreteSpace"):
 		return &apiv1alpha1.DiscreteSpaceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("HyperbandAlgorithm"):
@@ -44,6 +46,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.MetricApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("MetricsSpec"):
 		return &apiv1alpha1.MetricsSpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("MetricUnit"):
+		return &apiv1alpha1.MetricUnitApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("NormalSpace"):
 		return &apiv1alpha1.NormalSpaceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Objective"):
@@ -78,6 +82,8 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &apiv1alpha1.RandomAlgorithmApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ReinforceAlgorithm"):
 		return &apiv1alpha1.ReinforceAlgorithmApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Repeats"):
+		return &apiv1alpha1.RepeatsApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Result"):
 		return &apiv1alpha1.ResultApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("SearchAlgorithm"):

@@ -2,9 +2,11 @@
 
 import ast
 import json
+import math
 import re
+import statistics
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +35,14 @@ class Trial:
     """The cause of a failure, such as the last line of a traceback."""
     start_time: datetime | None
     completion_time: datetime | None
+    repeat: int = 0
+    """The number of this run of its point, from 0."""
+    runs: int = 0
+    """How many runs of its point have succeeded."""
+    mean: dict[str, float] = field(default_factory=dict)
+    """Each metric's mean over those runs, by which points are ranked."""
+    standard_error: dict[str, float] = field(default_factory=dict)
+    """That of each mean, from two runs on."""
 
 
 def trials(job: api.OptimizationJob) -> list[Trial]:
@@ -44,8 +54,11 @@ def trials(job: api.OptimizationJob) -> list[Trial]:
             return ast.literal_eval(text) if text in literals.get(name, ()) else text
         return int(text) if re.fullmatch(r"[+-]?\d+", text) else float(text)
 
-    return [
-        Trial(
+    def converted(trial: api.Trial, runs: list[api.Trial]) -> Trial:
+        values: dict[str, list[float]] = {}
+        for metric in (metric for run in runs for metric in run.metrics or []):
+            values.setdefault(metric.name, []).append(float(metric.value))
+        return Trial(
             name=trial.train_job_name,
             index=trial.index,
             state=trial.state,
@@ -56,9 +69,32 @@ def trials(job: api.OptimizationJob) -> list[Trial]:
             message=trial.message,
             start_time=trial.start_time,
             completion_time=trial.completion_time,
+            repeat=trial.repeat or 0,
+            runs=len(runs),
+            mean={name: statistics.mean(v) for name, v in values.items()},
+            standard_error={
+                name: statistics.stdev(v) / math.sqrt(len(v))
+                for name, v in values.items()
+                if len(v) > 1
+            },
         )
-        for trial in job.status and job.status.trials or []
-    ]
+
+    records = job.status and job.status.trials or []
+    return list(map(converted, records, _succeeded_runs(records)))
+
+
+def _succeeded_runs(records: list[api.Trial]) -> list[list[api.Trial]]:
+    """Returns, for each record, the succeeded runs of its point."""
+    first_runs: dict[str, list[api.Trial]] = {}
+    groups = []
+    for record in records:
+        point = repr(record.parameters)
+        runs = first_runs.get(point, []) if record.repeat else []
+        if record.state == "Succeeded":
+            runs.append(record)
+            first_runs.setdefault(point, runs)
+        groups.append(runs)
+    return groups
 
 
 def failures(job: api.OptimizationJob) -> list[str]:
@@ -87,6 +123,8 @@ def dataframe(job: api.OptimizationJob) -> "pandas.DataFrame":
         "outputs": [output.name for output in recorded.outputs or []],
     }
     first, last = ["name", "state"], ["reason", "message", "start_time", "completion_time"]
+    if repeats := job.spec.repeats or any(trial.repeat for trial in history):
+        first += ["repeat", "runs"]
     uses = Counter(name for names in (first, last, *groups.values()) for name in names)
 
     def series(values: list[Any]) -> "pandas.Series[Any]":
@@ -100,5 +138,9 @@ def dataframe(job: api.OptimizationJob) -> "pandas.DataFrame":
             values = series([getattr(trial, group).get(name) for trial in history])
             label = f"{group}.{name}" if uses[name] > 1 else name
             columns[label] = values.astype(float) if group == "metrics" else values
+    for group in ("mean", "standard_error") if repeats else ():
+        for name in groups["metrics"]:
+            values = series([getattr(trial, group).get(name) for trial in history])
+            columns[f"{group}.{name}"] = values.astype(float)
     columns |= {name: series([getattr(trial, name) for trial in history]) for name in last}
     return pandas.DataFrame(columns).rename_axis("index")

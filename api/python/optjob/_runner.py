@@ -133,7 +133,11 @@ def report(result: object, settings: "dict[str, Any]", stop: Stop) -> None:
     if yields:
         # The message replaces all that the trial has reported, and an earlier attempt may have had
         # the best epoch. Only the controller has seen them all.
-        final = {n: value for n, value in final.items() if settings["objectives"].get(n) != "Best"}
+        left_out = {n for n, strategy in settings["objectives"].items() if strategy == "Best"}
+        if next(iter(settings["objectives"])) in left_out:
+            # The other values are to come from that same epoch.
+            left_out, texts = left_out | set(settings["metrics"]), {}
+        final = {n: value for n, value in final.items() if n not in left_out}
     # Kubernetes keeps 4 KiB of the message. Longer texts are read from the log.
     message = lines({**final, **texts}).encode()
     with open(settings["message"], "wb") as file:

@@ -78,7 +78,7 @@ class Search:
         leaves the search running.
 
         Raises:
-            SearchFailed: The search has given up, or can never start.
+            SearchFailed: The search has given up, or cannot go on until its spec is corrected.
             TimeoutError: It is still running after timeout seconds.
             ServerError: It has been deleted, or may not be read.
         """
@@ -120,7 +120,8 @@ class Search:
 
     def _failure(self) -> api.Condition | None:
         for c in self.job.status and self.job.status.conditions or []:
-            if (c.type, c.status) == ("Failed", "True") or c.reason == "InvalidSpec":
+            mistaken = c.type == "Created" and c.reason in ("InvalidSpec", "MetricAmbiguous")
+            if (c.type, c.status) == ("Failed", "True") or mistaken:
                 return c
         return None
 
@@ -141,7 +142,10 @@ class Search:
 
     @property
     def best(self) -> Trial:
-        """The best trial so far, by the first objective. Raises Error while there is none."""
+        """The best trial so far, by the first objective. Raises Error while there is none.
+
+        With repeats it is the first run of the best point, whose value is in its mean.
+        """
         trials, status = self.trials, self.job.status
         if not status or not status.result:
             raise Error(f"there is no best trial of {_progress.Progress.of(self.job)}")
@@ -157,7 +161,7 @@ class Search:
         """Returns a row for each trial, with a column for each parameter, metric and output.
 
         Where two would share a name, they are called like parameters.size and metrics.size.
-        This needs pandas.
+        Repeats add repeat, runs, mean.NAME and standard_error.NAME. This needs pandas.
         """
         return _results.dataframe(self._current())
 

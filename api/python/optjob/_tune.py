@@ -27,6 +27,7 @@ def tune(
     algorithm: str | api.SearchAlgorithm = "bayesian",
     seed: int | None = None,
     pruner: api.PruneAlgorithm | None = None,
+    repeats: int | api.Repeats | None = None,
     constraints: str | Sequence[str] = (),
     starting_points: Sequence[Mapping[str, object]] = (),
     prior_trials: Sequence[tuple[Mapping[str, object], Mapping[str, float]]] = (),
@@ -71,6 +72,8 @@ def tune(
             for settings, pass an optjob.v1alpha1.SearchAlgorithm.
         seed: Makes the algorithm repeatable.
         pruner: optjob.asha() or optjob.median(), for a function that yields.
+        repeats: How often each point runs, to be ranked by its mean. To repeat only the best, pass
+            optjob.v1alpha1.Repeats(count=5, top=3). os.environ["OPTJOB_REPEAT"] numbers the runs.
         constraints: CEL rules, such as "hidden % heads == 0" or "metrics['latency'] <= 20".
         starting_points: Parameters to try first.
         prior_trials: Results from elsewhere to learn from, as pairs of parameters and metrics.
@@ -121,6 +124,7 @@ def tune(
             or None,
             patterns=[_program.PATTERN],
         ),
+        repeats=api.Repeats(count=repeats) if isinstance(repeats, int) else repeats,
         constraints=[api.Constraint(rule=rule) for rule in _many(constraints)] or None,
         starting_points=[api.StartingPoint(parameters=assignments(p)) for p in starting_points]
         or None,

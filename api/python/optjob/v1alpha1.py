@@ -92,7 +92,7 @@ class MetricsSpec(Model):
     """MetricsSpec says what to record and where to read it."""
 
     additional: list[str] | None = None
-    """additional names metrics whose last value is recorded beside the objectives, up to 8 in all.
+    """additional names metrics whose value is recorded beside the objectives, up to 8 in all.
     Each is typed as it is printed, spaces and quotes included.
     """
     container: str | None = None
@@ -131,6 +131,7 @@ class Objective(Model):
     """
     strategy: str = "Last"
     """strategy says which of a trial's reported values counts: the Last or the Best.
+    If the first objective has Best, additional metrics and outputs come from the same step, unless they are printed only once.
 
     Known values: "Last", "Best".
     """
@@ -274,6 +275,10 @@ class PriorTrial(Model):
     """metrics has a value for every objective, and for any metric that a constraint reads."""
     parameters: list[ParameterAssignment]
     """parameters has a value for every parameter that exists at this point, and no other."""
+    pruned: bool | None = None
+    """pruned says that a pruner stopped the trial, so that its values are from an earlier step.
+    Samplers then take it for worse than those that ran to their end.
+    """
 
 
 class ASHAPruner(Model):
@@ -312,6 +317,20 @@ class PruneAlgorithm(Model):
     has come. It is typed as it is printed. Unset, the step is a TrainJob's
     progressPercentage if it pushes one, or a number such as [10] that leads the
     line, or else the number of times that the objective has been reported.
+    """
+
+
+class Repeats(Model):
+    """Repeats runs a point several times, so that its value is a mean and not one lucky draw.
+    Each run is a trial, counts towards numTrials, and finds its number in OPTJOB_REPEAT.
+    Only a first run can be pruned, and the others start once it has succeeded.
+    """
+
+    count: int
+    """count is how often a point runs."""
+    top: int | None = None
+    """top limits the repeats to so many points, those with the best first runs. Each point then runs once,
+    and the end of the budget goes to the other runs. Those ignore a goal and maxTrialsWithoutImprovement.
     """
 
 
@@ -424,7 +443,7 @@ class SearchAlgorithm(Model):
 
 
 class StartingPoint(Model):
-    """StartingPoint is a point to try before the algorithm chooses any more."""
+    """StartingPoint is a point to try before the algorithm chooses any more. It is never pruned."""
 
     parameters: list[ParameterAssignment]
     """parameters has a value for every parameter that exists at this point."""
@@ -550,6 +569,10 @@ class OptimizationJobSpec(Model):
     """pruneAlgorithm stops running trials that do worse than others. Unset, none is stopped.
     It needs a single objective, and a searchAlgorithm other than hyperband.
     """
+    repeats: Repeats | None = None
+    """repeats runs points several times, and ranks them by their means. It does not go with hyperband or pbt.
+    Mutable; adding it with top and more trials reopens a job that has ended.
+    """
     retain_trials: str = "All"
     """retainTrials says which finished children to keep, with their pods and
     logs: All, Best or None. Their records are always kept. Mutable.
@@ -592,20 +615,31 @@ class Output(Model):
     name: str
     """name is the output's name."""
     value: str
-    """value is the text that was reported last."""
+    """value is the text that was reported last or, under the strategy Best, at the best step."""
 
 
 class Result(Model):
     """Result is the best trial of a search."""
 
     metrics: list[Metric] | None = None
-    """metrics are the trial's objectives, then its additional metrics."""
+    """metrics are the trial's objectives, then its additional metrics. With repeats they are the means over the point's succeeded runs."""
     outputs: list[Output] | None = None
     """outputs are the texts of spec.metrics.outputs that the trial reported."""
     parameters: list[ParameterAssignment] | None = None
     """parameters are the values that the trial ran with."""
     train_job_name: str
     """trainJobName is the name of the trial's child, whatever its kind."""
+
+
+class Curve(Model):
+    """Curve is a sample of the values that a trial has reported."""
+
+    counted: bool | None = None
+    """counted says that the trial printed no step, so that the steps count its reports."""
+    steps: list[str]
+    """steps are the steps of the values, in rising order."""
+    values: list[str]
+    """values has a number for each step, or NaN."""
 
 
 class TrialProgress(Model):
@@ -648,6 +682,8 @@ class Trial(Model):
     """completionTime is when the trial finished."""
     creation_time: datetime | None = None
     """creationTime is when the record was added."""
+    curve: Curve | None = None
+    """curve is the way to the first objective's value. It is written when the trial ends, unless the history has no room to spare."""
     exit_code: int | None = None
     """exitCode is that of the container whose failure ended the trial."""
     gpu_seconds: int | None = None
@@ -681,6 +717,8 @@ class Trial(Model):
     """reason says in one word why the trial failed or was stopped. A succeeded trial has
     none, or ConstraintViolated.
     """
+    repeat: int | None = None
+    """repeat is the number of this run of its point, from 0."""
     rungs: list[str] | None = None
     """rungs holds the objective at each of the pruner's rungs that the trial has
     reached. It is NaN where that was not a finite number, and empty for a rung that
@@ -697,6 +735,15 @@ class Trial(Model):
     """
     train_job_name: str
     """trainJobName is the name of the trial's child, whatever its kind."""
+
+
+class MetricUnit(Model):
+    """MetricUnit is the unit of a metric."""
+
+    metric: str
+    """metric is the metric's name."""
+    unit: str
+    """unit is the first with which a trial printed it, such as ms."""
 
 
 class OptimizationJobStatus(Model):
@@ -737,6 +784,7 @@ class OptimizationJobStatus(Model):
     result: Result | None = None
     """result is the best succeeded trial so far that keeps the constraints, by the first objective.
     Ties go to the one that is better in the next objective, and then to the earlier trial.
+    Under hyperband it is among those that had the most of the resource. With repeats it is the first run of the best point.
     """
     seed: int | None = None
     """seed is the seed in use, so that a restored or repeated search draws the same points."""
@@ -760,6 +808,8 @@ class OptimizationJobStatus(Model):
     """trials is the history, in the order of index. A record is saved before its
     child is created, is never removed, and never changes once it is finished.
     """
+    units: list[MetricUnit] | None = None
+    """units holds the unit of each metric that is printed with one. All records have their values in that unit."""
 
 
 class OptimizationJob(Resource):

@@ -143,7 +143,8 @@ func (u undisturbed) compare(t *testing.T, seed uint64, without safeguard) error
 		u[seed%scenarios] = want
 	}
 	got, err := search(t, seed, without, true)
-	incidental := cmpopts.IgnoreFields(api.Trial{}, "CreationTime", "StartTime", "CompletionTime", "GPUSeconds", "Interruptions")
+	// A curve lacks the attempts that only an earlier controller has read.
+	incidental := cmpopts.IgnoreFields(api.Trial{}, "Curve", "CreationTime", "StartTime", "CompletionTime", "GPUSeconds", "Interruptions")
 	if diff := cmp.Diff(want.Trials, got.Trials, incidental) + cmp.Diff(want.Result, got.Result); err == nil && diff != "" {
 		return fmt.Errorf("the records or the winner differ (-undisturbed +disturbed):\n%s", diff)
 	}

@@ -112,7 +112,7 @@ func (a *attempt) readMessage() {
 	if a.message != nil || a.exit == nil || a.exit.ExitCode != 0 && !isSidecar(a.pod.Pod, a.container) {
 		return
 	}
-	a.message = observed.NewAccumulator(observed.Wanted{Names: a.wanted.Names, Outputs: a.wanted.Outputs}, observed.Progress{})
+	a.message = observed.NewAccumulator(observed.Wanted{Names: a.wanted.Names, Outputs: a.wanted.Outputs, FixedUnits: a.wanted.FixedUnits}, observed.Progress{})
 	// The log's reader tells of a pattern that does not compile, and reading a string cannot fail.
 	if grammar, err := a.wanted.Grammar(); err == nil {
 		message := wholeLines(a.exit.Message, len(a.pod.Spec.InitContainers)+len(a.pod.Spec.Containers))

@@ -69,7 +69,7 @@ func New(life context.Context, live client.WithWatch, logs Logs, wake func(job t
 // A trial that is missing from children must be known to have no child.
 func (t *Tracker) Look(ctx context.Context, owner *api.OptimizationJob, children map[string]client.Object, now time.Time) (map[string]observed.Trial, time.Duration) {
 	entries := t.entriesFor(owner, owner.Status.Trials, func(e *entry, record api.Trial) {
-		e.recall(plan.Recall(&owner.Spec, record), record, children[record.TrainJobName])
+		e.recall(plan.Recall(owner, record), record, children[record.TrainJobName])
 	})
 	if len(entries) == 0 {
 		return nil, 0

@@ -25,7 +25,7 @@ func priors(axes int) []prior {
 		logOffset:     {mean: 1, stdDev: 1.5, low: -5, high: 6, start: 0},
 	}
 	// Distances grow with the root of the dimension. Length scales that did not would leave all points unrelated.
-	length := math.Log(0.3 * math.Sqrt(float64(axes)))
+	length := math.Log(0.5 * math.Sqrt(float64(axes)))
 	for range axes {
 		all = append(all, prior{mean: length, stdDev: 1.2, low: -4, high: 6, start: length})
 	}

@@ -2,14 +2,19 @@ package gp
 
 import "math"
 
+// exploration multiplies the variance in the expected improvement. A model that was fitted to a few points, which it
+// chose itself, is too sure that the rest of the space holds nothing better.
+const exploration = 2
+
 // LogImprovement is the logarithm of the expected fall below the lowest value so far. The improvement itself underflows
 // almost everywhere, which leaves no gradient to follow. Its gradient is added to gradient, unless that is nil.
 func (m *Model) LogImprovement(x, gradient []float64) float64 {
 	mean, stdDev := m.predict(x)
+	stdDev *= math.Sqrt(exploration)
 	z := (m.lowest - mean) / stdDev
 	score, slope := logExcess(z)
 	if gradient != nil {
-		m.addGradient(gradient, x, -slope/stdDev, (1-slope*z)/(2*stdDev*stdDev))
+		m.addGradient(gradient, x, -slope/stdDev, exploration*(1-slope*z)/(2*stdDev*stdDev))
 	}
 	return score + math.Log(stdDev)
 }

@@ -19,7 +19,6 @@
 "OptimizationJob.v1alpha1.spec: new rule 735f97d7ba54, !self.?searchAlgorithm.hyperband.hasValue() || size(self.par": *spelled
 "OptimizationJob.v1alpha1.spec: new rule 704924901208, !self.?searchAlgorithm.pbt.hasValue() || size(self.?priorTri": *spelled
 "OptimizationJob.v1alpha1.spec: new rule 25c62b30a125, !self.?jobTemplate.spec.template.spec.hasValue() || !self.?m": *spelled
-"OptimizationJob.v1alpha1.spec: new rule 59de5cb1cbf9, size(self.?trainJobTemplate.spec.trainer.env.orValue([])) + ": *spelled
 "OptimizationJob.v1alpha1.spec: new rule aa18d7276c23, !self.?metrics.rank.hasValue() || !has(self.jobTemplate) || ": *spelled
 "OptimizationJob.v1alpha1.spec: new rule f9ae7714fd08, !self.?metrics.rank.hasValue() || !self.?trainJobTemplate.sp": *spelled
 "OptimizationJob.v1alpha1.spec: new rule 05e1aa5fe63d, has(self.jobTemplate) == has(oldSelf.jobTemplate) && has(sel": *edit
@@ -84,3 +83,5 @@
 "OptimizationPolicy.v1alpha1.spec.maxGPUHours: new rule c6143884cd1c, !self.matches(r'^[+-]?((\\d+\\.?\\d*|\\.\\d+)([eE][+-]?0*1?\\d\\d?)": *spelled
 "OptimizationPolicy.v1alpha1.spec.maxResources: new rule b4b8e4209fb1, self.all(name, name.matches('^(cpu|memory|ephemeral-storage|": *spelled
 "OptimizationPolicy.v1alpha1.spec.maxResources: new rule 4cc28f47db3f, self.all(name, !name.matches('^(requests|limits)[.].*/|^coun": *spelled
+"OptimizationJob.v1alpha1.spec: new rule a915f1a9dc84, !has(self.repeats) || !self.?searchAlgorithm.hyperband.hasVa": It holds for every job without repeats, which is a new field.
+"OptimizationJob.v1alpha1.spec: new rule e849b852700c, size(self.?trainJobTemplate.spec.trainer.env.orValue([])) + ": Without repeats, which is a new field, it says what a released rule said.

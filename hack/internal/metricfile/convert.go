@@ -56,8 +56,8 @@ func IsText(name string, r *bufio.Reader) bool {
 
 // Converter converts files that belong to one trial, and sees to it that their series stay apart.
 type Converter struct {
-	// folders holds, for the name of each scalar, the folder that it comes from.
-	folders map[string]string
+	// folders holds, for the name of each scalar, the run that it comes from.
+	folders map[string]owning
 }
 
 // Growing is a file that is still being written, so that Read waits for more.

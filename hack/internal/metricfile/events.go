@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -36,8 +35,7 @@ func (c *Converter) convertEvents(lines *stepLines, file File, r *bufio.Reader) 
 			return fmt.Errorf("the record at byte %d %w", start, err)
 		}
 		for _, s := range scalars {
-			s.name = file.Prefix + s.name
-			if err := c.claim(s.name, filepath.Dir(file.Path)); err != nil {
+			if s, err = c.name(s, file); err != nil {
 				return err
 			}
 			lines.add(step, s)
@@ -73,20 +71,6 @@ func readEvent(stream *records) (step int64, scalars []scalar, err error) {
 		return nil
 	})
 	return step, scalars, err
-}
-
-// claim refuses a name that another folder has, since the two would read as one series.
-func (c *Converter) claim(name, folder string) error {
-	switch owner, taken := c.folders[name]; {
-	case taken && owner != folder:
-		return fmt.Errorf("%s is also in %s; name the folder of one run", name, owner)
-	case !taken && len(c.folders) == maxTags:
-		return fmt.Errorf("there are more than %d tags; write the metrics to a folder of their own", maxTags)
-	case c.folders == nil:
-		c.folders = map[string]string{}
-	}
-	c.folders[name] = folder
-	return nil
 }
 
 // stepLines merges the scalars of one step that stand next to each other.
@@ -133,7 +117,7 @@ func (l *stepLines) Flush() {
 		l.line.value("step", step)
 	}
 	for _, s := range l.scalars {
-		l.line.value(s.name, s.value)
+		l.line.nested(s.block, s.name, s.value)
 	}
 	l.scalars, l.err = l.scalars[:0], l.line.flush(l.w)
 }

@@ -82,6 +82,12 @@ func TestFolders(t *testing.T) {
 		{"*.log", map[string]string{"a.log": "n", "b.log": "5\n"}, `{"@text":"n"}` + "\n" + `{"@text":"\n"}` + "\n" + `{"@text":"5\n"}` + "\n"},
 		{".", map[string]string{"fold_0/tfevents": loss(1), "fold_1/tfevents": loss(2)},
 			start + `"loss":1}` + "\nfold_1/tfevents: loss is also in fold_0; name the folder of one run"},
+		{".", map[string]string{"f1_train/tfevents.1": record(event(1, simple("f1", 1))), "f1/val1/tfevents.2": record(event(1, simple("f1", 2))), "tfevents.3": loss(3)},
+			start + `"f1_train":{"f1":1}}` + "\n" + start + `"val1":{"f1":2}}` + "\n" + start + `"loss":3}` + "\n"},
+		{".", map[string]string{"run1/tfevents.1": loss(1), "run1/1767225600.25/tfevents.2": loss(2), "run1/try2/tfevents.3": loss(3)},
+			start + `"loss":1}` + "\n" + start + `"hparams/loss":2}` + "\n" + start + `"hparams/loss":3}` + "\n"},
+		{".", map[string]string{"1767225600.25/tfevents.1": loss(1), "1767225601.5/tfevents.2": loss(2), "tfevents.3": loss(3)},
+			start + `"loss":1}` + "\n" + start + `"loss":2}` + "\n" + start + `"loss":3}` + "\n"},
 		{".", map[string]string{"train.log": "x=1\n"}, ". holds no event file and no metrics.csv; name the file that has the metrics"},
 		{"absent", nil, "absent does not exist"},
 	} {

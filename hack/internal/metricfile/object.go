@@ -38,6 +38,18 @@ func (o *object) value(name, value string) {
 	*o = append(*o, number...)
 }
 
+// nested adds a value within an object of its own, unless the block has no name.
+func (o *object) nested(block, name, value string) {
+	if block == "" {
+		o.value(name, value)
+		return
+	}
+	var inner object
+	inner.value(name, value)
+	o.key(block)
+	*o = append(append(*o, inner...), '}')
+}
+
 // flush writes the line, if it has anything in it, and starts the next.
 func (o *object) flush(w io.Writer) error {
 	if len(*o) == 0 {

@@ -46,7 +46,11 @@ var tensorTypes = map[uint64]struct {
 	19: {13, true, func(bits uint64) string { return formatFloat(float64(float16.Frombits(uint16(bits)).Float32())) }},
 }
 
-type scalar struct{ name, value string }
+type scalar struct {
+	name, value string
+	// block, if any, tells it from scalars of the same name.
+	block string
+}
 
 // readScalar reads a Summary.Value, if that is one number.
 func readScalar(value message) (s scalar, ok bool) {

@@ -107,7 +107,7 @@ patch: [{op: replace, path: /status/trials/1/parentTrial, value: tune-1}]
 expect:
   verdict: deny
   field: status.trials
-  message: "a trial's parent, index and parameters never change"
+  message: "parent, index and parameters never change"
 ---
 name: a trial cannot gain a parent
 base: running
@@ -117,4 +117,4 @@ patch: [{op: add, path: /status/trials/1/parentTrial, value: tune-0}]
 expect:
   verdict: deny
   field: status.trials
-  message: "a trial's parent, index and parameters never change"
+  message: "parent, index and parameters never change"

@@ -181,6 +181,21 @@ expect:
   field: spec.numTrials
   message: "the history of 1000 trials might not fit in one object; lower numTrials to 822"
 ---
+name: with repeats, each record is larger
+base: job
+patch:
+  spec:
+    numTrials: 1000
+    repeats: {count: 2}
+    parameters:
+      - {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa, searchSpace: {categorical: {choices: ["<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<"]}}}
+      - {name: bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb, searchSpace: {categorical: {choices: ["<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<"]}}}
+      - {name: cccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccccc, searchSpace: {categorical: {choices: ["<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<"]}}}
+expect:
+  verdict: deny
+  field: spec.numTrials
+  message: "the history of 1000 trials might not fit in one object; lower numTrials to 817"
+---
 name: rungs count towards the history
 base: job
 patch:

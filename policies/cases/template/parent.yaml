@@ -77,4 +77,4 @@ patch:
 expect:
   verdict: deny
   field: spec.trainJobTemplate.spec.trainer.env
-  message: "one more under pbt"
+  message: "one more with pbt or repeats"

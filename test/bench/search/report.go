@@ -27,9 +27,9 @@ func printReport(flags *flag.FlagSet, args []string) (err error) {
 	r := &report{}
 	sections := map[string]func() error{
 		"standard": r.standard, "usual": r.usual, "small": r.small, "zdt1": r.zdt1, "pruning": r.pruning, "speed": r.speed,
-		"pbt": r.pbt, "reinforce": r.reinforce,
+		"pbt": r.pbt, "reinforce": r.reinforce, "repeats": r.repeats,
 	}
-	names := flags.String("sections", "standard,usual,small,zdt1,pruning,pbt,reinforce,speed", "what to measure")
+	names := flags.String("sections", "standard,usual,small,zdt1,pruning,pbt,reinforce,repeats,speed", "what to measure")
 	samplers := flags.String("samplers", "random,sobol,tpe,bayesian,cmaes", "which of our samplers to search with")
 	flags.StringVar(&r.plot, "plot", "", "where to write the convergence plot, as SVG")
 	flags.StringVar(&r.keep, "keep", "", "a directory in which to keep regrets for the next run; delete a sampler's files when it changes")

@@ -12,14 +12,13 @@ spec:
     maxSteps: 810
     asha: {minSteps: 30}
   searchAlgorithm:
-    random: {seed: 1}
+    random: {seed: 14}
   parameters:
     - {name: lr, searchSpace: {logUniform: {min: "0.001", max: "0.3"}}}
     - {name: leaves, searchSpace: {uniform: {min: "8", max: "40", type: Int}}}
-  # The second point learns too slowly, and shows the pruner at work.
+  # With this seed, the point after this one learns too slowly, and shows the pruner at work.
   startingPoints:
     - parameters: [{name: lr, value: "0.1"}, {name: leaves, value: "31"}]
-    - parameters: [{name: lr, value: "0.001"}, {name: leaves, value: "31"}]
   numTrials: 3
   jobTemplate:
     spec:

@@ -13,14 +13,13 @@ spec:
     maxSteps: 27
     asha: {}
   searchAlgorithm:
-    random: {seed: 1}
+    random: {seed: 14}
   parameters:
     - {name: lr, searchSpace: {logUniform: {min: "0.0001", max: "0.05"}}}
     - {name: hidden, searchSpace: {uniform: {min: "16", max: "64", type: Int}}}
-  # The second point learns too slowly, and shows the pruner at work.
+  # With this seed, the point after this one learns too slowly, and shows the pruner at work.
   startingPoints:
     - parameters: [{name: lr, value: "0.01"}, {name: hidden, value: "32"}]
-    - parameters: [{name: lr, value: "0.0001"}, {name: hidden, value: "32"}]
   numTrials: 2
   jobTemplate:
     spec:

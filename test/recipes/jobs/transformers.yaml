@@ -11,14 +11,13 @@ spec:
     maxSteps: 18
     median: {minTrials: 1}
   searchAlgorithm:
-    random: {seed: 1}
+    random: {seed: 14}
   parameters:
     - {name: lr, searchSpace: {logUniform: {min: "0.00001", max: "0.01"}}}
     - {name: decay, searchSpace: {uniform: {min: "0", max: "0.1"}}}
-  # The second point learns too slowly, and shows the pruner at work.
+  # With this seed, the point after this one learns too slowly, and shows the pruner at work.
   startingPoints:
     - parameters: [{name: lr, value: "0.003"}, {name: decay, value: "0.01"}]
-    - parameters: [{name: lr, value: "0.00001"}, {name: decay, value: "0.01"}]
   numTrials: 3
   jobTemplate:
     spec:

@@ -5,7 +5,8 @@ metadata:
   name: xgboost
 spec:
   objectives:
-    - {metric: validation_1-rmse, direction: Minimize}
+    # Early stopping prints rounds past the model that it keeps.
+    - {metric: validation_1-rmse, direction: Minimize, strategy: Best}
   metrics:
     additional: [validation_0-rmse]
   searchAlgorithm:

@@ -21,9 +21,13 @@ if args.cv:
     series = {f"{data}-rmse": history[f"{data}-rmse-mean"] for data in ("train", "test")}
 else:
     x_train, x_valid, y_train, y_valid = train_test_split(x, y, random_state=0)
-    model = xgboost.XGBRegressor(n_estimators=20, learning_rate=args.lr, max_depth=args.depth)
+    model = xgboost.XGBRegressor(
+        n_estimators=1000, early_stopping_rounds=10, learning_rate=args.lr, max_depth=args.depth
+    )
     model.fit(x_train, y_train, eval_set=[(x_train, y_train), (x_valid, y_valid)])
-    series = {f"{data}-rmse": metrics["rmse"] for data, metrics in model.evals_result().items()}
+    # The model that it keeps is ten rounds short of the last that it prints.
+    kept = model.best_iteration + 1
+    series = {f"{data}-rmse": m["rmse"][:kept] for data, m in model.evals_result().items()}
 
 for metric, values in series.items():
     for step, value in enumerate(values):

@@ -188,6 +188,30 @@ class Language(Case):
             trainer["resourcesPerNode"]["limits"], {"cpu": "500m", "nvidia.com/gpu": "1"}
         )
 
+    def test_other_values_come_from_the_best_epoch(self) -> None:
+        def train(x: int) -> Iterator[dict[str, object]]:
+            for epoch, loss in enumerate([9, x, 5]):
+                yield {"loss": loss, "accuracy": epoch, "model": f"epoch-{epoch}"}
+
+        objective = optjob.minimize("loss", best=True)
+        best = tune(train, objectives=objective, metrics="accuracy", outputs="model").wait(60).best
+        self.assertEqual(best.metrics, {"loss": 1, "accuracy": 1})
+        self.assertEqual(best.outputs, {"model": "epoch-1"})
+
+    def test_repeats_rank_points_by_their_means(self) -> None:
+        def train(x: int) -> float:
+            import os
+
+            return [[0.1, 0.9], [0.2, 0.4]][x - 1][int(os.environ["OPTJOB_REPEAT"])]
+
+        search = tune(train, repeats=2, num_trials=4).wait(60)
+        best = search.best
+        self.assertEqual((best.parameters, best.repeat, best.runs), ({"x": 2}, 0, 2))
+        self.assertAlmostEqual(best.mean["loss"], 0.3)
+        self.assertAlmostEqual(best.standard_error["loss"], 0.1)
+        frame = search.to_dataframe()
+        self.assertEqual(sorted(frame["mean.loss"].round(9)), [0.3, 0.3, 0.5, 0.5])
+
     def test_a_pruner_sees_epochs_and_not_what_the_function_prints(self) -> None:
         def train(x: int) -> Iterator[float]:
             import threading

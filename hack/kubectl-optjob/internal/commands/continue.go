@@ -32,6 +32,7 @@ func newContinueCommand(streams genericiooptions.IOStreams) *cobra.Command {
 
 They come from jobs on the cluster, from saved jobs, or from CSV files: those of kubectl optjob trials, those of Optuna's
 trials_dataframe(), and those with a column for each parameter and objective. The exit code is 1 if it could take none.
+Of a job it takes the mean of each point's runs, and marks the trials that were pruned.
 A file may have 100,000 rows. Of more than 200 results, it keeps the best 100 and an even sample of the rest.`,
 		Example: `  kubectl optjob continue wider.yaml --from bert | kubectl apply --server-side -f -
   kubectl optjob continue wider.yaml --from saved.yaml optuna.csv`,

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -136,5 +137,23 @@ func TestContinuePrintsNothingWhereItCannotGoOn(t *testing.T) {
 		if code, got, errOut := continued(t, c.manifest, "results.csv", c.table); code != c.code || got != nil || !strings.Contains(errOut, c.says) {
 			t.Errorf("want %d and %q, got %d and %q\n%s", c.code, c.says, code, got, errOut)
 		}
+	}
+}
+
+func TestContinueTakesMeansAndPrunedTrials(t *testing.T) {
+	const space = `{uniform: {min: "0", max: "10"}}`
+	earlier := ended(space, "", "3 5", "1 0.1", "1 0.3 1")
+	earlier = strings.Replace(earlier, "state: Succeeded", "state: EarlyStopped, reason: Pruned", 1)
+	next := filepath.Join(t.TempDir(), "next.yaml")
+	if err := os.WriteFile(next, []byte(strings.Replace(ended(space, ""), "{name: a,", "{name: a, image: b,", 1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, out, errOut := invoke(t, "continue "+next+" --from - -o json", earlier)
+	var job api.OptimizationJob
+	if err := json.Unmarshal([]byte(out), &job); err != nil {
+		t.Fatal(err, errOut)
+	}
+	if got := fmt.Sprint(job.Spec.PriorTrials); got != "[{[{x 1.0}] [{loss 0.2}] false} {[{x 3.0}] [{loss 5}] true}]" || !strings.Contains(errOut, "Took 2 of 2 results. The pruned ones, 1 in all") {
+		t.Errorf("got %s and %s", got, errOut)
 	}
 }

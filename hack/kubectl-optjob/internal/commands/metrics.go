@@ -3,6 +3,7 @@ package commands
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,10 +22,11 @@ func newMetricsCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "metrics [-f JOB.yaml | --metric NAME ... [--step NAME]] FILE|-",
 		Short: "Show what would be read from a log, a CSV file or an event file",
-		Long: `Metrics reads a file as the controller, or the relay, would. With no name it lists every name that it finds.
+		Long: `Metrics reads a file as the controller, or the relay, would. With no name it lists up to 256 series, each
+under a name that selects it alone. The lowest or the highest value is what the strategy Best would take.
 
 The exit code is 0 if each named metric was read beyond doubt, and 1 if one is missing or ambiguous.
-It takes up to 256 MiB. JSON has problems, and metrics with their name, last value and reports of step and value.`,
+It takes up to 256 MiB. JSON has problems, and metrics with their name, last, lowest and highest value, and reports of step and value.`,
 		Example: `  python train.py 2>&1 | kubectl optjob metrics -
   kubectl optjob metrics --metric 'Val Loss' --step Epoch train.log
   kubectl optjob metrics -f job.yaml lightning_logs/version_0/metrics.csv`,
@@ -56,6 +58,10 @@ It takes up to 256 MiB. JSON has problems, and metrics with their name, last val
 		found, err := reading.Of(streams.In, args[0], wanted)
 		if err != nil {
 			return err
+		}
+		defer found.Close()
+		if found.Partial {
+			fmt.Fprintf(streams.ErrOut, "Only the first %d names of the log are listed. Ask for any other with --metric.\n", observed.MaxNames)
 		}
 		if err := output.writer()(streams.Out, found); err != nil || len(found.Problems) == 0 {
 			return err

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,6 +36,7 @@ func TestMetricsOfRealFrameworks(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		t.Cleanup(func() { found.Close() })
 		problems := strings.Join(found.Problems, "; ")
 		if c.Ambiguous != nil {
 			if slices.ContainsFunc(c.Ambiguous, func(name string) bool { return !strings.Contains(problems, name) }) {
@@ -43,10 +45,10 @@ func TestMetricsOfRealFrameworks(t *testing.T) {
 			continue
 		}
 		var values, steps []float64
-		for _, report := range found.Metrics[0].Reports {
-			values, steps = append(values, *report.Value), append(steps, *report.Step)
+		for report := range found.Metrics[0].Reports() {
+			values, steps = append(values, report.Value), append(steps, report.Step)
 		}
-		if problems != "" || *found.Metrics[0].Last != c.Last || c.Values != nil && !slices.Equal(values, c.Values) || c.Steps != nil && !slices.Equal(steps, c.Steps) {
+		if problems != "" || found.Metrics[0].Last.Number != c.Last || c.Values != nil && !slices.Equal(values, c.Values) || c.Steps != nil && !slices.Equal(steps, c.Steps) {
 			t.Errorf("%s, %s: got %v at %v (%s), want %v at %v", c.Log, c.Metric, values, steps, problems, c.Values, c.Steps)
 		}
 	}
@@ -55,6 +57,10 @@ func TestMetricsOfRealFrameworks(t *testing.T) {
 func TestMetricsExitCodes(t *testing.T) {
 	const log = "Epoch 1/2\nTrain Loss: 0.5 | Val Loss: 0.42 | acc=1\nEpoch 2/2\nTrain Loss: 0.4 | Val Loss: 0.31 | acc=nan\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("loss=0.3\r\n")
+	var many strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&many, "layer%d=1\n", i)
+	}
 	folder := t.TempDir()
 	for name, text := range map[string]string{
 		"sheet.csv": "\uFEFFepoch;loss\r\n1;0,5\r\n2;0,25\r\n",
@@ -71,13 +77,17 @@ func TestMetricsExitCodes(t *testing.T) {
 		code        int
 		want        string
 	}{
-		{"metrics -", log, 0, "Val Loss 0.31 2 1 to 2"},
+		{"metrics -", log, 0, "Val Loss 0.31 0.31 0.42 2 1 to 2"},
+		{"metrics -", "[0]\trmse:3\n[1]\trmse:1\n[2]\trmse:2\n", 0, "NAME LAST LOWEST HIGHEST REPORTS STEPS rmse 2 1 3 3 0 to 2"},
+		{"metrics -", "[train] loss=1\n[val] loss=2 (2.0)\nfinal loss=3\n", 0,
+			"final loss 3 3 3 1 1 loss by itself after train 1 1 1 1 1 loss by itself after val 2 2 2 1 1"},
+		{"metrics -", many.String(), 0, "Only the first 256 names"},
 		{"metrics -", "hello\n", 0, "No metric was found"},
 		{"metrics -", `{"\u001b[2J": 1}`, 0, `\x1b[2J 1`},
 		{"metrics --metric loss -", utf16, 0, "loss 0.3"},
 		{"metrics --metric loss --step epoch -o json sheet.csv", "", 0,
-			`{ "metrics": [ { "name": "loss", "last": 0.25, "reports": [ { "step": 1, "value": 0.5 }, { "step": 2, "value": 0.25 } ] } ], "problems": [] }`},
-		{"metrics -f job.yaml -", "pass is 7\nloss is 3\nmodel is s3://a\n", 0, "loss 3 1 7 model s3://a"},
+			`{ "metrics": [ {"name": "loss", "last": 0.25, "lowest": 0.25, "highest": 0.5, "reports": [ {"step": 1, "value": 0.5}, {"step": 2, "value": 0.25} ]} ], "problems": [] }`},
+		{"metrics -f job.yaml -", "pass is 7\nloss is 3\nmodel is s3://a\n", 0, "loss 3 3 3 1 7 model s3://a"},
 		{"metrics --metric Loss -", log, 1, "Loss is ambiguous: the log has Train Loss and Val Loss"},
 		{"metrics --metric f1 -", log, 1, "f1 is missing: the log has Epoch, Train Loss, Val Loss, acc"},
 		{"metrics --metric acc -", log, 1, `acc ends on "nan"`},

@@ -74,6 +74,7 @@ func newRootCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		newReportCommand(streams),
 		newUICommand(streams),
 		newAddCommand(streams),
+		newConfirmCommand(streams),
 		newRetryCommand(streams),
 		newStopCommand(streams),
 		newContinueCommand(streams),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"k8s.io/utils/ptr"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
@@ -55,7 +56,7 @@ func newRetryCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		if err != nil {
 			return err
 		} else if trial.State != api.TrialFailed && trial.State != api.TrialEarlyStopped {
-			return fmt.Errorf("trial %s is %s; only one that failed or was stopped can be tried again", trial.TrainJobName, trial.State)
+			return fmt.Errorf("trial %s is %s; only one that failed or was stopped can be tried again, and confirm runs the best again", trial.TrainJobName, trial.State)
 		}
 		return t.appendPoint(cmd.Context(), streams.Out, trial.Parameters)
 	}
@@ -99,7 +100,16 @@ func (t *target) appendPoint(ctx context.Context, out io.Writer, point []api.Par
 	if err := plan.Breaks(t.job, point); err != nil {
 		return fmt.Errorf("the point cannot be tried: %w", err)
 	}
-	job, raised, err := t.cluster.AppendPoint(ctx, t.job.Name, point)
+	var raised bool
+	job, err := t.cluster.Edit(ctx, t.job.Name, func(job *api.OptimizationJob) (map[string]any, error) {
+		points := append(job.Spec.StartingPoints, api.StartingPoint{Parameters: point})
+		taken := int(ptr.Deref(job.Status.StartingPointsTaken, int32(min(len(points)-1, len(job.Status.Trials)))))
+		spec, needed := map[string]any{"startingPoints": points}, max(plan.TrialsFor(job, len(points)-taken), len(points))
+		if raised = needed > int(job.Spec.NumTrials); raised {
+			spec["numTrials"] = needed
+		}
+		return spec, nil
+	})
 	if err != nil {
 		return err
 	}
@@ -107,11 +117,23 @@ func (t *target) appendPoint(ctx context.Context, out io.Writer, point []api.Par
 	if raised {
 		message += fmt.Sprintf(" numTrials is now %d.", job.Spec.NumTrials)
 	}
-	if job.Status.State.Finished() {
-		if next := plan.Next(plan.Input{Job: job, Now: time.Now()}).Status; next.State.Finished() {
-			message += fmt.Sprintf(" It waits until the job is reopened: %s.", next.Explanation().Message)
-		}
-	}
-	_, err = fmt.Fprintln(out, display.Printable(message))
+	_, err = fmt.Fprintln(out, display.Printable(message+whyItWaits(job)))
 	return err
+}
+
+// whyItWaits names the limit, if any, that keeps a job from starting the trials that an edit has asked for.
+func whyItWaits(job *api.OptimizationJob) string {
+	if !job.Status.State.Finished() {
+		return ""
+	}
+	next := plan.Next(plan.Input{Job: job, Now: time.Now()}).Status
+	if !next.State.Finished() {
+		return ""
+	}
+	message := fmt.Sprintf(" It waits until the job is reopened: %s.", next.Explanation().Message)
+	limits := map[string]string{api.ReasonDeadlineExceeded: "activeDeadlineSeconds", api.ReasonGPUHoursExceeded: "maxGPUHours"}
+	if limit := limits[next.Explanation().Reason]; limit != "" {
+		message += fmt.Sprintf(" Raise spec.%s.", limit)
+	}
+	return message
 }

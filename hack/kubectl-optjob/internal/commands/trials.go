@@ -22,7 +22,10 @@ CSV has the columns name, index, state, reason, durationSeconds, gpuSeconds, par
 (under pbt), metrics.NAME, parameters.NAME and outputs.NAME. Text that a spreadsheet could run, such as =1+1, gets a leading '.
 
 JSON has the exact text, and also startTime, completionTime, message and exitCode. There, metrics, parameters and outputs
-are objects, and numbers are numbers.`,
+are objects, and numbers are numbers. curve lists up to 16 values of the first objective, each with its step.
+
+With repeats, the runs of a point stand together. Each row also has its own number, repeat, how many runs of its point
+have succeeded, runs, and their mean and standardError: mean.NAME and standardError.NAME in CSV, and objects in JSON.`,
 		Example: `  kubectl optjob trials bert
   kubectl optjob trials bert -o csv > trials.csv
   kubectl optjob trials -f saved.yaml -o json | jq '.[0].parameters'`,

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -36,6 +37,16 @@ func PrintableLines(text string) string {
 // ShellWord quotes text as one word of a POSIX shell.
 func ShellWord(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+var plainWord = regexp.MustCompile(`^[-\w@%+=:,./]+$`)
+
+// ShellWordIfNeeded is ShellWord, but leaves a text as it is if a shell would.
+func ShellWordIfNeeded(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return ShellWord(text)
 }
 
 // Table aligns rows as kubectl does. An empty cell shows a dash.

@@ -98,6 +98,9 @@ func checkCharts(t *testing.T, c *chromium.Browser, job *api.OptimizationJob) {
 			}))
 		}
 	}
+	if curves := count(func(t api.Trial) bool { return t.Curve != nil }); curves > 0 {
+		want["curves"] = []int{min(curves, maxStoredCurves)}
+	}
 	slices.Sort(got["scatter"])
 	slices.Sort(want["scatter"])
 	if !maps.EqualFunc(got, want, slices.Equal) {

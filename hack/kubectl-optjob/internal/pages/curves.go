@@ -20,6 +20,8 @@ type Curve struct {
 	Trial api.Trial
 	// Points holds the steps and values of each metric. A value that is not finite is NaN.
 	Points map[string][]chart.Point
+	// Counted says that the trial printed no step, so that its reports are counted.
+	Counted bool
 	// Caveat says why the curve is missing or cut short. Trials with the same one are listed together.
 	Caveat string
 }
@@ -27,12 +29,20 @@ type Curve struct {
 // Curves writes the part of a page that holds learning curves. Chosen trials each get the colour that a comparison
 // gives them. Others are given most important first, and look as they do in the report.
 func Curves(w io.Writer, job *api.OptimizationJob, curves []Curve, chosen bool) error {
-	s := liveStudy(job)
-	var part struct {
-		Scope   string
-		Legend  []legendEntry
-		Panels  []panel
-		Caveats []string
+	return execute(w, "curves", liveStudy(job).curves(curves, chosen))
+}
+
+type curvesPart struct {
+	Scope   string
+	Legend  []legendEntry
+	Panels  []panel
+	Caveats []string
+}
+
+func (s *study) curves(curves []Curve, chosen bool) (part curvesPart) {
+	job, axis := s.job, cmp.Or(plan.Wants(&s.job.Spec).StepMetric, "step")
+	if slices.ContainsFunc(curves, func(c Curve) bool { return c.Counted }) {
+		axis = "number of the report, since no step is printed"
 	}
 	var inks []chart.Ink
 	var drawn []trial
@@ -83,10 +93,10 @@ func Curves(w io.Writer, job *api.OptimizationJob, curves []Curve, chosen bool) 
 		}
 		part.Panels = append(part.Panels, panel{
 			Kind: "curves", Title: name, Instead: "No value is a finite number.",
-			Drawing: drawSeries(width, all, chart.Linear, cmp.Or(plan.Wants(&job.Spec).StepMetric, "step"), o),
+			Drawing: drawSeries(width, all, chart.Linear, axis, o),
 		})
 	}
-	return execute(w, "curves", part)
+	return part
 }
 
 // trialList is a text such as "Trials 1, 4, 5".

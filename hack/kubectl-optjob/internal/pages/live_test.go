@@ -19,7 +19,7 @@ func TestLivePagesTakeAwkwardJobs(t *testing.T) {
 		both, trials := []*api.OptimizationJob{job, jobs["five"]()}, job.Status.Trials[:min(MaxCompared, len(job.Status.Trials))]
 		var curves []Curve
 		for _, trial := range trials {
-			curves = append(curves, Curve{trial, map[string][]chart.Point{job.Spec.Objectives[0].Metric: points}, markup})
+			curves = append(curves, Curve{trial, map[string][]chart.Point{job.Spec.Objectives[0].Metric: points}, true, markup})
 			must(t, site.Trial(&out, job, trial, time.Time{}))
 		}
 		must(t, errors.Join(

@@ -28,6 +28,7 @@ type page struct {
 	// The rest is unset where there is nothing to draw.
 	Pareto                               []panel
 	Objectives                           []section
+	Curves                               *curvesPart
 	Parallel, Timeline                   *panel
 	Legend, ParetoLegend, TimelineLegend []legendEntry
 	// Shading is the metric that colours the parallel coordinates.
@@ -56,7 +57,10 @@ func (p panel) Wide() bool { return p.Drawing != nil && p.Drawing.Width >= full 
 // Report writes a job's results as one page that needs nothing else.
 // It takes any job: what is missing or unreadable is left out of the charts.
 func Report(w io.Writer, job *api.OptimizationJob) error {
-	return execute(w, "report", newPage(newStudy(job)))
+	s := newStudy(job)
+	page := newPage(s)
+	page.Curves = s.storedCurves()
+	return execute(w, "report", page)
 }
 
 func newPage(s *study) page {

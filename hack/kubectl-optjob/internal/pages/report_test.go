@@ -19,6 +19,7 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/importance"
 )
 
 func written(t *testing.T, job *api.OptimizationJob) string {
@@ -34,7 +35,7 @@ var broken = regexp.MustCompile(`ZgotmplZ|<img|="[^"]*(NaN|Inf)`)
 func TestEveryJobHasAPage(t *testing.T) {
 	says := map[string]string{
 		"empty": "The job has no trials.", "no trials": "Not started", "no records": "Best trial</bdi>", "pending": "2 unfinished", "one": "1 of 1",
-		"five": "this takes 20 that succeeded, and the job has 4.", "running": "Best trial so far", "thousand": "Pruned trials rank last.",
+		"five": "this takes 20 that succeeded or were pruned, and the job has 4.", "running": "Best trial so far", "thousand": "Pruned trials rank last, by how far they got",
 		"all failed": "<dt>TrainJobFailed</dt><dd>10</dd>", "maximize": "higher is better", "constant": "has the same value", "diverged": ">off scale<",
 		"many choices": "No pattern stands out", "hundred parameters": "88 more", "two objectives": "Best trial by accuracy",
 		"hand-edited": "as some trials have no time", "decades": "val_loss (log)", "quickstart": "lr (log)", "constrained": "Broke a constraint",
@@ -221,5 +222,29 @@ func TestTheTimelineHasARowForEachParallelTrial(t *testing.T) {
 		if _, slots := newStudy(job).stays(); slots != int(*job.Spec.ParallelTrials) {
 			t.Errorf("%s: %d rows for %d in parallel", name, slots, *job.Spec.ParallelTrials)
 		}
+	}
+}
+
+func TestPrunedTrialsHaveCurvesAndCountTowardsImportances(t *testing.T) {
+	job := newJob(30, 1, uniform("idle"), uniform("lr"))
+	job.Spec.PruneAlgorithm = &api.PruneAlgorithm{ASHA: &api.ASHAPruner{MinSteps: 1, ReductionFactor: 3}}
+	for i := range 30 {
+		loss := fmt.Sprint(i)
+		trial := api.Trial{
+			TrainJobName: "t-" + loss, Index: int32(i), State: api.TrialEarlyStopped, Reason: api.ReasonPruned, Rungs: []string{loss},
+			Parameters: []api.ParameterAssignment{{Name: "idle", Value: fmt.Sprint(float64(i*7%30) / 30)}, {Name: "lr", Value: fmt.Sprint(float64(i) / 30)}},
+			Metrics:    []api.Metric{{Name: "val_loss", Value: loss}}, Curve: &api.Curve{Steps: []string{"0", "1"}, Values: []string{"40", loss}},
+		}
+		if i < 3 {
+			trial.State, trial.Reason = api.TrialSucceeded, ""
+		}
+		job.Status.Trials = append(job.Status.Trials, trial)
+	}
+	s := newStudy(job)
+	if w := s.weigh(s.objectives[0]); w.Verdict != importance.Estimated || w.Shares[1] < 0.9 {
+		t.Errorf("got %+v, want nearly all of the weight on lr", w)
+	}
+	if curves := strings.Count(written(t, job), `class="curve pruned"`); curves != 27 {
+		t.Errorf("the report has %d curves of pruned trials", curves)
 	}
 }

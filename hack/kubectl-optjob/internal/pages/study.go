@@ -20,6 +20,7 @@ type study struct {
 	trials []trial
 	// finished holds the trials that charts show, worst first, so that the best are drawn on top.
 	finished   []trial
+	points     results.Points
 	objectives []objective
 	parameters []parameter
 	// start and end are the first and last times in the object. The page reads no clock.
@@ -43,7 +44,7 @@ func liveStudy(job *api.OptimizationJob) *study {
 }
 
 func keyedStudy(job *api.OptimizationJob, key func(rank int, t api.Trial) string) *study {
-	s := &study{job: job}
+	s := &study{job: job, points: results.PointsOf(job)}
 	s.spanTime(job.Status.StartTime, job.Status.CompletionTime)
 	for i, record := range results.Ranked(job) {
 		t := trial{Trial: record, key: key(i, record), look: lookOf(job, record, i)}

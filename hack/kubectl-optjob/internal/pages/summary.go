@@ -36,7 +36,7 @@ type winner struct {
 	Parameters    []api.ParameterAssignment
 	// Others are the additional metrics and the outputs.
 	Others []fact
-	Rerun  *results.Rerun
+	Notes  []string
 }
 
 func (s *study) summary() summary {
@@ -52,7 +52,7 @@ func (s *study) summary() summary {
 		return result
 	}
 
-	w := &winner{Heading: "Best trial", Name: t.TrainJobName, Parameters: t.Parameters, Rerun: results.RerunOf(job)}
+	w := &winner{Heading: "Best trial", Name: t.TrainJobName, Parameters: t.Parameters, Notes: results.Notes(job)}
 	if state := job.Status.State; state != "" && !state.Finished() {
 		w.Heading += " so far"
 	}
@@ -60,12 +60,15 @@ func (s *study) summary() summary {
 		w.Heading += " by " + s.objectives[0].Metric
 	}
 	for i, name := range job.Spec.MetricNames() {
-		value, found := t.Metric(name)
+		value, found := s.points.Describe(t, name)
 		if i < len(s.objectives) {
 			w.Objectives = append(w.Objectives, fact{name, value, s.objectives[i].aim()})
 		} else if found {
 			w.Others = append(w.Others, fact{Name: name, Value: value})
 		}
+	}
+	if s.points != nil {
+		w.Objectives = append(w.Objectives, fact{"Runs", fmt.Sprint(s.points.Runs(t)), "values are their mean ± its standard error"})
 	}
 	for _, output := range t.Outputs {
 		w.Others = append(w.Others, fact{Name: output.Name, Value: output.Value})

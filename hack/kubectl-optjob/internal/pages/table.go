@@ -56,6 +56,14 @@ func (s *study) table() table {
 	for _, name := range s.job.Spec.MetricNames() {
 		add(name, func(t trial) cell { return cellOf(t.Metric(name)) })
 	}
+	if s.points != nil {
+		add("Repeat", func(t trial) cell { return cellOf(strconv.Itoa(int(t.Repeat)), true) })
+		add("Runs", func(t trial) cell { return cellOf(strconv.Itoa(s.points.Runs(&t.Trial)), true) })
+		for _, o := range s.objectives {
+			add("Mean "+o.Metric, func(t trial) cell { return cellOf(s.points.Mean(&t.Trial, o.Metric)) })
+			add("Standard error of "+o.Metric, func(t trial) cell { return cellOf(s.points.StandardError(&t.Trial, o.Metric)) })
+		}
+	}
 	for _, p := range s.parameters {
 		add(p.Name, func(t trial) cell { return cellOf(t.Parameter(p.Name)) })
 	}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/importance"
 )
@@ -23,15 +25,17 @@ type weights struct {
 
 func (s *study) weigh(o objective) weights {
 	var w weights
-	var losses []float64
+	var standings [][]float64
 	columns := make([]importance.Column, len(s.parameters))
 	for _, t := range s.finished {
 		switch loss, known := o.loss(t); {
+		case t.Repeat > 0:
+			// A model would find a point's other runs among those that it is tested on.
+			continue
 		case known:
-			w.scored, losses = w.scored+1, append(losses, loss)
-		// A pruned trial's value is from an earlier step, but leaving it out would hide what makes trials bad.
+			w.scored, standings = w.scored+1, append(standings, []float64{math.Inf(-1), loss})
 		case t.look == &pruned:
-			w.pruned, losses = w.pruned+1, append(losses, math.Inf(1))
+			w.pruned, standings = w.pruned+1, append(standings, o.standingOfPruned(t))
 		default:
 			continue
 		}
@@ -43,10 +47,29 @@ func (s *study) weigh(o objective) weights {
 		columns[i].Unordered = p.levels != nil && p.SearchSpace.Discrete == nil
 		w.order = append(w.order, i)
 	}
-	if w.Result = importance.Estimate(columns, losses); w.Verdict == importance.Estimated {
+	if w.Result = importance.Estimate(columns, places(standings)); w.Verdict == importance.Estimated {
 		slices.SortStableFunc(w.order, func(a, b int) int { return cmp.Compare(w.Shares[b], w.Shares[a]) })
 	}
 	return w
+}
+
+// standingOfPruned compares a trial by how far it got, and only then by its value, which is from an earlier step than others'.
+func (o objective) standingOfPruned(t trial) []float64 {
+	loss := math.Inf(1)
+	if losses := plan.Losses([]api.Objective{o.Objective}, &t.Trial); losses != nil {
+		loss = losses[0]
+	}
+	return []float64{-float64(len(t.Rungs)), loss}
+}
+
+// places turns standings into numbers of the same order.
+func places(standings [][]float64) (numbers []float64) {
+	sorted := slices.SortedFunc(slices.Values(standings), slices.Compare)
+	for _, standing := range standings {
+		place, _ := slices.BinarySearchFunc(sorted, standing, slices.Compare)
+		numbers = append(numbers, float64(place))
+	}
+	return numbers
 }
 
 // bars shows the weights, or says why there are none.
@@ -54,7 +77,7 @@ func (s *study) bars(w weights) panel {
 	p := panel{Kind: "importance", Title: "Which parameters mattered", Note: "Random-forest permutation importance, on ranks."}
 	switch w.Verdict {
 	case importance.TooFewTrials:
-		p.Instead = fmt.Sprintf("Too few trials to tell: this takes %d that succeeded, and the job has %d.", importance.MinTrials, w.scored)
+		p.Instead = fmt.Sprintf("Too few trials to tell: this takes %d that succeeded or were pruned, and the job has %d.", importance.MinTrials, w.scored+w.pruned)
 		return p
 	case importance.AllEqual:
 		p.Instead = "None did: every succeeded trial has the same value."
@@ -86,7 +109,7 @@ func (s *study) bars(w weights) panel {
 	p.Drawing = f.Draw()
 	p.Footnote = fmt.Sprintf("From %d trials; held-out R² %.2f.", w.scored+w.pruned, w.Explained)
 	if w.pruned > 0 {
-		p.Footnote += " Pruned trials rank last."
+		p.Footnote += " Pruned trials rank last, by how far they got and their value there."
 	}
 	if w.Explained < 0.5 || w.scored < 50 {
 		p.Footnote += " A rough estimate."

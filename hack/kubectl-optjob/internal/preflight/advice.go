@@ -25,7 +25,8 @@ func warn(field, format string, args ...any) []Finding {
 
 func adviseOnBudget(job *api.OptimizationJob, space search.Space) []Finding {
 	const field = "spec.numTrials"
-	budget, points := int(job.Spec.NumTrials), space.Points()
+	fresh := &api.OptimizationJob{Spec: job.Spec}
+	budget, points := plan.PointsLeft(fresh), space.Points()
 	switch algorithm := plan.AlgorithmOf(job).Name; {
 	case algorithm == "hyperband":
 		settings := job.Spec.SearchAlgorithm.Hyperband
@@ -37,7 +38,8 @@ func adviseOnBudget(job *api.OptimizationJob, space search.Space) []Finding {
 	case algorithm == "pbt":
 		// It tries a point more than once.
 	case points < float64(budget):
-		return warn(field, "the search space runs out after %g of the %d trials; lower numTrials to %[1]g, or give the parameters more values", points, budget)
+		return warn(field, "the search space runs out after %g of the %d trials; lower numTrials to %d, or give the parameters more values",
+			points, budget, plan.TrialsFor(fresh, int(points)))
 	case algorithm == "grid" && points > float64(budget) && len(job.Spec.Constraints) == 0:
 		return warn(field, "the grid has %.9g points and the search stops after the first %d; raise numTrials to cover it, or use random to spread the trials", points, budget)
 	}

@@ -59,6 +59,7 @@ func play(job *api.OptimizationJob, count int, atOnce int32, result func(float64
 		spec.Objectives[i].Goal = ""
 	}
 	job.Status = api.OptimizationJobStatus{Seed: job.Status.Seed}
+	spec.NumTrials, spec.Repeats = int32(plan.PointsLeft(job)), nil
 
 	children, trials, now := map[string]observed.Child{}, map[string]observed.Trial{}, time.Now()
 	for len(job.Status.Trials) < count {

@@ -35,6 +35,9 @@ func Write(w io.Writer, job *api.OptimizationJob, count int) error {
 	} else if cutShort {
 		notes = slices.Insert(notes, 0, "Later points depend on the results of these.")
 	}
+	if job.Spec.Repeats != nil {
+		notes = append(notes, "These are first runs. Those that repeats adds come between or after them.")
+	}
 	about, err := describeSpace(job)
 	if err != nil {
 		return err

@@ -42,9 +42,11 @@ func Select(job *api.OptimizationJob, results []Result) (Selection, error) {
 	}
 	var entries []entry
 	seen := map[string]bool{}
+	// A pruned trial gives way to one that ran to its end, at the same point or where there are too many.
+	results = slices.SortedStableFunc(slices.Values(results), prunedLast)
 	for _, result := range results {
 		point, why := pointOf(&job.Spec, study.Space, result)
-		e := entry{Result: result, PriorTrial: api.PriorTrial{Parameters: point, Metrics: metricsOf(&job.Spec, result)}}
+		e := entry{Result: result, PriorTrial: api.PriorTrial{Parameters: point, Metrics: metricsOf(&job.Spec, result), Pruned: result.Pruned}}
 		e.losses = plan.Losses(job.Spec.Objectives, &api.Trial{Metrics: e.PriorTrial.Metrics})
 		switch identity := fmt.Sprintf("%q", point); {
 		case result.State != "":
@@ -65,7 +67,9 @@ func Select(job *api.OptimizationJob, results []Result) (Selection, error) {
 
 	// A model needs the best results, and a sample of the poor ones to tell them from.
 	if len(entries) > maxPriors {
-		slices.SortStableFunc(entries, func(a, b entry) int { return slices.Compare(a.losses, b.losses) })
+		slices.SortStableFunc(entries, func(a, b entry) int {
+			return cmp.Or(prunedLast(a.Result, b.Result), slices.Compare(a.losses, b.losses))
+		})
 	}
 	const best = maxPriors / 2
 	dropped, rest := map[string]bool{}, len(entries)-best
@@ -82,6 +86,17 @@ func Select(job *api.OptimizationJob, results []Result) (Selection, error) {
 	}
 	s.Dropped = slices.DeleteFunc(slices.Sorted(maps.Keys(dropped)), func(name string) bool { return slices.Contains(job.Spec.ParameterNames(), name) })
 	return s, nil
+}
+
+func prunedLast(a, b Result) int {
+	switch {
+	case a.Pruned == b.Pruned:
+		return 0
+	case a.Pruned:
+		return 1
+	default:
+		return -1
+	}
 }
 
 // pointOf returns a result's values as the job would spell them, or says why it is outside the space.
@@ -160,6 +175,9 @@ func (s Selection) Summary() []string {
 		total, lines = total+len(origins), append(lines, fmt.Sprintf("Left out %d, such as %s: %s.", len(origins), origins[0], why))
 	}
 	lines[0] = fmt.Sprintf("Took %d of %d results.", len(s.Taken), total)
+	if pruned := slices.DeleteFunc(slices.Clone(s.Taken), func(t api.PriorTrial) bool { return !t.Pruned }); len(pruned) > 0 {
+		lines[0] += fmt.Sprintf(" The pruned ones, %d in all, are marked so.", len(pruned))
+	}
 	if len(s.Dropped) > 0 {
 		lines = append(lines, fmt.Sprintf("The job does not search %s, so its sampler will take their effect for noise.", strings.Join(s.Dropped, ", ")))
 	}

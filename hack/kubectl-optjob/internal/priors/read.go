@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/hack/internal/metricfile"
 )
 
@@ -21,18 +22,28 @@ type Result struct {
 	// Origin names it in a message.
 	Origin string
 	// State is empty if it succeeded.
-	State               string
+	State string
+	// Pruned says that its values are from the step at which a pruner stopped it. State is then empty too.
+	Pruned              bool
 	Parameters, Metrics map[string]metricfile.Cell
 }
 
-// OfJob returns a job's trials, and then its own prior ones.
+// OfJob returns a job's points, each with the means of its runs, and then its own prior trials.
 func OfJob(job *api.OptimizationJob) (results []Result) {
-	trials := slices.Clone(job.Status.Trials)
+	var trials []api.Trial
+	for _, point := range plan.Points(job) {
+		trials = append(trials, *point.Runs[0])
+		trials[len(trials)-1].Metrics = point.Metrics
+	}
 	for i, prior := range job.Spec.PriorTrials {
-		trials = append(trials, api.Trial{TrainJobName: fmt.Sprintf("%s's priorTrials[%d]", job.Name, i), State: api.TrialSucceeded, Parameters: prior.Parameters, Metrics: prior.Metrics})
+		trials = append(trials, prior.Trial())
+		trials[len(trials)-1].TrainJobName = fmt.Sprintf("%s's priorTrials[%d]", job.Name, i)
 	}
 	for _, trial := range trials {
 		result := newResult(trial.TrainJobName, string(trial.State))
+		if trial.Reason == api.ReasonPruned {
+			result.State, result.Pruned = "", true
+		}
 		for _, p := range trial.Parameters {
 			result.Parameters[p.Name] = metricfile.Cell{Text: p.Value, Value: p.Value}
 		}
@@ -48,7 +59,7 @@ func newResult(origin, state string) Result {
 	if strings.EqualFold(state, string(api.TrialSucceeded)) || strings.EqualFold(state, "COMPLETE") {
 		state = ""
 	}
-	return Result{origin, state, map[string]metricfile.Cell{}, map[string]metricfile.Cell{}}
+	return Result{origin, state, false, map[string]metricfile.Cell{}, map[string]metricfile.Cell{}}
 }
 
 // OfTable reads the CSV of kubectl optjob trials or of Optuna's trials_dataframe(), or one with the plain names of a job's parameters and metrics.

@@ -2,7 +2,6 @@ package reading
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -18,39 +17,40 @@ const maxBytes = 256 << 20
 
 var errTooLarge = fmt.Errorf("the input is over %d MiB; pass the end of it, as with tail", maxBytes>>20)
 
-type limitedBuffer struct{ buffer bytes.Buffer }
-
-func (b *limitedBuffer) Write(data []byte) (int, error) {
-	if b.buffer.Len()+len(data) > maxBytes {
-		return 0, errTooLarge
-	}
-	return b.buffer.Write(data)
+type limitedWriter struct {
+	to      io.Writer
+	written int
 }
 
-// logOf returns a log as it is, and for anything else what the relay would print.
-func logOf(stdin io.Reader, path string) ([]byte, error) {
-	var log limitedBuffer
+func (w *limitedWriter) Write(data []byte) (int, error) {
+	if w.written += len(data); w.written > maxBytes {
+		return 0, errTooLarge
+	}
+	return w.to.Write(data)
+}
+
+// copyLog writes a log as it is, and for anything else what the relay would print.
+func copyLog(to io.Writer, stdin io.Reader, path string) error {
+	log := &limitedWriter{to: to}
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer file.Close()
 		if info, err := file.Stat(); err != nil {
-			return nil, err
+			return err
 		} else if info.IsDir() {
-			err := metricfile.ConvertPath(&log, path)
-			return log.buffer.Bytes(), err
+			return metricfile.ConvertPath(log, path)
 		} else if info.Size() > maxBytes {
-			return nil, errTooLarge
+			return errTooLarge
 		}
 		stdin = file
 	}
-	var err error
-	if input := bufio.NewReader(stdin); metricfile.IsText(path, input) {
-		_, err = io.Copy(&log, transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
-	} else {
-		err = metricfile.Convert(&log, path, input)
+	input := bufio.NewReader(stdin)
+	if !metricfile.IsText(path, input) {
+		return metricfile.Convert(log, path, input)
 	}
-	return log.buffer.Bytes(), err
+	_, err := io.Copy(log, transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	return err
 }

@@ -2,10 +2,15 @@
 package reading
 
 import (
-	"bytes"
+	"bufio"
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"maps"
 	"math"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,113 +18,190 @@ import (
 	"github.com/optjob/optjob/controller/observed"
 )
 
-// Reading is what a log holds.
+// maxRefinements is how often a name that still fits several series is told apart further.
+const maxRefinements = 3
+
+// Reading is what a log holds. It keeps files until it is closed.
 type Reading struct {
-	Metrics []Metric `json:"metrics"`
-	// Outputs holds the last text of each of a job's outputs.
-	Outputs  map[string]string `json:"outputs,omitempty"`
-	Problems []string          `json:"problems"`
+	Metrics []*Metric
+	// Outputs holds the text that counts of each of a job's outputs.
+	Outputs  map[string]string
+	Problems []string
+	// Partial says that the log has more names than were read.
+	Partial bool
+
+	folder string
+	log    *os.File
 }
 
-// Metric is one series. A number is nil where it is missing or not finite.
+// Metric is one series.
 type Metric struct {
-	Name    string   `json:"name"`
-	Last    *float64 `json:"last"`
-	Reports []Report `json:"reports"`
-	// printed is the last value as the log has it.
-	printed string
+	Name string
+	observed.Series
+	count               int
+	firstStep, lastStep float64
+	spool               *spool
 }
 
-// Report is one value.
-type Report struct {
-	Step  *float64 `json:"step"`
-	Value *float64 `json:"value"`
+// Report is one value. A number is NaN where it is missing or not finite.
+type Report struct{ Step, Value float64 }
+
+func reportOf(point observed.Point) Report {
+	if !point.Value.Finite {
+		return Report{point.Step, math.NaN()}
+	}
+	return Report{point.Step, point.Value.Number}
+}
+
+// Reports yields the values in order.
+func (m *Metric) Reports() iter.Seq[Report] { return m.spool.first(m.count) }
+
+func (m *Metric) add(number int, point observed.Point) {
+	if number == 1 && m.count > 0 {
+		m.spool.clear()
+	}
+	if number == 1 || math.IsNaN(m.firstStep) {
+		m.firstStep = point.Step
+	}
+	m.count, m.lastStep = number, point.Step
+	m.spool.add(reportOf(point))
 }
 
 // Of reads a file, a folder of event files, or "-" for stdin. If no names are wanted, it takes all that it finds.
-func Of(stdin io.Reader, path string, wanted observed.Wanted) (Reading, error) {
-	log, err := logOf(stdin, path)
+func Of(stdin io.Reader, path string, wanted observed.Wanted) (_ *Reading, err error) {
+	r := &Reading{Outputs: map[string]string{}, Problems: []string{}}
+	if r.folder, err = os.MkdirTemp("", "optjob-metrics"); err != nil {
+		return nil, err
+	}
+	if r.log, err = os.CreateTemp(r.folder, "log"); err == nil {
+		buffer := bufio.NewWriter(r.log)
+		err = cmp.Or(copyLog(buffer, stdin, path), buffer.Flush())
+	}
+	if err == nil && len(wanted.Names) == 0 {
+		err = r.readAll(wanted)
+	} else if err == nil {
+		err = r.readNamed(wanted)
+	}
 	if err != nil {
-		return Reading{}, err
+		return nil, errors.Join(err, r.Close())
 	}
-	accumulator, err := accumulate(bytes.NewReader(log), wanted)
-	if err != nil {
-		return Reading{}, err
+	return r, nil
+}
+
+// Close removes the files.
+func (r *Reading) Close() error {
+	r.dropMetrics()
+	r.log.Close()
+	return os.RemoveAll(r.folder)
+}
+
+func (r *Reading) dropMetrics() {
+	for _, metric := range r.Metrics {
+		metric.spool.file.Close()
 	}
-	reading := Reading{Metrics: []Metric{}, Outputs: map[string]string{}, Problems: []string{}}
-	progress, named := accumulator.Progress(), len(wanted.Names) > 0
-	if progress.Lost != "" {
-		reading.Problems = append(reading.Problems, progress.Lost)
-		return reading, nil
-	}
-	if !named {
-		wanted.Names = progress.Metrics.Names()
-		if accumulator, err = accumulate(bytes.NewReader(log), wanted); err != nil {
-			return Reading{}, err
+	r.Metrics = nil
+}
+
+// read goes through the log once, for the wanted names.
+func (r *Reading) read(wanted observed.Wanted) (observed.Progress, error) {
+	r.dropMetrics()
+	byName := map[string]*Metric{}
+	for _, name := range wanted.Names {
+		if byName[name] == nil {
+			byName[name] = &Metric{Name: name, spool: newSpool(r.folder)}
+			r.Metrics = append(r.Metrics, byName[name])
 		}
 	}
-	final := accumulator.Progress()
-	for _, name := range wanted.Names {
-		reading.Metrics = append(reading.Metrics, metricOf(name, accumulator.Points(name)))
-		if problem := problemOf(name, final); named && problem != "" {
-			reading.Problems = append(reading.Problems, problem)
+	progress, err := accumulate(io.NewSectionReader(r.log, 0, maxBytes), wanted, func(name string, number int, point observed.Point) {
+		if metric := byName[name]; metric != nil && (number == 1 || number > metric.count) {
+			metric.add(number, point)
+		}
+	})
+	for _, metric := range r.Metrics {
+		metric.Series, err = progress.Metrics[metric.Name], cmp.Or(err, metric.spool.err)
+	}
+	if progress.Lost != "" {
+		r.dropMetrics()
+		r.Problems = append(r.Problems, progress.Lost)
+	}
+	return progress, err
+}
+
+// readAll lists each series under a name that selects it alone.
+func (r *Reading) readAll(wanted observed.Wanted) error {
+	progress, err := r.read(wanted)
+	names := progress.Metrics.Names()
+	r.Partial = len(names) >= observed.MaxNames
+	for round := 0; round <= maxRefinements && err == nil && progress.Lost == "" && !slices.Equal(names, wanted.Names); round++ {
+		wanted.Names, names = names, nil
+		progress, err = r.read(wanted)
+		for _, name := range wanted.Names {
+			if series := progress.Doubts[name]; series != nil {
+				names = append(names, series...)
+			} else {
+				names = append(names, name)
+			}
+		}
+		names = slices.Compact(slices.Sorted(slices.Values(names)))
+		r.Partial = r.Partial || len(names) > observed.MaxNames
+		names = names[:min(len(names), observed.MaxNames)]
+	}
+	return err
+}
+
+func (r *Reading) readNamed(wanted observed.Wanted) error {
+	progress, err := r.read(wanted)
+	if err != nil || progress.Lost != "" {
+		return err
+	}
+	for _, metric := range r.Metrics {
+		if problem := problemOf(metric.Name, progress); problem != "" {
+			r.Problems = append(r.Problems, problem)
 		}
 	}
 	for _, name := range wanted.Outputs {
-		if final.Metrics.Has(name) {
-			reading.Outputs[name] = final.Metrics[name].Last.Reported
+		if text := progress.Metrics[name].Recorded().Reported; text != "" {
+			r.Outputs[name] = text
 		}
 	}
-	if final.StepMissing {
-		reading.Problems = append(reading.Problems, "the step "+missing(wanted.StepMetric, final.Metrics))
+	if progress.StepMissing {
+		r.Problems = append(r.Problems, "the step "+missing(wanted.StepMetric, progress.Metrics))
 	}
-	return reading, nil
+	return nil
 }
 
-// Series reads the wanted metrics from a log as it streams. If the log breaks off, it returns the error together with
-// what the whole lines before held.
-func Series(log io.Reader, wanted observed.Wanted) ([]Metric, error) {
-	accumulator, err := accumulate(log, wanted)
-	if accumulator == nil {
-		return nil, err
-	}
-	var metrics []Metric
-	for _, name := range wanted.Names {
-		metrics = append(metrics, metricOf(name, accumulator.Points(name)))
-	}
-	return metrics, err
+// Series reads the wanted metrics from a log as it streams, and says whether the first has only a count for its steps.
+// If the log breaks off, it returns the error together with what the whole lines before held.
+func Series(log io.Reader, wanted observed.Wanted) (series map[string][]Report, counted bool, _ error) {
+	series = map[string][]Report{}
+	progress, err := accumulate(log, wanted, func(name string, number int, point observed.Point) {
+		series[name] = append(series[name][:number-1], reportOf(point))
+		if name == wanted.Names[0] {
+			counted = point.Counted
+		}
+	})
+	maps.DeleteFunc(series, func(name string, _ []Report) bool {
+		return !slices.Contains(wanted.Names, name) || progress.Doubts[name] != nil
+	})
+	return series, counted, err
 }
 
-func accumulate(log io.Reader, wanted observed.Wanted) (*observed.Accumulator, error) {
+func accumulate(log io.Reader, wanted observed.Wanted, onPoint func(string, int, observed.Point)) (observed.Progress, error) {
 	grammar, err := wanted.Grammar()
 	if err != nil {
-		return nil, fmt.Errorf("metrics.patterns: %w", err)
+		return observed.Progress{}, fmt.Errorf("metrics.patterns: %w", err)
 	}
 	accumulator := observed.NewAccumulator(wanted, observed.Progress{})
-	accumulator.KeepPoints = true
-	defer accumulator.Close()
-	return accumulator, grammar.Scan(log, func(line []metriclog.Report) { accumulator.Take(line, nil) })
-}
-
-func metricOf(name string, points []observed.Point) Metric {
-	metric := Metric{Name: name, Reports: []Report{}}
-	for _, point := range points {
-		var report Report
-		if !math.IsNaN(point.Step) {
-			report.Step = &point.Step
-		}
-		if point.Value.Finite {
-			report.Value = &point.Value.Number
-		}
-		metric.Reports, metric.Last, metric.printed = append(metric.Reports, report), report.Value, point.Value.Text
-	}
-	return metric
+	accumulator.OnPoint = onPoint
+	err = grammar.Scan(log, func(line []metriclog.Report) { accumulator.Take(line, nil) })
+	accumulator.Close()
+	return accumulator.Progress(), err
 }
 
 func problemOf(name string, progress observed.Progress) string {
 	switch last := progress.Metrics[name].Last; {
-	case progress.Doubts[name] != "":
-		return progress.Doubts[name]
+	case progress.Doubts[name] != nil:
+		return observed.Ambiguity(name, progress.Doubts[name])
 	case last.Text == "":
 		return missing(name, progress.Metrics)
 	case !last.Finite:

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/plan"
 )
 
 // Choose returns the trial of a name or an index, or for none the job's result.
@@ -19,6 +20,8 @@ func Choose(job *api.OptimizationJob, nameOrIndex string) (api.Trial, error) {
 		// A tie in the first objective can leave the result off the front.
 		if front := Front(job); len(front) > 0 {
 			return front[0], nil
+		} else if ranked := plan.RankedPoints(job); len(ranked) > 0 {
+			return *ranked[0].Runs[0], nil
 		}
 	}
 	for _, trial := range job.Status.Trials {

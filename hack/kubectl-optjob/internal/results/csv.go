@@ -32,6 +32,7 @@ func writeCSV(w io.Writer, l List) error {
 		named("metrics.", spec.MetricNames(), (*api.Trial).Metric),
 		named("parameters.", spec.ParameterNames(), (*api.Trial).Parameter),
 		named("outputs.", spec.OutputNames(), (*api.Trial).Output),
+		l.repeats("repeat", "runs", "mean.", "standardError.", spec.MetricNames()),
 	))
 	for _, row := range rows {
 		for i, cell := range row {

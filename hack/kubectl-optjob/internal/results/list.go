@@ -57,6 +57,18 @@ func only(useful bool, c column) []column {
 	return nil
 }
 
+// repeats returns the columns about each trial's point, if the job has repeats.
+func (l List) repeats(repeat, runs, mean, standardError string, metrics []string) []column {
+	points := PointsOf(l.Job)
+	if points == nil {
+		return nil
+	}
+	return slices.Concat([]column{
+		{repeat, func(t *api.Trial) string { return strconv.Itoa(int(t.Repeat)) }},
+		{runs, func(t *api.Trial) string { return strconv.Itoa(points.Runs(t)) }},
+	}, named(mean, metrics, points.Mean), named(standardError, metrics, points.StandardError))
+}
+
 func name(t *api.Trial) string   { return t.TrainJobName }
 func state(t *api.Trial) string  { return string(t.State) }
 func reason(t *api.Trial) string { return t.Reason }
@@ -80,6 +92,7 @@ func writeTable(w io.Writer, l List) error {
 	return display.Table(w, l.rows(slices.Concat(
 		[]column{{"NAME", name}},
 		named("", spec.MetricNames(), (*api.Trial).Metric),
+		l.repeats("REPEAT", "RUNS", "MEAN:", "STDERR:", spec.MetricNames()[:len(spec.Objectives)]),
 		named("", spec.ParameterNames(), (*api.Trial).Parameter),
 		only(len(spec.Objectives) > 1, column{"PARETO", l.onFront}),
 		[]column{{"STATE", state}, {"REASON", reason}, {"DURATION", l.duration(duration.HumanDuration)}},

@@ -46,9 +46,16 @@ func RerunOf(job *api.OptimizationJob) *Rerun {
 		feasible bool
 	}
 	var results []result
-	for i, trial := range study.History[len(study.History)-len(job.Status.Trials):] {
-		if x, ok := study.Space.Features(trial.Point); ok && trial.State == search.Succeeded && len(trial.Values) == 1 {
-			results = append(results, result{x, trial.Values[0], job.Status.Trials[i].Feasible()})
+	ranked := plan.RankedPoints(job)
+	for _, point := range plan.Points(job) {
+		first := point.Runs[0]
+		at := search.Point{}
+		for _, given := range first.Parameters {
+			at[given.Name] = given.Value
+		}
+		losses := plan.Losses(job.Spec.Objectives, first)
+		if x, ok := study.Space.Features(at); ok && first.State == api.TrialSucceeded && losses != nil {
+			results = append(results, result{x, losses[0], point.Losses != nil && point.Standing == ranked[0].Standing})
 		}
 	}
 	slices.SortStableFunc(results, func(a, b result) int { return cmp.Compare(a.loss, b.loss) })

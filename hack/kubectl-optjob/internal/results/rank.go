@@ -12,21 +12,28 @@ import (
 
 // Ranked returns the records best first: the Pareto front, the other succeeded trials, trials that have a value
 // without having succeeded or kept the constraints, and the rest. Each group is ordered by the first objective, and then by index.
+// But succeeded trials are in the order of their points, as the result is chosen.
 func Ranked(job *api.OptimizationJob) []api.Trial {
 	type entry struct {
 		trial  api.Trial
 		group  int
 		losses []float64
 	}
+	places := map[string]int{}
+	for place, point := range plan.RankedPoints(job) {
+		for _, run := range point.Succeeded() {
+			places[run.TrainJobName] = place
+		}
+	}
 	var entries []entry
 	for _, trial := range job.Status.Trials {
 		e := entry{trial: trial, group: 3}
 		if losses := plan.Losses(job.Spec.Objectives, &trial); len(losses) > 0 {
 			e.group, e.losses = 2, losses
-			if OnFront(job, trial) {
-				e.group = 0
-			} else if trial.Feasible() {
-				e.group = 1
+			if place, ranks := places[trial.TrainJobName]; OnFront(job, trial) {
+				e.group, e.losses = 0, []float64{float64(place)}
+			} else if ranks {
+				e.group, e.losses = 1, []float64{float64(place)}
 			}
 		}
 		entries = append(entries, e)

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/util/retry"
-	"k8s.io/utils/ptr"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/workload"
@@ -24,18 +23,16 @@ var (
 	patience = wait.Backoff{Steps: 100, Duration: 10 * time.Millisecond, Jitter: 10}
 )
 
-// AppendPoint adds a starting point, and a trial for it if the budget has none left. It changes only the version
-// of the job that it has read, so that it loses nobody else's point.
-func (c *Cluster) AppendPoint(ctx context.Context, name string, point []api.ParameterAssignment) (job *api.OptimizationJob, raised bool, err error) {
+// Edit sets the fields of the spec that change returns. It changes only the version of the job that change has seen,
+// so that it loses nobody else's edit.
+func (c *Cluster) Edit(ctx context.Context, name string, change func(*api.OptimizationJob) (map[string]any, error)) (job *api.OptimizationJob, err error) {
 	err = retry.RetryOnConflict(patience, func() error {
 		if job, err = c.Get(ctx, name); err != nil {
 			return err
 		}
-		points, records := append(job.Spec.StartingPoints, api.StartingPoint{Parameters: point}), len(job.Status.Trials)
-		taken := int(ptr.Deref(job.Status.StartingPointsTaken, int32(min(len(points)-1, records))))
-		spec, needed := map[string]any{"startingPoints": points}, max(records+len(points)-taken, len(points))
-		if raised = needed > int(job.Spec.NumTrials); raised {
-			spec["numTrials"] = needed
+		spec, err := change(job)
+		if err != nil {
+			return err
 		}
 		patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": job.ResourceVersion}, "spec": spec})
 		if err == nil {
@@ -43,7 +40,7 @@ func (c *Cluster) AppendPoint(ctx context.Context, name string, point []api.Para
 		}
 		return err
 	})
-	return job, raised, c.Explain(err)
+	return job, c.Explain(err)
 }
 
 // Stop annotates a trial's child.

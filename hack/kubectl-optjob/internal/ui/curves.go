@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"k8s.io/utils/ptr"
-
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/pages"
@@ -48,27 +46,31 @@ func (l *logs) curves(ctx context.Context, job *api.OptimizationJob, trials []ap
 }
 
 func (l *logs) curve(ctx context.Context, job *api.OptimizationJob, trial api.Trial) pages.Curve {
-	points, err := digest(ctx, l, job, trial, nil, func(log io.Reader) (map[string][]chart.Point, error) {
-		metrics, err := reading.Series(log, plan.Wants(&job.Spec))
-		points := map[string][]chart.Point{}
-		for _, metric := range metrics {
+	curve, err := digest(ctx, l, job, trial, nil, func(log io.Reader) (pages.Curve, error) {
+		series, counted, err := reading.Series(log, plan.Wants(&job.Spec))
+		curve := pages.Curve{Points: map[string][]chart.Point{}, Counted: counted}
+		for name, reports := range series {
 			var all []chart.Point
-			for _, report := range metric.Reports {
-				if report.Step != nil {
-					all = append(all, chart.Point{X: *report.Step, Y: ptr.Deref(report.Value, math.NaN())})
+			for _, report := range reports {
+				if !math.IsNaN(report.Step) {
+					all = append(all, chart.Point{X: report.Step, Y: report.Value})
 				}
 			}
 			if len(all) > 0 {
-				points[metric.Name] = thin(all)
+				curve.Points[name] = thin(all)
 			}
 		}
-		return points, err
+		return curve, err
 	})
-	curve := pages.Curve{Trial: trial, Points: points}
-	if err != nil {
+	if curve.Trial = trial; err != nil {
 		curve.Caveat = caveat(err)
-	} else if len(points) == 0 {
+	} else if len(curve.Points) == 0 {
 		curve.Caveat = "The log holds no metric with a step."
+	}
+	if len(curve.Points) == 0 && trial.Curve != nil {
+		stored := pages.StoredCurve(job, trial)
+		stored.Caveat = curve.Caveat + " The curve is the sample that the record keeps."
+		return stored
 	}
 	return curve
 }

@@ -7,7 +7,7 @@ package v1alpha1
 //
 // MetricsSpec says what to record and where to read it.
 type MetricsSpecApplyConfiguration struct {
-	// additional names metrics whose last value is recorded beside the objectives, up to 8 in all.
+	// additional names metrics whose value is recorded beside the objectives, up to 8 in all.
 	// Each is typed as it is printed, spaces and quotes included.
 	Additional []string `json:"additional,omitempty"`
 	// container is the container, or native sidecar, that reports the metrics in its

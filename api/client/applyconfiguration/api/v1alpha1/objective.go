@@ -20,6 +20,7 @@ type ObjectiveApplyConfiguration struct {
 	// one, and meets the goals of the other objectives too.
 	Goal *apiv1alpha1.Double `json:"goal,omitempty"`
 	// strategy says which of a trial's reported values counts: the Last or the Best.
+	// If the first objective has Best, additional metrics and outputs come from the same step, unless they are printed only once.
 	Strategy *apiv1alpha1.MetricStrategy `json:"strategy,omitempty"`
 }
 

@@ -41,6 +41,9 @@ type OptimizationJobSpecApplyConfiguration struct {
 	// priorTrials are results from elsewhere. Samplers learn from them and do not repeat them.
 	// They are not run, not counted and never the result. One outside the search space is ignored.
 	PriorTrials []PriorTrialApplyConfiguration `json:"priorTrials,omitempty"`
+	// repeats runs points several times, and ranks them by their means. It does not go with hyperband or pbt.
+	// Mutable; adding it with top and more trials reopens a job that has ended.
+	Repeats *RepeatsApplyConfiguration `json:"repeats,omitempty"`
 	// numTrials is the budget: every record in status.trials counts, failed ones
 	// too. Mutable. Raising it reopens a job that has used it up; at or below the
 	// number of records, no further trial is added.
@@ -167,6 +170,14 @@ func (b *OptimizationJobSpecApplyConfiguration) WithPriorTrials(values ...*Prior
 		}
 		b.PriorTrials = append(b.PriorTrials, *values[i])
 	}
+	return b
+}
+
+// WithRepeats sets the Repeats field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Repeats field is set to the value of the last call.
+func (b *OptimizationJobSpecApplyConfiguration) WithRepeats(value *RepeatsApplyConfiguration) *OptimizationJobSpecApplyConfiguration {
+	b.Repeats = value
 	return b
 }
 

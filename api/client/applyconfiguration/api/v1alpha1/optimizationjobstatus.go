@@ -27,6 +27,7 @@ type OptimizationJobStatusApplyConfiguration struct {
 	Progress *string `json:"progress,omitempty"`
 	// result is the best succeeded trial so far that keeps the constraints, by the first objective.
 	// Ties go to the one that is better in the next objective, and then to the earlier trial.
+	// Under hyperband it is among those that had the most of the resource. With repeats it is the first run of the best point.
 	Result *ResultApplyConfiguration `json:"result,omitempty"`
 	// paretoFront names, when there are several objectives, the succeeded trials
 	// that no other matches in all of them and beats in one.
@@ -43,6 +44,8 @@ type OptimizationJobStatusApplyConfiguration struct {
 	// outdatedTrials is how many trials had finished when one of those two last changed.
 	// They stay on record, but samplers and pruners learn nothing from them.
 	OutdatedTrials *int32 `json:"outdatedTrials,omitempty"`
+	// units holds the unit of each metric that is printed with one. All records have their values in that unit.
+	Units []MetricUnitApplyConfiguration `json:"units,omitempty"`
 	// seed is the seed in use, so that a restored or repeated search draws the same points.
 	Seed *int64 `json:"seed,omitempty"`
 	// active is the number of running trials.
@@ -169,6 +172,19 @@ func (b *OptimizationJobStatusApplyConfiguration) WithMetricsHash(value string) 
 // If called multiple times, the OutdatedTrials field is set to the value of the last call.
 func (b *OptimizationJobStatusApplyConfiguration) WithOutdatedTrials(value int32) *OptimizationJobStatusApplyConfiguration {
 	b.OutdatedTrials = &value
+	return b
+}
+
+// WithUnits adds the given value to the Units field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Units field.
+func (b *OptimizationJobStatusApplyConfiguration) WithUnits(values ...*MetricUnitApplyConfiguration) *OptimizationJobStatusApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithUnits")
+		}
+		b.Units = append(b.Units, *values[i])
+	}
 	return b
 }
 

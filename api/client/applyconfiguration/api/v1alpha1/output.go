@@ -9,7 +9,7 @@ package v1alpha1
 type OutputApplyConfiguration struct {
 	// name is the output's name.
 	Name *string `json:"name,omitempty"`
-	// value is the text that was reported last.
+	// value is the text that was reported last or, under the strategy Best, at the best step.
 	Value *string `json:"value,omitempty"`
 }
 

@@ -11,6 +11,9 @@ type PriorTrialApplyConfiguration struct {
 	Parameters []ParameterAssignmentApplyConfiguration `json:"parameters,omitempty"`
 	// metrics has a value for every objective, and for any metric that a constraint reads.
 	Metrics []MetricApplyConfiguration `json:"metrics,omitempty"`
+	// pruned says that a pruner stopped the trial, so that its values are from an earlier step.
+	// Samplers then take it for worse than those that ran to their end.
+	Pruned *bool `json:"pruned,omitempty"`
 }
 
 // PriorTrialApplyConfiguration constructs a declarative configuration of the PriorTrial type for use with
@@ -42,5 +45,13 @@ func (b *PriorTrialApplyConfiguration) WithMetrics(values ...*MetricApplyConfigu
 		}
 		b.Metrics = append(b.Metrics, *values[i])
 	}
+	return b
+}
+
+// WithPruned sets the Pruned field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Pruned field is set to the value of the last call.
+func (b *PriorTrialApplyConfiguration) WithPruned(value bool) *PriorTrialApplyConfiguration {
+	b.Pruned = &value
 	return b
 }

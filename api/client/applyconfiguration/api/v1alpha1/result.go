@@ -11,7 +11,7 @@ type ResultApplyConfiguration struct {
 	TrainJobName *string `json:"trainJobName,omitempty"`
 	// parameters are the values that the trial ran with.
 	Parameters []ParameterAssignmentApplyConfiguration `json:"parameters,omitempty"`
-	// metrics are the trial's objectives, then its additional metrics.
+	// metrics are the trial's objectives, then its additional metrics. With repeats they are the means over the point's succeeded runs.
 	Metrics []MetricApplyConfiguration `json:"metrics,omitempty"`
 	// outputs are the texts of spec.metrics.outputs that the trial reported.
 	Outputs []OutputApplyConfiguration `json:"outputs,omitempty"`

@@ -5,7 +5,7 @@ package v1alpha1
 // StartingPointApplyConfiguration represents a declarative configuration of the StartingPoint type for use
 // with apply.
 //
-// StartingPoint is a point to try before the algorithm chooses any more.
+// StartingPoint is a point to try before the algorithm chooses any more. It is never pruned.
 type StartingPointApplyConfiguration struct {
 	// parameters has a value for every parameter that exists at this point.
 	Parameters []ParameterAssignmentApplyConfiguration `json:"parameters,omitempty"`

@@ -18,6 +18,8 @@ type TrialApplyConfiguration struct {
 	Index *int32 `json:"index,omitempty"`
 	// parentTrial names, under pbt, the trial whose checkpoint this one goes on from.
 	ParentTrial *string `json:"parentTrial,omitempty"`
+	// repeat is the number of this run of its point, from 0.
+	Repeat *int32 `json:"repeat,omitempty"`
 	// parameters are the values to try. A parameter whose condition does not hold is left out.
 	Parameters []ParameterAssignmentApplyConfiguration `json:"parameters,omitempty"`
 	// metrics are the objectives, then the additional metrics, as far as they
@@ -29,6 +31,8 @@ type TrialApplyConfiguration struct {
 	// reached. It is NaN where that was not a finite number, and empty for a rung that
 	// the trial skipped by resuming from a checkpoint.
 	Rungs []string `json:"rungs,omitempty"`
+	// curve is the way to the first objective's value. It is written when the trial ends, unless the history has no room to spare.
+	Curve *CurveApplyConfiguration `json:"curve,omitempty"`
 	// state is Pending (no child seen yet), Running, Succeeded, Failed or EarlyStopped.
 	State *apiv1alpha1.TrialState `json:"state,omitempty"`
 	// reason says in one word why the trial failed or was stopped. A succeeded trial has
@@ -89,6 +93,14 @@ func (b *TrialApplyConfiguration) WithParentTrial(value string) *TrialApplyConfi
 	return b
 }
 
+// WithRepeat sets the Repeat field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Repeat field is set to the value of the last call.
+func (b *TrialApplyConfiguration) WithRepeat(value int32) *TrialApplyConfiguration {
+	b.Repeat = &value
+	return b
+}
+
 // WithParameters adds the given value to the Parameters field in the declarative configuration
 // and returns the receiver, so that objects can be build by chaining "With" function invocations.
 // If called multiple times, values provided by each call will be appended to the Parameters field.
@@ -135,6 +147,14 @@ func (b *TrialApplyConfiguration) WithRungs(values ...string) *TrialApplyConfigu
 	for i := range values {
 		b.Rungs = append(b.Rungs, values[i])
 	}
+	return b
+}
+
+// WithCurve sets the Curve field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Curve field is set to the value of the last call.
+func (b *TrialApplyConfiguration) WithCurve(value *CurveApplyConfiguration) *TrialApplyConfiguration {
+	b.Curve = value
 	return b
 }
 

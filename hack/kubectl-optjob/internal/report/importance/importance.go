@@ -30,7 +30,7 @@ type Verdict int
 const (
 	// Estimated means that the shares are set.
 	Estimated Verdict = iota
-	// TooFewTrials means that fewer than MinTrials trials have a finite loss.
+	// TooFewTrials means that there are fewer than MinTrials trials.
 	TooFewTrials
 	// AllEqual means that every trial had the same loss.
 	AllEqual
@@ -47,10 +47,10 @@ type Result struct {
 	Explained float64
 }
 
-// Estimate weighs the columns. A loss of +Inf ranks a trial last. The same input gives the same result.
+// Estimate weighs the columns. The same input gives the same result.
 func Estimate(columns []Column, losses []float64) Result {
 	n := len(losses)
-	if floats.Count(func(loss float64) bool { return !math.IsInf(loss, 1) }, losses) < MinTrials {
+	if n < MinTrials {
 		return Result{Verdict: TooFewTrials}
 	}
 	if slices.Min(losses) == slices.Max(losses) {

@@ -123,12 +123,11 @@ func TestNoEstimateWithoutGrounds(t *testing.T) {
 		loss            func([]float64, float64) float64
 		want            Verdict
 	}{
-		"no trials":       {0, 2, first, TooFewTrials},
-		"one too few":     {MinTrials - 1, 2, first, TooFewTrials},
-		"just enough":     {MinTrials, 2, first, Estimated},
-		"all ranked last": {50, 2, func([]float64, float64) float64 { return math.Inf(1) }, TooFewTrials},
-		"constant":        {50, 2, func([]float64, float64) float64 { return 7 }, AllEqual},
-		"no parameters":   {50, 0, func(_ []float64, e float64) float64 { return e }, NoPattern},
+		"no trials":     {0, 2, first, TooFewTrials},
+		"one too few":   {MinTrials - 1, 2, first, TooFewTrials},
+		"just enough":   {MinTrials, 2, first, Estimated},
+		"constant":      {50, 2, func([]float64, float64) float64 { return 7 }, AllEqual},
+		"no parameters": {50, 0, func(_ []float64, e float64) float64 { return e }, NoPattern},
 	} {
 		if got := Estimate(sample(0, c.trials, c.columns, c.loss)); got.Verdict != c.want || (got.Shares != nil) != (c.want == Estimated) {
 			t.Errorf("%s: got %+v, want verdict %d", name, got, c.want)
