@@ -105,7 +105,9 @@ var _ = Describe("optjob under the real Argo CD", Label("argocd"), Ordered, func
 		Expect(get[api.OptimizationJob]("optjob", "quickstart", "--namespace", "default").Status.Succeeded).To(BeEquivalentTo(3))
 
 		By("leaving the cluster as it was found")
-		g.run("argocd app delete together --yes --wait; kubectl delete crd optimizationjobs.trainer.kubeflow.org")
+		g.run("argocd app delete together --yes --wait")
+		// The server goes on enforcing the CRD's guard for a moment after that has been deleted.
+		Eventually(g.try).WithArguments("kubectl delete crd optimizationjobs.trainer.kubeflow.org").Should(ContainSubstring("deleted"))
 	})
 
 	It("installs optjob and a search from Git, and says why its trials wait", func() {
