@@ -62,6 +62,8 @@ func startLightningSearch() lightningSearch {
 
 	var job api.OptimizationJob
 	Expect(yaml.UnmarshalStrict([]byte(manualBlock("spot-job")), &job)).To(Succeed())
+	// The worst point goes third, before the pruner has seen enough trials to pass over the first rung as noise.
+	job.Spec.Parameters[0].SearchSpace = api.SearchSpace{Categorical: &api.CategoricalSpace{Choices: []string{"0.01", "0.03", "1", "0.1"}}}
 	pod := &job.Spec.JobTemplate.Spec.Template.Spec
 	container := &pod.Containers[0]
 	for name, source := range map[string]string{"conda": filepath.Dir(programs), "plugin": plugin, "gates": s.gates} {
@@ -192,8 +194,8 @@ var _ = Describe("A search of a real Lightning program under asha", Label("spot"
 		Expect(undisturbed.records).To(HaveExactElements(
 			MatchRegexp(`^lr=0.01 val_loss=\S+ Succeeded/ rungs \[\S+ \S+ \S+\]$`),
 			MatchRegexp(`^lr=0.03 val_loss=\S+ Succeeded/ rungs \[\S+ \S+ \S+\]$`),
-			MatchRegexp(`^lr=0.1 val_loss=\S+ EarlyStopped/Pruned rungs \[\S+ \S+\]$`),
 			MatchRegexp(`^lr=1\S* val_loss=\S+ EarlyStopped/Pruned rungs \[\S+\]$`),
+			MatchRegexp(`^lr=0.1 val_loss=\S+ EarlyStopped/Pruned rungs \[\S+ \S+\]$`),
 		))
 		Expect(undisturbed.winner).To(HavePrefix("lr=0.03 "))
 		Expect(undisturbed.model).To(HavePrefix("96 "), "12 epochs of 8 batches")
@@ -207,14 +209,14 @@ var _ = Describe("A search of a real Lightning program under asha", Label("spot"
 			gate{0, training, 10},
 			gate{1, reported, 3}, gate{1, training, 5}, gate{1, saved, 12},
 			// The first value after this eviction is the one for which the trial is pruned.
-			gate{2, training, 3},
+			gate{3, training, 3},
 		)
 
 		Expect(disturbed.records).To(Equal(undisturbed.records))
 		Expect(disturbed.winner).To(Equal(undisturbed.winner))
 		Expect(disturbed.model).To(Equal(undisturbed.model))
-		Expect(disturbed.interruptions).To(Equal([]int32{1, 3, 1, 0}))
-		Expect(disturbed.firstEpochs).To(Equal(map[int][]int{0: {1, 10}, 1: {1, 3, 5}, 2: {1, 3}, 3: {1}}), "each pod goes on from its trial's checkpoint")
+		Expect(disturbed.interruptions).To(Equal([]int32{1, 3, 0, 1}))
+		Expect(disturbed.firstEpochs).To(Equal(map[int][]int{0: {1, 10}, 1: {1, 3, 5}, 2: {1}, 3: {1, 3}}), "each pod goes on from its trial's checkpoint")
 		Expect(s.health()).To(HavePrefix("Healthy"))
 	})
 })
