@@ -4176,7 +4176,7 @@ spec:
                     pruned:
                       description: |-
                         pruned says that a pruner stopped the trial, so that its values are from an earlier step.
-                        Samplers then take it for worse than those that ran to their end.
+                        Samplers then treat it as they do a pruned trial of this job.
                       type: boolean
                   required:
                   - metrics

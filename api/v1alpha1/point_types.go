@@ -33,7 +33,7 @@ type PriorTrial struct {
 	Metrics []Metric `json:"metrics,omitempty"`
 
 	// pruned says that a pruner stopped the trial, so that its values are from an earlier step.
-	// Samplers then take it for worse than those that ran to their end.
+	// Samplers then treat it as they do a pruned trial of this job.
 	// +optional
 	Pruned bool `json:"pruned,omitempty"`
 }

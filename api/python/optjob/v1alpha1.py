@@ -277,7 +277,7 @@ class PriorTrial(Model):
     """parameters has a value for every parameter that exists at this point, and no other."""
     pruned: bool | None = None
     """pruned says that a pruner stopped the trial, so that its values are from an earlier step.
-    Samplers then take it for worse than those that ran to their end.
+    Samplers then treat it as they do a pruned trial of this job.
     """
 
 

@@ -12,7 +12,7 @@ type PriorTrialApplyConfiguration struct {
 	// metrics has a value for every objective, and for any metric that a constraint reads.
 	Metrics []MetricApplyConfiguration `json:"metrics,omitempty"`
 	// pruned says that a pruner stopped the trial, so that its values are from an earlier step.
-	// Samplers then take it for worse than those that ran to their end.
+	// Samplers then treat it as they do a pruned trial of this job.
 	Pruned *bool `json:"pruned,omitempty"`
 }
 
