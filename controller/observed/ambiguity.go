@@ -133,8 +133,11 @@ func (k *track) seriesAt(path string) (names []string) {
 
 // repeatsResult reports whether a block gives a value again that has counted already, as a closing summary does.
 func (k *track) repeatsResult(report metriclog.Report) bool {
+	if report.Block == "" || k.count == 0 {
+		return false
+	}
 	value := ParseValue(report.Value)
-	return report.Block != "" && k.count > 0 && (agree(value, k.Last) || agree(value, k.Min) || agree(value, k.Max))
+	return agree(value, k.Last) || agree(value, k.Min) || agree(value, k.Max)
 }
 
 // Ambiguity says that a name fits several series, each of which one of the other names selects.

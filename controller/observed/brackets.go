@@ -18,10 +18,12 @@ type bracketReading struct {
 
 // choose returns the number that counts. inDoubt says that either may be meant.
 func (b *bracketReading) choose(report metriclog.Report) (text string, inDoubt bool) {
-	value, bracketed := ParseValue(report.Value), ParseValue(report.Bracketed)
+	bracketed := ParseValue(report.Bracketed)
 	if !bracketed.Finite {
 		return report.Value, false
-	} else if agree(value, bracketed) {
+	}
+	value := ParseValue(report.Value)
+	if agree(value, bracketed) {
 		b.wereEqual = b.wereEqual || value.Number != 0
 		b.printed.Add(value)
 		return report.Value, false

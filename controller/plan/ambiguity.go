@@ -93,10 +93,11 @@ func (p *pass) blockOnAmbiguity() {
 	if p.invalid || !p.isEditable() {
 		return
 	}
+	decisive := p.decisive()
 	for _, trial := range p.unfinished() {
 		tracked := p.tracked[trial.TrainJobName]
 		hasEnded := p.Children[trial.TrainJobName].Phase == observed.Succeeded || tracked.Outlived != nil && tracked.Outlived.ExitCode == 0
-		if doubt := p.doubt(trial, p.decisive()); doubt != "" && (hasEnded && !tracked.Unread && !tracked.Interrupted || p.spec.PruneAlgorithm != nil) {
+		if doubt := p.doubt(trial, decisive); doubt != "" && (hasEnded && !tracked.Unread && !tracked.Interrupted || p.spec.PruneAlgorithm != nil) {
 			p.invalid = true
 			p.block(api.ReasonMetricAmbiguous, fmt.Sprintf("Trial %s: %s; write one of those names in the job, and its trials are read again", trial.TrainJobName, doubt))
 			return

@@ -97,9 +97,10 @@ func (p *pass) applyConstraints() {
 	if len(trials) == 0 || len(p.spec.Constraints) == 0 && p.spec.Metrics == nil {
 		return
 	}
-	if _, err := p.space(); cmp.Or(err, Invalid(p.Job)) != nil {
+	_, err := p.space()
+	if err = cmp.Or(err, Invalid(p.Job)); err != nil {
 		p.invalid = true
-		p.block(api.ReasonInvalidSpec, cmp.Or(err, Invalid(p.Job)).Error())
+		p.block(api.ReasonInvalidSpec, err.Error())
 		return
 	}
 	for _, trial := range trials {

@@ -15,9 +15,9 @@ func (p *pass) chooseDeletions() {
 		best.Insert(result.TrainJobName)
 	}
 	// The order of the repeated points is open until their runs have ended.
-	if repeated := p.repeated(); !p.Status.State.Finished() {
+	if !p.Status.State.Finished() {
 		_, top := repeatsOf(p.spec)
-		for _, point := range repeated {
+		for _, point := range p.repeated() {
 			if top > 0 || !point.Complete {
 				best.Insert(point.Runs[0].TrainJobName)
 			}

@@ -12,8 +12,11 @@ import (
 // enough for the conditions, the counters and a new result.
 const maxObjectBytes = 1_530_000
 
-// Admission lets numTrials be raised to maxTrials, or until the size formula gives maxHistoryBytes.
-const maxTrials, maxHistoryBytes = 1000, 1_450_000
+// MaxTrials is the API's limit on numTrials.
+const MaxTrials = 1000
+
+// Admission lets numTrials be raised until the size formula gives maxHistoryBytes.
+const maxHistoryBytes = 1_450_000
 
 // room is what is left of the object's size limit once every record has grown
 // to its full size. Admission bounds the history; this is the backstop for what
@@ -72,7 +75,7 @@ func (p *pass) takeSpare(bytes int) bool { return p.takeSpareLeaving(bytes, 0) }
 func (p *pass) takeRoomForCurve(bytes int) bool {
 	record := p.largestRecord()
 	budgeted := record * max(int(p.spec.NumTrials), len(p.Status.Trials))
-	return p.takeSpareLeaving(bytes, max(0, min(maxTrials*record, maxHistoryBytes)-budgeted))
+	return p.takeSpareLeaving(bytes, max(0, min(MaxTrials*record, maxHistoryBytes)-budgeted))
 }
 
 func (p *pass) takeSpareLeaving(bytes, kept int) bool {

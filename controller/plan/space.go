@@ -86,7 +86,7 @@ func KeepsConstraints(job *api.OptimizationJob, trial *api.Trial) bool {
 
 // excludes says why a point may not be tried, if it may not.
 func (p *pass) excludes(assignments []api.ParameterAssignment) error {
-	if space, err := p.space(); err == nil && !space.Contains(pointOf(assignments)) {
+	if space, err := p.space(); err == nil && !space.Contains(PointOf(assignments)) {
 		return errors.New("it is not exactly a point of the search space")
 	}
 	return p.breaks(assignments)
@@ -94,7 +94,7 @@ func (p *pass) excludes(assignments []api.ParameterAssignment) error {
 
 func (p *pass) breaks(assignments []api.ParameterAssignment) error {
 	space, err := p.space()
-	point := space.Respell(pointOf(assignments))
+	point := space.Respell(PointOf(assignments))
 	if i := slices.IndexFunc(space.rules, func(r *constraint.Rule) bool { return !r.OnMetrics && r.BrokenAt(point) }); i >= 0 {
 		return fmt.Errorf("it breaks the constraint %s", p.spec.Constraints[i].Rule)
 	}
@@ -113,7 +113,7 @@ func (p *pass) excess(trial *api.Trial) (excess []float64) {
 		for _, metric := range trial.Metrics {
 			metrics[metric.Name] = observed.ParseValue(metric.Value).Number
 		}
-		excess = append(excess, rule.Excess(space.Respell(pointOf(trial.Parameters)), metrics))
+		excess = append(excess, rule.Excess(space.Respell(PointOf(trial.Parameters)), metrics))
 	}
 	return excess
 }

@@ -35,15 +35,15 @@ func (p *pass) checkGivenValues() error {
 	return nil
 }
 
-// IsStartingPoint reports whether someone asked for a trial's point.
-func IsStartingPoint(job *api.OptimizationJob, trial *api.Trial) bool {
-	return newPass(Input{Job: &api.OptimizationJob{Spec: job.Spec}}).isStartingPoint(trial)
+// StartingPointTest returns a function that reports whether someone asked for a trial's point. It compiles the space only once.
+func StartingPointTest(job *api.OptimizationJob) func(*api.Trial) bool {
+	return newPass(Input{Job: &api.OptimizationJob{Spec: job.Spec}}).isStartingPoint
 }
 
 func (p *pass) isStartingPoint(trial *api.Trial) bool {
 	return slices.ContainsFunc(p.spec.StartingPoints, func(given api.StartingPoint) bool {
 		space, _ := p.space()
-		return maps.Equal(space.Respell(pointOf(given.Parameters)), space.Respell(pointOf(trial.Parameters)))
+		return maps.Equal(space.Respell(PointOf(given.Parameters)), space.Respell(PointOf(trial.Parameters)))
 	})
 }
 
@@ -54,7 +54,7 @@ func (p *pass) nextStartingPoint(space search.Space) search.Point {
 		given := p.spec.StartingPoints[*taken].Parameters
 		err := p.excludes(given)
 		if err == nil {
-			return space.Respell(pointOf(given))
+			return space.Respell(PointOf(given))
 		}
 		p.Events = append(p.Events, Event{Warning: true, Reason: api.ReasonConstraintViolated, Message: fmt.Sprintf("Starting point %d is not tried: %v", *taken, err)})
 	}

@@ -64,7 +64,7 @@ func (p *pass) startingPointsTaken() (taken int32) {
 		return *p.Status.StartingPointsTaken
 	}
 	for i, given := range p.spec.StartingPoints[:min(len(p.spec.StartingPoints), len(p.Status.Trials))] {
-		if space, _ := p.space(); !maps.Equal(space.Respell(pointOf(given.Parameters)), space.Respell(pointOf(p.Status.Trials[i].Parameters))) {
+		if space, _ := p.space(); !maps.Equal(space.Respell(PointOf(given.Parameters)), space.Respell(PointOf(p.Status.Trials[i].Parameters))) {
 			break
 		}
 		taken++

@@ -55,10 +55,10 @@ func (p *pass) withAllRuns(point Point) search.Trial {
 
 func (p *pass) forSampler(trial *api.Trial) search.Trial {
 	if p.isOutdated(trial) {
-		return search.Trial{Point: pointOf(trial.Parameters), State: search.Abandoned, CompletionIndex: int(*trial.CompletionIndex)}
+		return search.Trial{Point: PointOf(trial.Parameters), State: search.Abandoned, CompletionIndex: int(*trial.CompletionIndex)}
 	}
 	converted := search.Trial{
-		Point: pointOf(trial.Parameters), State: searchState(trial), Values: Losses(p.spec.Objectives, trial),
+		Point: PointOf(trial.Parameters), State: searchState(trial), Values: Losses(p.spec.Objectives, trial),
 		CompletionIndex: int(ptr.Deref(trial.CompletionIndex, 0)),
 	}
 	for _, text := range trial.Rungs {
@@ -70,7 +70,8 @@ func (p *pass) forSampler(trial *api.Trial) search.Trial {
 	return converted
 }
 
-func pointOf(assignments []api.ParameterAssignment) search.Point {
+// PointOf puts assignments in the terms of package search.
+func PointOf(assignments []api.ParameterAssignment) search.Point {
 	point := make(search.Point, len(assignments))
 	for _, assignment := range assignments {
 		point[assignment.Name] = assignment.Value

@@ -76,13 +76,13 @@ func (p problem) winnersRegret(algorithm api.SearchAlgorithm, repeats *api.Repea
 			break
 		}
 		trial, metrics := job.Status.Trials[oldest], observed.Metrics{}
-		metrics.Report("loss", strconv.FormatFloat(p.value(pointOf(trial.Parameters))+noise*scale*source.NormFloat64(), 'g', -1, 64))
+		metrics.Report("loss", strconv.FormatFloat(p.value(plan.PointOf(trial.Parameters))+noise*scale*source.NormFloat64(), 'g', -1, 64))
 		in.Children[trial.TrainJobName], in.Trials[trial.TrainJobName] = observed.Child{Phase: observed.Succeeded}, observed.Trial{Progress: observed.Progress{Metrics: metrics}}
 	}
 	if job.Status.State != api.JobComplete || len(job.Status.Trials) != usualTrials {
 		return 0, fmt.Errorf("%s is %s after %d trials", p.name, job.Status.State, len(job.Status.Trials))
 	}
-	return (p.value(pointOf(job.Status.Result.Parameters)) - p.optimum) / scale, nil
+	return (p.value(plan.PointOf(job.Status.Result.Parameters)) - p.optimum) / scale, nil
 }
 
 // typicalRegret is the median over random points.
@@ -119,12 +119,4 @@ func (p parameter) forJob() api.Parameter {
 		converted.When = &api.ParameterCondition{Parameter: p.When.Parameter, Values: p.When.Values}
 	}
 	return converted
-}
-
-func pointOf(assignments []api.ParameterAssignment) search.Point {
-	point := search.Point{}
-	for _, a := range assignments {
-		point[a.Name] = a.Value
-	}
-	return point
 }

@@ -9,6 +9,7 @@ import (
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/display"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/results"
 )
 
 func newConfirmCommand(streams genericiooptions.IOStreams) *cobra.Command {
@@ -28,8 +29,8 @@ Each run finds its number, from 0, in OPTJOB_REPEAT. A program that fixes its se
 	cmd.Flags().Int32Var(&repeats.Top, "top", 3, "how many of the best points to run again")
 	cmd.Flags().Int32Var(&repeats.Count, "count", 5, "how many runs each is to have in all, from 2 to 20")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if repeats.Top < 1 || repeats.Count < 2 || repeats.Count > 20 {
-			return fmt.Errorf("--top is at least 1 and --count from 2 to 20, not %d and %d", repeats.Top, repeats.Count)
+		if repeats.Top < 1 || repeats.Count < 2 || repeats.Count > results.MaxRuns {
+			return fmt.Errorf("--top is at least 1 and --count from 2 to %d, not %d and %d", results.MaxRuns, repeats.Top, repeats.Count)
 		}
 		job, err := t.cluster.Edit(cmd.Context(), t.job.Name, func(job *api.OptimizationJob) (map[string]any, error) { return confirming(job, repeats) })
 		if err != nil {

@@ -16,7 +16,7 @@ const (
 	// edgeShare is the part of a range, at each end, that counts as its edge.
 	edgeShare = 0.02
 	// A job that has ended gets a quarter more trials for a wider range, and at least minMoreTrials.
-	minMoreTrials, maxTrials = 5, 1000
+	minMoreTrials = 5
 )
 
 // operation is one of a JSON patch.
@@ -42,7 +42,7 @@ func edges(job *api.OptimizationJob, winner *api.Trial) (notes []string) {
 		}
 		patch := []operation{{"add", fmt.Sprintf("/spec/parameters/%d/searchSpace/%s", i, path), rounded(bound, 12)}}
 		if trials := job.Spec.NumTrials; job.Status.State.Finished() {
-			patch = append(patch, operation{"add", "/spec/numTrials", min(trials+max(trials/4, minMoreTrials), maxTrials)})
+			patch = append(patch, operation{"add", "/spec/numTrials", min(trials+max(trials/4, minMoreTrials), plan.MaxTrials)})
 		}
 		// Strings and numbers always encode.
 		encoded, _ := json.Marshal(patch)

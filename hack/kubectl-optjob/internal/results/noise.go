@@ -9,7 +9,6 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
-	"github.com/optjob/optjob/controller/search"
 	"github.com/optjob/optjob/controller/search/gp"
 )
 
@@ -49,12 +48,8 @@ func RerunOf(job *api.OptimizationJob) *Rerun {
 	ranked := plan.RankedPoints(job)
 	for _, point := range plan.Points(job) {
 		first := point.Runs[0]
-		at := search.Point{}
-		for _, given := range first.Parameters {
-			at[given.Name] = given.Value
-		}
 		losses := plan.Losses(job.Spec.Objectives, first)
-		if x, ok := study.Space.Features(at); ok && first.State == api.TrialSucceeded && losses != nil {
+		if x, ok := study.Space.Features(plan.PointOf(first.Parameters)); ok && first.State == api.TrialSucceeded && losses != nil {
 			results = append(results, result{x, losses[0], point.Losses != nil && point.Standing == ranked[0].Standing})
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/display"
 )
 
-// maxRuns is the API's limit on repeats.count.
-const maxRuns = 20
+// MaxRuns is the API's limit on repeats.count.
+const MaxRuns = 20
 
 // Notes returns what a careful person would want to know before shipping a job's winner.
 func Notes(job *api.OptimizationJob) []string {
@@ -42,8 +42,8 @@ func firstValue(job *api.OptimizationJob, metrics []api.Metric) string {
 }
 
 func gainOnStart(job *api.OptimizationJob, ranked []plan.Point) string {
-	winner := ranked[0]
-	switch at := slices.IndexFunc(ranked, func(p plan.Point) bool { return plan.IsStartingPoint(job, p.Runs[0]) }); {
+	winner, isStartingPoint := ranked[0], plan.StartingPointTest(job)
+	switch at := slices.IndexFunc(ranked, func(p plan.Point) bool { return isStartingPoint(p.Runs[0]) }); {
 	case at < 0:
 		return ""
 	case at == 0:
@@ -104,8 +104,8 @@ func tie(job *api.OptimizationJob, ranked []plan.Point) string {
 		return ""
 	}
 	note := fmt.Sprintf("The winner cannot be told apart from %s, since their means differ by less than two standard errors.", ranked[1].Runs[0].TrainJobName)
-	if runs := len(ranked[0].Runs); runs < maxRuns {
-		note += fmt.Sprintf(" For more runs: %s --top %d --count %d", confirm, max(ptr.Deref(job.Spec.Repeats, api.Repeats{}).Top, 2), min(2*runs, maxRuns))
+	if runs := len(ranked[0].Runs); runs < MaxRuns {
+		note += fmt.Sprintf(" For more runs: %s --top %d --count %d", confirm, max(ptr.Deref(job.Spec.Repeats, api.Repeats{}).Top, 2), min(2*runs, MaxRuns))
 	}
 	return note
 }
