@@ -8,6 +8,7 @@ import (
 
 	trainer "github.com/kubeflow/trainer/v2/pkg/apis/trainer/v1alpha1"
 	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -71,7 +72,14 @@ func (c *cluster) race(b *testing.B, start func(*testing.B, *cluster) contender,
 	b.Helper()
 	if c.used {
 		for _, kind := range []client.Object{&api.OptimizationJob{}, &trainer.TrainJob{}} {
-			must(b, c.admin.DeleteAllOf(b.Context(), kind, client.InNamespace(namespace)))
+			must(b, await(b.Context(), func(ctx context.Context) (bool, error) {
+				// The server gives one request a minute, which is too little for ten thousand objects.
+				err := c.admin.DeleteAllOf(ctx, kind, client.InNamespace(namespace))
+				if apierrors.IsTimeout(err) {
+					return false, nil
+				}
+				return true, err
+			}))
 		}
 	}
 	c.used = true

@@ -39,7 +39,7 @@ const (
 	maxBackoff  = 15 * time.Second
 
 	// News waits batchPeriod for each pass that is under way. So the busier the API server, the more each status write carries.
-	batchPeriod = 20 * time.Millisecond
+	batchPeriod = 60 * time.Millisecond
 )
 
 // NewScheme returns the kinds that the controller reads and writes.

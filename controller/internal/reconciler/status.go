@@ -30,7 +30,7 @@ var errIncompatibleCRD = &trouble{api.ReasonIncompatibleCRD, errors.New(
 
 // commit saves a plan, unless the installed CRD would not keep the history.
 func (r *Reconciler) commit(ctx context.Context, job *api.OptimizationJob, next plan.Plan) error {
-	if next.Changed && len(job.Status.Trials) == 0 {
+	if next.Changed && len(job.Status.Trials) == 0 && !isNewUnderOurCRD(job) {
 		if err := r.checkCRD(ctx, job); err != nil {
 			return err
 		}
@@ -42,6 +42,11 @@ func (r *Reconciler) commit(ctx context.Context, job *api.OptimizationJob, next 
 		return errIncompatibleCRD
 	}
 	return nil
+}
+
+// isNewUnderOurCRD reports whether a job has no status yet, and shows a default that Trainer's CRD lacks.
+func isNewUnderOurCRD(job *api.OptimizationJob) bool {
+	return len(job.Status.Conditions) == 0 && job.Spec.RetainTrials != ""
 }
 
 // save writes the planned status, provided that the job has not changed since it was read, and updates job to match.
