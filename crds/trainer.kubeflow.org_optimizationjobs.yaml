@@ -3642,6 +3642,18 @@ spec:
                   description: Parameter is one hyperparameter and the values that
                     it may take.
                   properties:
+                    argument:
+                      description: |-
+                        argument is the program's name for the parameter in $(OPTJOB_ARGUMENTS), such as --batch-size.
+                        Unset means --<name>. One that ends in =, such as model.lr=, is always followed by the
+                        value as it is. It may change until a trial has succeeded or been pruned.
+                      maxLength: 128
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: an argument is one word; remove its spaces and invisible
+                          characters
+                        rule: '!self.matches(r''[\s\pC]'')'
                     name:
                       description: name holds letters, digits and underscores, and
                         does not start with a digit.
@@ -3672,13 +3684,30 @@ spec:
                               - message: a choice has at most 1024 bytes; keep longer
                                   text in a file, and choose among its names
                                 rule: self.all(choice, size(bytes(choice)) <= 1024)
-                              - message: choices can only be appended; keep the stored
-                                  ones, in their order, or create a new job
-                                rule: (oldSelf + self).map(choice, choice) == self.map(choice,
-                                  choice)
+                            type:
+                              description: |-
+                                type is String or JSON, and unset means String. OPTJOB_PARAMETERS holds a JSON choice as its value.
+                                In $(OPTJOB_ARGUMENTS), true is the flag alone, false and null are nothing, and a list is several items.
+                                Admission cannot parse JSON. kubectl optjob check does, and the controller says InvalidSpec.
+                              enum:
+                              - String
+                              - JSON
+                              type: string
                           required:
                           - choices
                           type: object
+                          x-kubernetes-validations:
+                          - fieldPath: .type
+                            message: type is immutable; create a new job to change
+                              it
+                            rule: (self.?type.orValue('String') == 'JSON') == (oldSelf.?type.orValue('String')
+                              == 'JSON')
+                          - fieldPath: .choices
+                            message: choices can only be appended; keep the stored
+                              ones, in their order, or create a new job
+                            rule: self.?type.orValue('String') == 'JSON' || (oldSelf.choices
+                              + self.choices).map(choice, choice) == self.choices.map(choice,
+                              choice)
                         discrete:
                           description: discrete is a set of numbers, ordered by size.
                           properties:
@@ -4106,6 +4135,11 @@ spec:
                     || p.searchSpace.?uniform.step.hasValue() || p.searchSpace.?uniform.type.or(p.searchSpace.?logUniform.type).orValue("")
                     == 'Int' || !self.exists(child, has(child.when) && child.when.parameter
                     == p.name))
+                - message: two parameters have the same argument, so the program would
+                    see only one; change one
+                  rule: self.all(p, !has(p.argument) || has(p.when) || self.exists_one(other,
+                    !has(other.when) && other.?argument.orValue('--' + other.name)
+                    == p.argument))
                 - message: the names and the order of parameters are immutable; create
                     a new job to change them
                   rule: self.map(p, p.name) == oldSelf.map(p, p.name)
@@ -9014,6 +9048,12 @@ spec:
           rule: self.spec.objectives.map(o, o.metric) == oldSelf.spec.objectives.map(o,
             o.metric) && [self.spec.?pruneAlgorithm.stepMetric] == [oldSelf.spec.?pruneAlgorithm.stepMetric]
             || !oldSelf.?status.trials.hasValue() || !oldSelf.status.trials.exists(t,
+            t.state == 'Succeeded' || t.?reason.orValue("") == 'Pruned')
+        - fieldPath: .spec.parameters
+          message: an argument cannot change once a trial has succeeded or been pruned;
+            restore it, or create a new job
+          rule: self.spec.parameters.map(p, p.?argument.orValue("")) == oldSelf.spec.parameters.map(p,
+            p.?argument.orValue("")) || !oldSelf.?status.trials.hasValue() || !oldSelf.status.trials.exists(t,
             t.state == 'Succeeded' || t.?reason.orValue("") == 'Pruned')
         - fieldPath: .spec.metrics
           message: metrics cannot change once a trial has succeeded or been pruned;

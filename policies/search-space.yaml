@@ -333,6 +333,16 @@ spec:
         spec.startingPoints: a trial at this point has succeeded or is under way; only a point whose trials
         failed or were stopped is tried again, and repeats runs the others again
 
+    # The CRD lets no other kind of choice go.
+    - expression: >-
+        object.spec.parameters.filter(p, p.searchSpace.?categorical.type == optional.of('JSON')).all(p,
+          oldObject.?spec.parameters.orValue([]).filter(old, old.name == p.name).all(old,
+            old.searchSpace.categorical.choices.all(choice,
+              choice in dyn(p.searchSpace.categorical.choices) ||
+              !oldObject.?status.trials.orValue([]).exists(trial,
+                trial.?parameters.orValue([]).exists(had, had.name == p.name && had.value == choice)))))
+      message: "spec.parameters: a trial has had a choice that is now missing; put it back"
+
     # The product is allowed its rounding error, so that 0.1 to 0.3 spans a factor of 3.
     - expression: >-
         !object.spec.?searchAlgorithm.hyperband.hasValue() ||

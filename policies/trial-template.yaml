@@ -56,7 +56,7 @@ spec:
       expression: >-
         dyn(object.spec.parameters.map(p, '$(KUBEFLOW_TRAINER_OPT_' + p.name + ')') +
           ['$(OPTJOB_TRIAL_NAME)', '$(OPTJOB_TRIAL_INDEX)', '$(OPTJOB_PARAMETERS)',
-           '$(OPTJOB_PARENT_TRIAL_NAME)', '$(OPTJOB_REPEAT)'])
+           '$(OPTJOB_PARENT_TRIAL_NAME)', '$(OPTJOB_REPEAT)', '$(OPTJOB_ARGUMENTS)'])
 
     - name: references
       expression: dyn(variables.text.findAll(r'\$\(\w+[)=]?'))
@@ -196,6 +196,33 @@ spec:
         (object.spec.?searchAlgorithm.pbt.hasValue() || has(object.spec.repeats) ? 3 : 2) < 128
       message: >-
         spec.trainJobTemplate: trainer.env leaves no room for OPTJOB_PARAMETERS; remove a variable
+
+    # Each reference must also be found as an item of such a list. The command of a probe or a hook does not count.
+    - expression: |-
+        !('$(OPTJOB_ARGUMENTS)' in variables.references) || // mutate:skip
+        size(variables.references.filter(reference, reference == '$(OPTJOB_ARGUMENTS)')) ==
+        size(variables.printed.replace('"exec":{"command":', '')
+          .findAll(r'"(command|args)":\[("([^"\\]|\\.)*"(, )?)*').join()
+          .findAll(r'[\[ ]"\$\(OPTJOB_ARGUMENTS\)"'))
+      message: >-
+        spec: $(OPTJOB_ARGUMENTS) must be a whole item of a container's command or args;
+        for a shell, write [sh, -c, 'train "$@"', sh, $(OPTJOB_ARGUMENTS)]
+
+    # sh -c runs its next word, and takes the one after that for the script's name.
+    - expression: |-
+        !('$(OPTJOB_ARGUMENTS)' in variables.references) || // mutate:skip
+        dyn(object.spec).?jobTemplate.spec.template.spec.containers.orValue([variables.trainJob.?trainer.orValue({})])
+          .map(container, container.?command.orValue([]) + container.?args.orValue([]))
+          .filter(words, (words[?0].orValue('') + ' ' + words[?1].orValue('')).matches(r'sh -\w*c$'))
+          .all(words, !('$(OPTJOB_ARGUMENTS)' in [words[?2].orValue(''), words[?3].orValue('')]))
+      message: >-
+        spec: the shell would take the first argument for its script or for the script's name;
+        write [sh, -c, 'train "$@"', sh, $(OPTJOB_ARGUMENTS)]
+
+    - expression: >-
+        '$(OPTJOB_ARGUMENTS)' in variables.references || !object.spec.parameters.exists(p, has(p.argument))
+      message: >-
+        spec.parameters: no program would get an argument; add $(OPTJOB_ARGUMENTS) to a command, or remove argument
 
     # envFrom may supply a variable of any name.
     - expression: size(variables.bareNames) == 0 || variables.text.contains('"envFrom":')

@@ -37,6 +37,11 @@ func (s *OptimizationJobSpec) OutputNames() []string {
 	return names
 }
 
+// IsJSON reports whether the parameter's values are JSON choices.
+func (p *Parameter) IsJSON() bool {
+	return p.SearchSpace.Categorical != nil && p.SearchSpace.Categorical.Type == ChoiceTypeJSON
+}
+
 // Explanation returns the condition that says why the job is in its state, or nil.
 func (s *OptimizationJobStatus) Explanation() *metav1.Condition {
 	if s.State == JobBlocked {

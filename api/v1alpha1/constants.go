@@ -27,6 +27,9 @@ const (
 	EnvParentTrialName = "OPTJOB_PARENT_TRIAL_NAME"
 )
 
+// ReferenceArguments, as a whole item of a command or of args, becomes the arguments of a trial's parameters.
+const ReferenceArguments = "$(OPTJOB_ARGUMENTS)"
+
 // Condition types of an OptimizationJob.
 const (
 	// ConditionCreated is true once trials are being created, and false while something prevents that.

@@ -59,6 +59,14 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +cel:message=the names of metrics cannot change once a trial has succeeded or been pruned; restore them,
 // +    or create a new job
 //
+// +cel:rule=self.spec.parameters.map(p, p.?argument.orValue("")) ==
+// +    oldSelf.spec.parameters.map(p, p.?argument.orValue("")) ||
+// +    !oldSelf.?status.trials.hasValue() ||
+// +    !oldSelf.status.trials.exists(t, t.state == 'Succeeded' || t.?reason.orValue("") == 'Pruned')
+// +cel:fieldPath=.spec.parameters
+// +cel:message=an argument cannot change once a trial has succeeded or been pruned; restore it, or create a
+// +    new job
+//
 // +cel:rule=[self.spec.?metrics] == [oldSelf.spec.?metrics] ||
 // +    !oldSelf.?status.trials.hasValue() ||
 // +    !oldSelf.status.trials.exists(t, t.state == 'Succeeded' || t.?reason.orValue("") == 'Pruned')
@@ -346,6 +354,11 @@ type OptimizationJobSpec struct {
 	// +      !self.exists(child, has(child.when) && child.when.parameter == p.name))
 	// +cel:message=a when names a continuous parameter, which would never have its values; name a
 	// +    categorical, discrete, stepped or Int one
+	//
+	// +cel:why=Parameters with a when may share one, as two that never exist together would.
+	// +cel:rule=self.all(p, !has(p.argument) || has(p.when) ||
+	// +      self.exists_one(other, !has(other.when) && other.?argument.orValue('--' + other.name) == p.argument))
+	// +cel:message=two parameters have the same argument, so the program would see only one; change one
 	//
 	// +cel:rule=self.map(p, p.name) == oldSelf.map(p, p.name)
 	// +cel:message=the names and the order of parameters are immutable; create a new job to change them

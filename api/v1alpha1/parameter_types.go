@@ -17,6 +17,16 @@ type Parameter struct {
 	// +required
 	Name string `json:"name,omitempty"`
 
+	// argument is the program's name for the parameter in $(OPTJOB_ARGUMENTS), such as --batch-size.
+	// Unset means --<name>. One that ends in =, such as model.lr=, is always followed by the
+	// value as it is. It may change until a trial has succeeded or been pruned.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=128
+	// +cel:rule=!self.matches(r'[\s\pC]')
+	// +cel:message=an argument is one word; remove its spaces and invisible characters
+	// +optional
+	Argument string `json:"argument,omitempty"`
+
 	// searchSpace is the set of values, and how likely each is.
 	// +required
 	SearchSpace SearchSpace `json:"searchSpace,omitzero"`
@@ -213,7 +223,29 @@ type LogUniformSpace struct {
 	Type ParameterType `json:"type,omitempty"`
 }
 
+// ChoiceType says how a choice is read.
+// +kubebuilder:validation:Enum=String;JSON
+type ChoiceType string
+
+const (
+	// ChoiceTypeString takes each choice as text.
+	ChoiceTypeString ChoiceType = "String"
+	// ChoiceTypeJSON takes each choice as a JSON value.
+	ChoiceTypeJSON ChoiceType = "JSON"
+)
+
 // CategoricalSpace is a set of strings.
+//
+// +cel:rule=(self.?type.orValue('String') == 'JSON') == (oldSelf.?type.orValue('String') == 'JSON')
+// +cel:fieldPath=.type
+// +cel:message=type is immutable; create a new job to change it
+//
+// +cel:why=On a set, + appends only what is new. map makes a list of it, whose order counts. A choice that
+// +    turns out not to be JSON has to go again, so there a policy keeps only those that trials have had.
+// +cel:rule=self.?type.orValue('String') == 'JSON' ||
+// +    (oldSelf.choices + self.choices).map(choice, choice) == self.choices.map(choice, choice)
+// +cel:fieldPath=.choices
+// +cel:message=choices can only be appended; keep the stored ones, in their order, or create a new job
 type CategoricalSpace struct {
 	// choices reach the trial exactly as written. Each has at most 1,024 bytes.
 	// +listType=set
@@ -228,11 +260,13 @@ type CategoricalSpace struct {
 	//
 	// +cel:rule=self.all(choice, size(bytes(choice)) <= 1024)
 	// +cel:message=a choice has at most 1024 bytes; keep longer text in a file, and choose among its names
-	//
-	// +cel:why=On a set, + appends only what is new. map makes a list of it, whose order counts.
-	// +cel:rule=(oldSelf + self).map(choice, choice) == self.map(choice, choice)
-	// +cel:message=choices can only be appended; keep the stored ones, in their order, or create a new job
 	Choices []string `json:"choices,omitempty"`
+
+	// type is String or JSON, and unset means String. OPTJOB_PARAMETERS holds a JSON choice as its value.
+	// In $(OPTJOB_ARGUMENTS), true is the flag alone, false and null are nothing, and a list is several items.
+	// Admission cannot parse JSON. kubectl optjob check does, and the controller says InvalidSpec.
+	// +optional
+	Type ChoiceType `json:"type,omitempty"`
 }
 
 // DiscreteSpace is a set of numbers.

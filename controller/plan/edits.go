@@ -128,10 +128,16 @@ func IsReplacingChildren(job *api.OptimizationJob) bool {
 	return job.Status.TemplateHash != "" && job.Status.TemplateHash != templateHash(&job.Spec)
 }
 
-// templateHash also covers which container reports, because an attempt is a run of that one.
+// templateHash also covers which container reports, because an attempt is a run of that one, and the names of arguments.
 func templateHash(spec *api.OptimizationJobSpec) string {
 	metrics := ptr.Deref(spec.Metrics, api.MetricsSpec{})
-	return hashOf(spec.JobTemplate, spec.TrainJobTemplate, spec.WorkloadTemplate, metrics.Container, ptr.Deref(metrics.Rank, 0))
+	parts := []any{spec.JobTemplate, spec.TrainJobTemplate, spec.WorkloadTemplate, metrics.Container, ptr.Deref(metrics.Rank, 0)}
+	for _, parameter := range spec.Parameters {
+		if parameter.Argument != "" {
+			parts = append(parts, parameter.Name, parameter.Argument)
+		}
+	}
+	return hashOf(parts...)
 }
 
 // metricsHash covers what decides the values and steps that rank a trial. Other metrics and outputs can be added without a loss.

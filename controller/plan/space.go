@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,7 +22,10 @@ type compiledSpace struct {
 
 func compileSpace(spec *api.OptimizationJobSpec) (space compiledSpace, _ error) {
 	types := map[string]*cel.Type{}
-	for _, parameter := range spec.Parameters {
+	for i, parameter := range spec.Parameters {
+		if choice, found := choiceThatIsNoJSON(parameter); found {
+			return space, fmt.Errorf("spec.parameters[%d].searchSpace.categorical.choices: %q is not JSON; write true, false, null, a number, a list, or a text in double quotes", i, choice)
+		}
 		domain, err := domainOf(parameter.SearchSpace)
 		if err != nil {
 			return space, fmt.Errorf("parameter %s: %w", parameter.Name, err)
@@ -48,6 +52,17 @@ func compileSpace(spec *api.OptimizationJobSpec) (space compiledSpace, _ error) 
 		space.rules = append(space.rules, rule)
 	}
 	return space, nil
+}
+
+func choiceThatIsNoJSON(parameter api.Parameter) (string, bool) {
+	if parameter.IsJSON() {
+		for _, choice := range parameter.SearchSpace.Categorical.Choices {
+			if !json.Valid([]byte(choice)) {
+				return choice, true
+			}
+		}
+	}
+	return "", false
 }
 
 func domainOf(space api.SearchSpace) (search.Domain, error) {

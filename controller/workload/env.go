@@ -20,8 +20,7 @@ func withTrialEnv(job *api.OptimizationJob, trial api.Trial, own []corev1.EnvVar
 	var env []corev1.EnvVar
 	for _, parameter := range job.Spec.Parameters {
 		if value, set := ValueOf(parameter, trial); set {
-			// The kubelet expands $(NAME) in a value, and turns $$ into $.
-			env = append(env, corev1.EnvVar{Name: api.EnvParameterPrefix + parameter.Name, Value: strings.ReplaceAll(value, "$", "$$")})
+			env = append(env, corev1.EnvVar{Name: api.EnvParameterPrefix + parameter.Name, Value: Literal(value)})
 		}
 	}
 	env = append(env,
@@ -38,18 +37,25 @@ func withTrialEnv(job *api.OptimizationJob, trial api.Trial, own []corev1.EnvVar
 	point, _ := json.Marshal(TypedPoint(&job.Spec, trial))
 	overridden := slices.ContainsFunc(own, func(variable corev1.EnvVar) bool { return variable.Name == api.EnvParameters })
 	if !overridden && len(point) <= maxValueBytes && (job.Spec.TrainJobTemplate == nil || len(env)+len(own) < maxTrainJobEnv) {
-		env = append(env, corev1.EnvVar{Name: api.EnvParameters, Value: strings.ReplaceAll(string(point), "$", "$$")})
+		env = append(env, corev1.EnvVar{Name: api.EnvParameters, Value: Literal(string(point))})
 	}
 	return append(env, own...)
 }
 
-// TypedPoint returns a trial's parameters for JSON: choices as strings, and all else as numbers.
+// Literal makes a text arrive as it is in a command or a variable, where the kubelet expands $(NAME) and turns $$ into $.
+func Literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
+
+// TypedPoint returns a trial's parameters for JSON: choices as strings or as the JSON that they are, and all else as numbers.
 func TypedPoint(spec *api.OptimizationJobSpec, trial api.Trial) map[string]any {
 	point := map[string]any{}
 	for _, parameter := range spec.Parameters {
-		if value, set := trial.Parameter(parameter.Name); set && parameter.SearchSpace.Categorical != nil {
+		switch value, set := trial.Parameter(parameter.Name); {
+		case !set:
+		case parameter.IsJSON() && json.Valid([]byte(value)):
+			point[parameter.Name] = json.RawMessage(value)
+		case parameter.SearchSpace.Categorical != nil:
 			point[parameter.Name] = value
-		} else if set {
+		default:
 			point[parameter.Name] = JSONNumber(value)
 		}
 	}

@@ -73,6 +73,7 @@ func (k generic) Build(trial api.Trial) client.Object {
 	if k.Convention.Pods == "rayClusterSpec" {
 		k.completeRayJob(spec, trial)
 	}
+	addArguments(k.job, trial, spec)
 	for _, pod := range PodTemplates(spec) {
 		if pod.Holder != nil {
 			mappingAt(mappingAt(pod.Holder, "metadata"), "labels")[api.LabelOptimizationJob] = k.job.Name

@@ -37,6 +37,8 @@ func (k batchJob) Build(trial api.Trial) client.Object {
 	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
 		for i := range containers {
 			containers[i].Env = withTrialEnv(k.job, trial, containers[i].Env)
+			containers[i].Command = withArguments(k.job, trial, containers[i].Command)
+			containers[i].Args = withArguments(k.job, trial, containers[i].Args)
 		}
 	}
 	setTrialDefaults(&child.Spec)

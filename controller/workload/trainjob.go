@@ -51,7 +51,9 @@ func (k trainJob) Build(trial api.Trial) client.Object {
 	if child.Spec.Trainer == nil {
 		child.Spec.Trainer = &trainer.Trainer{}
 	}
-	child.Spec.Trainer.Env = withTrialEnv(k.job, trial, child.Spec.Trainer.Env)
+	own := child.Spec.Trainer
+	own.Env = withTrialEnv(k.job, trial, own.Env)
+	own.Command, own.Args = withArguments(k.job, trial, own.Command), withArguments(k.job, trial, own.Args)
 	return child
 }
 

@@ -142,6 +142,13 @@ class CategoricalSpace(Model):
 
     choices: list[str]
     """choices reach the trial exactly as written. Each has at most 1,024 bytes."""
+    type: str | None = None
+    """type is String or JSON, and unset means String. OPTJOB_PARAMETERS holds a JSON choice as its value.
+    In $(OPTJOB_ARGUMENTS), true is the flag alone, false and null are nothing, and a list is several items.
+    Admission cannot parse JSON. kubectl optjob check does, and the controller says InvalidSpec.
+
+    Known values: "String", "JSON".
+    """
 
 
 class DiscreteSpace(Model):
@@ -242,6 +249,11 @@ class ParameterCondition(Model):
 class Parameter(Model):
     """Parameter is one hyperparameter and the values that it may take."""
 
+    argument: str | None = None
+    """argument is the program's name for the parameter in $(OPTJOB_ARGUMENTS), such as --batch-size.
+    Unset means --<name>. One that ends in =, such as model.lr=, is always followed by the
+    value as it is. It may change until a trial has succeeded or been pruned.
+    """
     name: str
     """name holds letters, digits and underscores, and does not start with a digit."""
     search_space: SearchSpace

@@ -40,7 +40,6 @@
 "OptimizationJob.v1alpha1.spec.parameters[].searchSpace: new rule cfce4314dd00, has(self.uniform) == has(oldSelf.uniform) && has(self.logUni": *edit
 "OptimizationJob.v1alpha1.spec.parameters[].searchSpace.categorical.choices: new rule 0716c682cf04, self.all(choice, size(choice) > 0 && !choice.contains('\\x00'": *moved
 "OptimizationJob.v1alpha1.spec.parameters[].searchSpace.categorical.choices: new rule f647b1451028, self.all(choice, size(bytes(choice)) <= 1024)": *moved
-"OptimizationJob.v1alpha1.spec.parameters[].searchSpace.categorical.choices: new rule ed1c94c3cad2, (oldSelf + self).map(choice, choice) == self.map(choice, cho": *edit
 "OptimizationJob.v1alpha1.spec.parameters[].searchSpace.discrete.values: new rule 3eebc86da7a0, !self.all(text, text.matches(r'^[+-]?((\\d+\\.?\\d*|\\.\\d+)([eE]": *moved
 "OptimizationJob.v1alpha1.spec.parameters[].searchSpace.discrete.values: new rule 298a88af7424, (oldSelf + self).map(text, text) == self.map(text, text)": *edit
 "OptimizationJob.v1alpha1.spec.parameters[].searchSpace.logNormal: new rule 05bf1f330a7c, !(self.stdDev + ' ').matches(r'^([+-]?((\\d+\\.?\\d*|\\.\\d+)([eE": *moved
@@ -85,3 +84,7 @@
 "OptimizationPolicy.v1alpha1.spec.maxResources: new rule 4cc28f47db3f, self.all(name, !name.matches('^(requests|limits)[.].*/|^coun": *spelled
 "OptimizationJob.v1alpha1.spec: new rule a915f1a9dc84, !has(self.repeats) || !self.?searchAlgorithm.hyperband.hasVa": It holds for every job without repeats, which is a new field.
 "OptimizationJob.v1alpha1.spec: new rule e849b852700c, size(self.?trainJobTemplate.spec.trainer.env.orValue([])) + ": Without repeats, which is a new field, it says what a released rule said.
+"OptimizationJob.v1alpha1: new rule 29ea83600e3a, self.spec.parameters.map(p, p.?argument.orValue(\"\")) == oldS": &argument It holds for parameters without an argument, which is a new field.
+"OptimizationJob.v1alpha1.spec.parameters: new rule 33030b84448a, self.all(p, !has(p.argument) || has(p.when) || self.exists_o": *argument
+"OptimizationJob.v1alpha1.spec.parameters[].searchSpace.categorical: new rule 9b0849bae612, (self.?type.orValue('String') == 'JSON') == (oldSelf.?type.o": *edit
+"OptimizationJob.v1alpha1.spec.parameters[].searchSpace.categorical: new rule 54f733d4c0cf, self.?type.orValue('String') == 'JSON' || (oldSelf.choices +": *edit

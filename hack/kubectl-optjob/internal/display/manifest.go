@@ -18,7 +18,7 @@ import (
 var Manifests = map[string]func(io.Writer, []*unstructured.Unstructured) error{"yaml": writeYAML, "json": writeJSON}
 
 // keyOrder is how people write these keys. Any other comes in place of "*", by the alphabet.
-var keyOrder = strings.Fields(`apiVersion kind resource name generateName namespace labels annotations metadata
+var keyOrder = strings.Fields(`apiVersion kind resource name argument generateName namespace labels annotations metadata
 	objectives searchAlgorithm pruneAlgorithm numTrials parallelTrials maxFailedTrials retainTrials parameters constraints metrics
 	metric direction mean stdDev min max step success failure reporter runtimeRef image command args env * otherwise template spec`)
 

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/metriclog"
+	"github.com/optjob/optjob/controller/workload"
 )
 
 // Choice is a trial to show, or to train once more with some values changed.
@@ -32,6 +34,8 @@ func (c *Choice) Set(setting string) (note string, _ error) {
 	if i := slices.Index(parameters, strings.TrimPrefix(name, api.EnvParameterPrefix)); i >= 0 {
 		if _, isNumber := metriclog.Parse(value); !isNumber && c.Job.Spec.Parameters[i].SearchSpace.Categorical == nil {
 			return "", fmt.Errorf("--set %s: the parameter takes a number, and %q is none", name, value)
+		} else if c.Job.Spec.Parameters[i].IsJSON() && !json.Valid([]byte(value)) {
+			return "", fmt.Errorf("--set %s: the parameter takes JSON, and %q is none", name, value)
 		}
 		c.Trial.Parameters = assign(c.Trial.Parameters, parameters[i], value)
 		return "", nil
@@ -66,8 +70,7 @@ func assign(assignments []api.ParameterAssignment, name, value string) []api.Par
 func setVariables(object map[string]any, variables []api.ParameterAssignment) {
 	eachTrialEnv(object, func(env []any) []any {
 		for _, variable := range variables {
-			// The kubelet expands $(NAME) in a value, and turns $$ into $.
-			entry := map[string]any{"name": variable.Name, "value": strings.ReplaceAll(variable.Value, "$", "$$")}
+			entry := map[string]any{"name": variable.Name, "value": workload.Literal(variable.Value)}
 			if i := indexOfVariable(env, variable.Name); i >= 0 {
 				env[i] = entry
 			} else {

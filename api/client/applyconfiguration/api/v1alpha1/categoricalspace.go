@@ -2,6 +2,10 @@
 
 package v1alpha1
 
+import (
+	apiv1alpha1 "github.com/optjob/optjob/api/v1alpha1"
+)
+
 // CategoricalSpaceApplyConfiguration represents a declarative configuration of the CategoricalSpace type for use
 // with apply.
 //
@@ -10,8 +14,11 @@ type CategoricalSpaceApplyConfiguration struct {
 	// choices reach the trial exactly as written. Each has at most 1,024 bytes.
 	//
 	//
-	//
 	Choices []string `json:"choices,omitempty"`
+	// type is String or JSON, and unset means String. OPTJOB_PARAMETERS holds a JSON choice as its value.
+	// In $(OPTJOB_ARGUMENTS), true is the flag alone, false and null are nothing, and a list is several items.
+	// Admission cannot parse JSON. kubectl optjob check does, and the controller says InvalidSpec.
+	Type *apiv1alpha1.ChoiceType `json:"type,omitempty"`
 }
 
 // CategoricalSpaceApplyConfiguration constructs a declarative configuration of the CategoricalSpace type for use with
@@ -27,5 +34,13 @@ func (b *CategoricalSpaceApplyConfiguration) WithChoices(values ...string) *Cate
 	for i := range values {
 		b.Choices = append(b.Choices, values[i])
 	}
+	return b
+}
+
+// WithType sets the Type field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Type field is set to the value of the last call.
+func (b *CategoricalSpaceApplyConfiguration) WithType(value apiv1alpha1.ChoiceType) *CategoricalSpaceApplyConfiguration {
+	b.Type = &value
 	return b
 }

@@ -29,6 +29,7 @@ type OptimizationJobSpecApplyConfiguration struct {
 	//
 	//
 	//
+	//
 	Parameters []ParameterApplyConfiguration `json:"parameters,omitempty"`
 	// constraints exclude points, or results. No trial starts at a point that breaks a rule
 	// over the parameters, and one that breaks a rule over its metrics is never the result.

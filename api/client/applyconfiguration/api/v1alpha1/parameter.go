@@ -9,6 +9,10 @@ package v1alpha1
 type ParameterApplyConfiguration struct {
 	// name holds letters, digits and underscores, and does not start with a digit.
 	Name *string `json:"name,omitempty"`
+	// argument is the program's name for the parameter in $(OPTJOB_ARGUMENTS), such as --batch-size.
+	// Unset means --<name>. One that ends in =, such as model.lr=, is always followed by the
+	// value as it is. It may change until a trial has succeeded or been pruned.
+	Argument *string `json:"argument,omitempty"`
 	// searchSpace is the set of values, and how likely each is.
 	SearchSpace *SearchSpaceApplyConfiguration `json:"searchSpace,omitempty"`
 	// when makes the parameter exist only in some trials.
@@ -26,6 +30,14 @@ func Parameter() *ParameterApplyConfiguration {
 // If called multiple times, the Name field is set to the value of the last call.
 func (b *ParameterApplyConfiguration) WithName(value string) *ParameterApplyConfiguration {
 	b.Name = &value
+	return b
+}
+
+// WithArgument sets the Argument field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Argument field is set to the value of the last call.
+func (b *ParameterApplyConfiguration) WithArgument(value string) *ParameterApplyConfiguration {
+	b.Argument = &value
 	return b
 }
 
