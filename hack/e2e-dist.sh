@@ -12,8 +12,8 @@ address=127.0.0.1:8088
 hack/realnode/run.sh --check
 export CGO_ENABLED=0
 helm=$(hack/conda.sh helm)
-python=$(hack/conda.sh python)
-torch=$(hack/conda.sh optuna)
+python=$(hack/conda.sh project)
+torch=$(hack/conda.sh recipes)
 kubernetes=$(hack/assets.sh)
 GOBIN=$out/tools go install sigs.k8s.io/krew/cmd/{krew,validate-krew-manifest}@v0.5.0
 prometheus=$(go mod download -json github.com/prometheus-operator/prometheus-operator@v0.95.2 | awk -F '"' '$2 == "Dir" {print $4}')
@@ -23,7 +23,7 @@ go test -c -o "$out/suite" ./test/dist
 
 platform=linux/$(go env GOHOSTARCH)
 PLATFORMS=$platform hack/release/image.sh
-hack/realnode/python.sh "$out/python.tar"
+hack/realnode/python.sh "$out/python.tar" sklearn
 rm -rf "$out/release" "$out/logs"
 KUBECTL=$kubernetes/kubectl DIST_DIR=$out/release PLUGIN_PLATFORMS=$platform VERSION=$version IMG=optjob-controller:$version \
   RELEASE_URL=http://$address hack/release/dist.sh

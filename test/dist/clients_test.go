@@ -1,6 +1,7 @@
 package dist_test
 
 import (
+	"encoding/json"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -11,6 +12,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/optjob/optjob/test/internal/manual"
 )
 
 // serve makes a folder available at the address of the release's Krew manifest, until the spec ends.
@@ -113,9 +116,32 @@ var _ = Describe("With the chart installed", Ordered, ContinueOnFailure, func() 
 			return "git+file://" + *checkout + "@" + strings.TrimSpace(run("git", "-C", *checkout, "rev-parse", "HEAD")) + "#subdirectory=api/python"
 		}, MatchRegexp(`^\d+\.\d+`)),
 	)
+
+	It("the wheel tunes the manual's scikit-learn project, whose files no pod can reach", func() {
+		project := GinkgoT().TempDir()
+		Expect(os.Mkdir(project+"/digits", 0o700)).To(Succeed())
+		for file, block := range map[string]string{"digits/model.py": "project-model", "settings.toml": "project-settings", "tune.py": "project-tune"} {
+			text, err := manual.Named(*checkout, block)
+			Expect(err).NotTo(HaveOccurred())
+			Expect(os.WriteFile(filepath.Join(project, file), []byte(text), 0o600)).To(Succeed())
+		}
+		inProject := []string{"--chdir", project, "PYTHONPATH=" + installPython(wheel()), *python, "-s"}
+		found := run("env", append(inProject, "-c", `import json, runpy
+best = runpy.run_path("tune.py", run_name="__main__")["search"].best
+from digits.model import evaluate
+print(json.dumps({"recorded": best.metrics["accuracy"], "here": evaluate(**best.parameters).mean()}))`)...)
+		var accuracy struct{ Recorded, Here float64 }
+		Expect(json.Unmarshal([]byte(found[strings.LastIndex(found, "{"):]), &accuracy)).To(Succeed())
+		Expect(accuracy.Recorded).To(And(BeNumerically("~", accuracy.Here, 1e-9), BeNumerically(">", 0.9)))
+
+		By("removing the code with the search")
+		Expect(run("kubectl", "get", "configmaps", "--output", "name")).To(ContainSubstring("evaluate-code-"))
+		run("kubectl", "delete", "optimizationjobs", "--all")
+		Eventually(func() string { return run("kubectl", "get", "configmaps", "--output", "name") }).ShouldNot(ContainSubstring("-code-"))
+	})
 })
 
-var _ = It("The wheel runs a function under the real torchrun", func() {
-	run("env", "PYTHONPATH="+installPython(wheel()), "TORCH_PYTHON="+*torch,
-		*python, "-B", "-s", "-m", "unittest", "discover", "--start-directory", *checkout+"/api/python/tests", "-k", ".Torch.")
+var _ = It("The wheel runs a function under the real torchrun, and under Lightning's DDP", func() {
+	run("env", "PYTHONPATH="+installPython(wheel())+":"+*checkout+"/api/python/tests", "TORCH_PYTHON="+*torch,
+		*python, "-B", "-s", "-m", "unittest", "discover", "--start-directory", *checkout+"/api/python/tests/frameworks")
 })

@@ -23,8 +23,8 @@ var (
 	version    = flag.String("version", "", "Its version, which is also the tag of its image.")
 	address    = flag.String("address", "", "Where its Krew manifest expects the folder to be served.")
 	prometheus = flag.String("prometheus", "", "The directory of the Prometheus Operator's Go module.")
-	python     = flag.String("python", "", "A Python that has the wheel's dependencies, pip and hatchling.")
-	torch      = flag.String("torch", "", "A Python that has torch.")
+	python     = flag.String("python", "", "A Python that has the wheel's dependencies, pip, hatchling and scikit-learn.")
+	torch      = flag.String("torch", "", "A Python that has torch and Lightning.")
 
 	//go:embed testdata/search.yaml
 	searchManifest string

@@ -24,13 +24,15 @@ var _ = Describe("The Python package", Ordered, ContinueOnFailure, func() {
 		GinkgoHelper()
 		cmd := exec.CommandContext(ctx, filepath.Join(programs, "python"), append([]string{"-B", "-s"}, args...)...)
 		cmd.Dir = GinkgoT().TempDir()
-		// Nothing is inherited: the Kubernetes client would send even loopback requests to a proxy.
+		git, err := exec.LookPath("git")
+		Expect(err).NotTo(HaveOccurred())
 		cmd.Env = []string{"PYTHONPATH=" + installed, "KUBECONFIG=" + shared.writeKubeconfig(cmd.Dir), "HOME=" + cmd.Dir,
-			"PATH=" + plugin + ":" + filepath.Dir(shared.Kubectl(ctx).Path) + ":" + programs}
+			"PATH=" + plugin + ":" + filepath.Dir(shared.Kubectl(ctx).Path) + ":" + programs + ":" + filepath.Dir(git)}
 		var stderr strings.Builder
 		cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
 		out, err := cmd.Output()
 		Expect(err).NotTo(HaveOccurred(), "%s%s", out, &stderr)
+		Expect(stderr.String()).NotTo(ContainSubstring("skipped="))
 		return string(out)
 	}
 
@@ -44,9 +46,6 @@ print(json.dumps([getattr(v1alpha1, o["kind"]).from_dict(o).to_dict() for o in j
 	}
 
 	BeforeAll(func(ctx SpecContext) {
-		if _, err := exec.LookPath("micromamba"); err != nil && os.Getenv("CI") != "true" {
-			Skip("micromamba is missing; it gets Python and the package's dependencies from conda-forge")
-		}
 		dependOn("api/python", "hack/conda.sh")
 		conda := exec.CommandContext(ctx, root+"/hack/conda.sh", "python")
 		var stderr strings.Builder
@@ -71,6 +70,8 @@ print(json.dumps([getattr(v1alpha1, o["kind"]).from_dict(o).to_dict() for o in j
 		Entry("with the whole search language", "Language"),
 		Entry("and passes on what the cluster answers", "Answers"),
 		Entry("and waits for them", "Waiting"),
+		Entry("of a project", "Project"),
+		Entry("and steers them", "Steering"),
 		Entry("of a notebook", "Notebook"),
 	)
 
@@ -126,6 +127,43 @@ for line in sys.stdin:
         print(*(type(value).__name__ for value in load(line)))
 `)).To(Equal(strings.Repeat("float float float int\n", 12)))
 	})
+
+	DescribeTable("has a Python beside it whose programs get their arguments", func(program string, arguments []string, want string) {
+		dir := GinkgoT().TempDir()
+		Expect(os.WriteFile(filepath.Join(dir, "train.py"), []byte(program+`
+with open(os.environ["SCRATCH"] + "/seen", "a") as file:
+    print(json.dumps(seen), file=file)
+print("loss=1")
+`), 0o600)).To(Succeed())
+		choices := [][]string{{"true", "false"}, {"[64, 32]"}, {"null"}, {`"$(HOME); -a b"`}}
+		var parameters []v1alpha1.Parameter
+		for i, name := range []string{"amp", "layers", "depth", "note"} {
+			space := &v1alpha1.CategoricalSpace{Type: v1alpha1.ChoiceTypeJSON, Choices: choices[i]}
+			parameters = append(parameters, v1alpha1.Parameter{Name: name, Argument: arguments[i], SearchSpace: v1alpha1.SearchSpace{Categorical: space}})
+		}
+		j := newJob().grid(parameters...).trials(2, 1).running("").with(func(s *jobSpec) {
+			container := &s.JobTemplate.Spec.Template.Spec.Containers[0]
+			container.Command, container.Args = []string{programs + "/python", dir + "/train.py"}, []string{"$(OPTJOB_ARGUMENTS)"}
+		}).create()
+		Expect(j.ending()).To(HavePrefix("Complete/"))
+		Expect(j.lines("seen")).To(HaveExactElements(MatchJSON(want), MatchJSON(strings.Replace(want, "true", "false", 1))))
+	},
+		Entry("with argparse", `import argparse, json, os
+parser = argparse.ArgumentParser()
+parser.add_argument("--use-amp", action="store_true")
+parser.add_argument("--layers", nargs="+", type=int)
+parser.add_argument("--depth", type=int)
+parser.add_argument("--note")
+seen = vars(parser.parse_args())`, []string{"--use-amp", "", "", ""},
+			`{"use_amp": true, "layers": [64, 32], "depth": null, "note": "$(HOME); -a b"}`),
+		Entry("with Hydra", `import hydra, json, os, omegaconf
+hydra.core.config_store.ConfigStore.instance().store("config", {"amp": None, "model": {"layers": [], "depth": 3}})
+seen = {}
+def main(config):
+    seen.update(omegaconf.OmegaConf.to_container(config))
+hydra.main(None, "config", version_base=None)(main)()`, []string{"amp=", "model.layers=", "model.depth=", "+note="},
+			`{"amp": true, "model": {"layers": [64, 32], "depth": null}, "note": "$(HOME); -a b"}`),
+	)
 
 	It("writes every example back as it read it", func(ctx SpecContext) {
 		overlays, err := filepath.Glob(root + "/kustomize/examples/*")

@@ -3,7 +3,7 @@
 The models of each API version are in a module of its name, such as optjob.v1alpha1.
 """
 
-from optjob._errors import Error, FunctionError, SearchFailed, ServerError, ServerWarning
+from optjob._errors import Error, FunctionError, Notice, SearchFailed, ServerError, ServerWarning
 from optjob._goals import asha, maximize, median, minimize
 from optjob._results import Trial
 from optjob._search import Search, get
@@ -23,6 +23,7 @@ __all__ = [
     "Distribution",
     "Error",
     "FunctionError",
+    "Notice",
     "Search",
     "SearchFailed",
     "ServerError",

@@ -1,5 +1,8 @@
 """What the package raises and warns of."""
 
+import sys
+import warnings
+
 
 class Error(Exception):
     """The base of optjob's own exceptions."""
@@ -29,3 +32,15 @@ class SearchFailed(Error):
 
 class ServerWarning(UserWarning):
     """The API server has admitted a search, and doubts that it does what was meant."""
+
+
+class Notice(Warning):
+    """Something to know about a search or its winner."""
+
+
+def warn(text: str, category: type[Warning]) -> None:
+    """Warns at the line of the first caller outside this package."""
+    level = 1
+    while sys._getframe(level).f_globals.get("__package__") == __package__:
+        level += 1
+    warnings.warn(text, category, stacklevel=level + 1)

@@ -1,13 +1,18 @@
 """Writes a job as the YAML that one keeps in Git."""
 
 import re
+from typing import Any
 
 import yaml
 
 from optjob import v1alpha1 as api
+from optjob._folder import CODE
 
 
 class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
     def represent_str(self, data: str) -> yaml.ScalarNode:
         # PyYAML would leave 1e-05 and y bare, which Kubernetes reads as a number and a bool.
         is_word = re.fullmatch(r"[A-Za-z][\w./-]+", data)
@@ -18,7 +23,19 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_str)
 
 
-def to_yaml(job: api.OptimizationJob) -> str:
+def config_map(job: api.OptimizationJob, code: dict[str, str]) -> dict[str, Any]:
+    """Returns the ConfigMap with a job's working_dir."""
+    metadata = {"name": (job.metadata.annotations or {})[CODE], "namespace": job.metadata.namespace}
+    return {
+        "apiVersion": "v1",
+        "kind": "ConfigMap",
+        "metadata": {key: value for key, value in metadata.items() if value},
+        "immutable": True,
+        "binaryData": code,
+    }
+
+
+def to_yaml(job: api.OptimizationJob, code: dict[str, str] | None) -> str:
     meta = job.metadata
     annotations = dict(meta.annotations or {})
     annotations.pop("kubectl.kubernetes.io/last-applied-configuration", None)
@@ -35,4 +52,7 @@ def to_yaml(job: api.OptimizationJob) -> str:
         "metadata": {key: value for key, value in metadata.items() if value},
         "spec": job.spec.to_dict(),
     }
-    return yaml.dump(manifest, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1 << 30)
+    documents = [config_map(job, code), manifest] if code else [manifest]
+    return yaml.dump_all(
+        documents, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1 << 30
+    )

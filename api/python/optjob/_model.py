@@ -19,7 +19,7 @@ class Model(BaseModel):
     # pydantic passes nested data through an __init__ of ours, and none through __new__.
     def __new__(cls, /, **fields: object) -> Self:
         for name in fields:
-            if name not in cls.model_fields and name not in map(to_camel, cls.model_fields):
+            if name not in cls.model_fields and name not in map(_field_name, cls.model_fields):
                 raise TypeError(f"{cls.__name__} has no field {name}")
         return super().__new__(cls)
 

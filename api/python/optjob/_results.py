@@ -43,15 +43,28 @@ class Trial:
     """Each metric's mean over those runs, by which points are ranked."""
     standard_error: dict[str, float] = field(default_factory=dict)
     """That of each mean, from two runs on."""
+    curve: list[tuple[float, float]] = field(default_factory=list)
+    """Once it has ended, up to 16 pairs of a step and the first objective's value there."""
+
+
+def literals(job: api.OptimizationJob) -> dict[str, list[str]]:
+    return dict(json.loads((job.metadata.annotations or {}).get(LITERALS, "{}")))
+
+
+def json_parameters(job: api.OptimizationJob) -> set[str]:
+    spaces = {p.name: p.search_space.categorical for p in job.spec.parameters}
+    return {name for name, space in spaces.items() if space and space.type == "JSON"}
 
 
 def trials(job: api.OptimizationJob) -> list[Trial]:
-    literals = json.loads((job.metadata.annotations or {}).get(LITERALS, "{}"))
+    is_literal, is_json = literals(job), json_parameters(job)
     choices = {p.name for p in job.spec.parameters if p.search_space.categorical}
 
     def typed(name: str, text: str) -> object:
+        if name in is_json:
+            return json.loads(text)
         if name in choices:
-            return ast.literal_eval(text) if text in literals.get(name, ()) else text
+            return ast.literal_eval(text) if text in is_literal.get(name, ()) else text
         return int(text) if re.fullmatch(r"[+-]?\d+", text) else float(text)
 
     def converted(trial: api.Trial, runs: list[api.Trial]) -> Trial:
@@ -77,10 +90,16 @@ def trials(job: api.OptimizationJob) -> list[Trial]:
                 for name, v in values.items()
                 if len(v) > 1
             },
+            curve=_curve(trial.curve) if trial.curve else [],
         )
 
     records = job.status and job.status.trials or []
     return list(map(converted, records, _succeeded_runs(records)))
+
+
+def _curve(curve: api.Curve) -> list[tuple[float, float]]:
+    values = (float(value or "nan") for value in curve.values)
+    return list(zip(map(float, curve.steps), values, strict=False))
 
 
 def _succeeded_runs(records: list[api.Trial]) -> list[list[api.Trial]]:

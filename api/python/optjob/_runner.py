@@ -1,39 +1,44 @@
-"""Runs a function as a trial. The arguments are its settings and its source, percent-encoded."""
+"""Runs a function as a trial. Its settings and its module are files beside this one."""
 
 import ast
+import base64
 import contextlib
 import importlib.util
 import inspect
+import io
 import json
-import linecache
 import math
 import os
+import pickle
 import signal
 import sys
-import traceback
-import types
+import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
-from urllib.parse import unquote_to_bytes
 
-FILE = "optjob_trial.py"
+HOME = os.path.dirname(os.path.abspath(__file__))
 PREFIX = "[optjob] "
+UNRECORDED = "optjob does not record "
 
 
-def compiled(source: str) -> types.CodeType:
-    """Leaves out the function's own annotations, which may name what only its author has."""
-    tree = ast.parse(source, FILE)
-    function = tree.body[-1].body[0] if isinstance(tree.body[-1], ast.If) else tree.body[-1]
-    if isinstance(function, ast.FunctionDef):
-        function.returns = None
-        for node in ast.walk(function.args):
-            if isinstance(node, ast.arg):
-                node.annotation = None
-    return compile(tree, FILE, "exec", dont_inherit=True)
+def shipped(path: str) -> str:
+    """Returns where a path of the working_dir is here."""
+    return os.path.normpath(os.path.join(HOME, "project", path)) + "/" * path.endswith("/")
+
+
+def unpickle(text: str, *references: object) -> object:
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, index: int) -> object:
+            return references[index]
+
+    return Unpickler(io.BytesIO(zlib.decompress(base64.b64decode(text)))).load()
 
 
 def scalar(name: str, value: object) -> float:
+    """Takes an array of fold scores for their mean."""
     try:
+        if getattr(value, "ndim", 0) == 1 and (scores := list(value)):  # type: ignore[call-overload]
+            return sum(scalar(name, score) for score in scores) / len(scores)
         plain: Any = value.item() if hasattr(value, "item") else value
         return float(plain.__float__())
     except (AttributeError, RuntimeError, TypeError, ValueError):
@@ -43,6 +48,9 @@ def scalar(name: str, value: object) -> float:
 def named(result: object, objectives: "list[str]") -> "dict[str, Any]":
     if isinstance(result, Mapping):
         return dict(result)
+    # A tuple, or a list in a mapping, is more often several metrics or the history of one.
+    if len(objectives) == 1 and isinstance(result, list) and result:
+        return {objectives[0]: sum(scalar(objectives[0], x) for x in result) / len(result)}
     if len(objectives) == 1:
         return {objectives[0]: result}
     if isinstance(result, (tuple, list)) and len(result) == len(objectives):
@@ -111,7 +119,9 @@ def report(result: object, settings: "dict[str, Any]", stop: Stop) -> None:
     given: dict[str, Any] = {}
     key, first_step = settings["step"], math.inf
     wanted = [key, *settings["objectives"], *settings["metrics"]]
+    unrecorded: dict[str, None] = {}
     for given in reports(result, settings, stop):
+        unrecorded |= {str(n): None for n in given if n not in [*wanted, *settings["outputs"]]}
         values = {name: scalar(name, given[name]) for name in wanted if name in given}
         said = {n: " ".join(str(given[n]).splitlines()) for n in settings["outputs"] if n in given}
         step = {settings["printed_step"]: values[key]} if key in values else {}
@@ -130,6 +140,9 @@ def report(result: object, settings: "dict[str, Any]", stop: Stop) -> None:
         if not yields or first_step <= 1:
             raise ValueError(problem)
         print(f"{problem}, so only what an earlier attempt gave can count", file=sys.stderr)
+    if unrecorded:
+        advice = "list the numbers in metrics, and the texts in outputs"
+        print(f"{UNRECORDED}{', '.join(unrecorded)}; {advice}", file=sys.stderr)
     if yields:
         # The message replaces all that the trial has reported, and an earlier attempt may have had
         # the best epoch. Only the controller has seen them all.
@@ -169,19 +182,26 @@ def main() -> None:
         torchrun = [sys.executable, "-m", "torch.distributed.run", "--no-python"]
         os.execv(sys.executable, [*torchrun, sys.executable, *sys.orig_argv[1:]])
     stop = Stop()
-    encoded, source = (unquote_to_bytes(os.fsencode(arg)).decode() for arg in sys.argv[1:])
-    settings, sys.argv = json.loads(encoded), [FILE]
+    with open(os.path.join(HOME, "settings.json"), "rb") as file:
+        settings = json.load(file)
     point = json.loads(os.fsencode(os.environ["OPTJOB_PARAMETERS"]))
     for name, literals in settings["literals"].items():
         if point.get(name) in literals:
             point[name] = ast.literal_eval(point[name])
 
-    linecache.cache[FILE] = (len(source), None, [f"{x}\n" for x in source.split("\n")], FILE)
-    module = sys.modules["optjob_trial"] = types.ModuleType("optjob_trial")
-    module.__file__ = FILE
-    exec(compiled(source), vars(module))  # noqa: S102
+    if "checkpoint_dir" in settings:
+        point["checkpoint_dir"] = os.environ["OPTJOB_CHECKPOINT_DIR"]
+    # Python's option -I leaves this folder off the path.
+    sys.path.append(HOME)
     try:
-        finish(vars(module)[settings["function"]](**point), settings, stop)
+        module = vars(importlib.import_module("optjob_trial"))
+        function, values = module[settings["function"]], module.get("_fixed", {}) | point
+        if "beside_config" in settings:
+            named = {name: values[name] for name in settings["beside_config"] if name in values}
+            config = {name: v for name, v in values.items() if name in point or name not in named}
+            finish(function(config, **named), settings, stop)
+        else:
+            finish(function(**values), settings, stop)
     except SystemExit:
         # Lightning, for one, answers SIGTERM with the exit code of a success.
         stop.exit_if_requested()
@@ -189,6 +209,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    # Unlike the interpreter's own hook, this finds the function's lines.
-    sys.excepthook = traceback.print_exception
     main()

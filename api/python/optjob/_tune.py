@@ -1,8 +1,11 @@
 """Describes the search of a function as an OptimizationJob."""
 
-import inspect
+import base64
+import hashlib
 import json
+import os
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
@@ -10,8 +13,11 @@ from optjob import _function, _program
 from optjob import v1alpha1 as api
 from optjob._cluster import ApiClient
 from optjob._errors import FunctionError
+from optjob._folder import CODE, Folder
+from optjob._progress import printable
 from optjob._search import Search
 from optjob._space import LITERALS, Distribution, assignments, number, optional_number
+from optjob._template import ARCHIVE, Container
 
 
 def tune(
@@ -20,6 +26,10 @@ def tune(
     parameters: Mapping[str, Distribution],
     num_trials: int,
     image: str | None = None,
+    working_dir: str | os.PathLike[str] | None = None,
+    packages: str | os.PathLike[str] | Sequence[str] = (),
+    fixed: Mapping[str, object] | None = None,
+    volumes: Mapping[str, str] | None = None,
     parallel_trials: int = 1,
     objectives: api.Objective | Sequence[api.Objective] | None = None,
     metrics: str | Sequence[str] = (),
@@ -50,23 +60,31 @@ def tune(
 ) -> Search:
     """Starts a search for the parameters with which a function does best, and returns at once.
 
-    Each trial calls the function with its parameters as keywords. The function returns a number
-    or a mapping of metrics, or yields one for each epoch. NumPy and torch scalars are numbers.
-    What it prints is never read as a metric.
+    Each trial calls the function with its parameters as keywords, or as one mapping if its first
+    argument is called config, cfg, params or hparams, or is annotated as a dict. The function
+    returns a number or a mapping of metrics, or yields one for each epoch. NumPy and torch scalars
+    are numbers, and an array of fold scores means their mean. What it prints is never a metric.
 
     A trial that is interrupted calls the function again, and epochs count from 1 each time. So a
     function that resumes from a checkpoint puts the "epoch" into each mapping that it yields.
 
-    Only the function's own source reaches a trial, up to 127 KiB. So it imports what it needs in
-    its body, has no decorator, and names nothing else from outside, except in its own annotations.
+    The function travels with the helpers, classes and constants that it uses, up to 127 KiB. A
+    trial imports what the function's module has imported, from the image or from working_dir.
 
     Args:
         parameters: A distribution for each argument, such as optjob.log_uniform(1e-5, 0.1).
         num_trials: The budget. parallel_trials of them run at once.
         image: Has Python 3.10 or later, and what the function imports. A runtime has a default.
+        working_dir: A folder that each trial gets a copy of, up to 1 MiB when compressed. What Git
+            ignores, hidden files and virtual environments are left out.
+        packages: Requirements that pip installs when a trial starts, or a requirements.txt.
+        fixed: Arguments that are the same in every trial.
+        volumes: Claims by mount path, such as {"/data": "datasets:ro", "/runs": "checkpoints"}. On
+            the first that is not read-only, each trial gets a folder of its own. Its path is in the
+            variable OPTJOB_CHECKPOINT_DIR, and in the argument checkpoint_dir if there is one.
         objectives: From optjob.minimize and optjob.maximize. The default is to minimize "loss".
             With several, the function gives a mapping, or a tuple in their order.
-        metrics: Other keys of the mapping to record. Those that are not named here are dropped.
+        metrics: Other keys of the mapping to record. wait names those that are not recorded.
         outputs: Keys to record as text, such as where the model was saved.
         algorithm: bayesian, tpe, cmaes, random, sobol, grid, pbt or reinforce. For hyperband or
             for settings, pass an optjob.v1alpha1.SearchAlgorithm.
@@ -89,8 +107,8 @@ def tune(
             and rank 0 reports.
         name: The job's name. The default is the function's, with a random ending.
         namespace, api_client: As in optjob.get.
-        create: If false, no cluster is asked. Call to_yaml on the search, or change its job, say
-            to mount a volume, and call create.
+        create: If false, no cluster is asked. Call to_yaml on the search, or change its job
+            and call create.
 
     Raises:
         FunctionError: The function cannot run as a trial.
@@ -103,9 +121,13 @@ def tune(
                 f"parameter {key} is {distribution!r}; give it a distribution, such as "
                 "optjob.uniform(0, 1) or optjob.categorical(['adam', 'sgd'])"
             )
-    packed = _function.pack(function, parameters)
-    if pruner and not inspect.isgeneratorfunction(function):
-        raise FunctionError(f"a pruner compares epochs; have {packed.name} yield after each")
+    folder = Folder(working_dir, volumes or {})
+    container = Container(image, _many(python), resources, labels)
+    has_checkpoints = container.mount_claims(volumes or {})
+    container.set_variables(env or {})
+    packed = _function.pack(function, parameters, fixed or {}, folder, has_checkpoints)
+    if pruner and not packed.may_yield:
+        raise FunctionError(f"a pruner compares epochs; have {packed.label} yield after each")
 
     spec = api.OptimizationJobSpec(
         objectives=_many(objectives or api.Objective(metric="loss", direction="Minimize")),
@@ -138,41 +160,40 @@ def tune(
         spec.retain_trials = retain_trials
 
     literals = {key: d.literals for key, d in parameters.items() if d.literals}
-    program = {
-        "image": image,
-        "command": _many(python),
-        "args": _program.arguments(packed, spec, literals),
-        "env": [_variable(*pair) for pair in (env or {}).items()] or None,
-    }
-    template = api.ObjectMeta(labels=dict(labels)) if labels else None
+    container.args = _program.arguments(packed, spec, literals, _program.setup(folder, packages))
+    annotations, code = {LITERALS: json.dumps(literals)} if literals else {}, None
+    if folder.root:
+        archive = folder.archive()
+        code = {ARCHIVE: base64.b64encode(archive).decode()}
+        start = f"{name}-" if name else _prefix(packed.label)
+        annotations[CODE] = f"{start}code-{hashlib.sha256(archive).hexdigest()[:10]}"
+        container.mount_code(annotations[CODE])
     if runtime:
-        trainer = program | {
-            "numNodes": num_nodes,
-            "numProcPerNode": num_proc_per_node,
-            "resourcesPerNode": _requirements(resources),
-        }
-        spec.train_job_template = api.TrainJobTemplateSpec(
-            metadata=template, spec={"runtimeRef": {"name": runtime}, "trainer": trainer}
-        )
+        spec.train_job_template = container.train_job(runtime, num_nodes, num_proc_per_node)
     elif num_nodes is not None or num_proc_per_node is not None:
         raise ValueError("nodes and processes need a runtime, such as runtime='torch-distributed'")
-    elif not image:
-        raise ValueError("name an image that has Python, such as image='python:3.13-slim'")
     else:
-        container = {"name": "train"} | program | {"resources": _requirements(resources)}
-        spec.job_template = api.JobTemplateSpec(
-            metadata=template, spec={"template": {"spec": {"containers": [container]}}}
-        )
+        spec.job_template = container.job()
+    _say_what_travels(folder, packed)
 
     metadata = api.ObjectMeta(
         name=name,
-        generate_name=None if name else _prefix(packed.name),
+        generate_name=None if name else _prefix(packed.label),
         namespace=namespace,
-        annotations={LITERALS: json.dumps(literals)} if literals else None,
+        annotations=annotations or None,
     )
     job = api.OptimizationJob(metadata=metadata, spec=spec)
-    search = Search(api.OptimizationJob.from_dict(_without_none(job.to_dict())), api_client)
+    search = Search(api.OptimizationJob.from_dict(_without_none(job.to_dict())), api_client, code)
     return search.create() if create else search
+
+
+def _say_what_travels(folder: Folder, function: _function.Function) -> None:
+    if folder.root:
+        print(printable(folder.describe()), file=sys.stderr)
+    if names := [name for name in function.data if not name.startswith(("_fixed", "__"))]:
+        print(
+            printable(f"The job holds the present values of {', '.join(names)}."), file=sys.stderr
+        )
 
 
 def _many(values: object) -> list[Any]:
@@ -201,18 +222,6 @@ def _algorithm(algorithm: str | api.SearchAlgorithm, seed: int | None) -> api.Se
 def _prior(point: Mapping[str, object], metrics: Mapping[str, float]) -> api.PriorTrial:
     values = [api.Metric(name=name, value=number(value)) for name, value in metrics.items()]
     return api.PriorTrial(parameters=assignments(point), metrics=values)
-
-
-def _variable(name: str, value: str) -> dict[str, str]:
-    # The kubelet expands $(NAME) in a value, and turns $$ into $.
-    return {"name": name, "value": str(value).replace("$", "$$")}
-
-
-def _requirements(resources: Mapping[str, str | float] | None) -> dict[str, object] | None:
-    if not resources:
-        return None
-    amounts = {key: v if isinstance(v, str) else number(v) for key, v in resources.items()}
-    return {"requests": amounts, "limits": amounts}
 
 
 def _prefix(function: str) -> str:

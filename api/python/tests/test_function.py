@@ -3,79 +3,15 @@
 import functools
 import math
 import os
-import re
-import runpy
 import signal
-import subprocess
-import sys
-import tempfile
 import textwrap
-import unittest
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from trial_case import TrialCase, X, describe
+
 import optjob
-
-X = {"x": optjob.uniform(0, 1)}
-
-
-def describe(function: Callable[..., object], **options: Any) -> optjob.Search:  # noqa: ANN401
-    defaults: dict[str, Any] = {
-        "parameters": X,
-        "num_trials": 9,
-        "image": "python",
-        "create": False,
-    }
-    return optjob.tune(function, **defaults | options)
-
-
-class TrialCase(unittest.TestCase):
-    python = sys.executable
-
-    def setUp(self) -> None:
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.message = self.folder / "message"
-
-    def start(self, search: optjob.Search, **env: str) -> "subprocess.Popen[str]":
-        assert search.job.spec.job_template
-        args = search.job.spec.job_template.spec["template"]["spec"]["containers"][0]["args"]
-        args = [arg.replace("/dev/termination-log", str(self.message)) for arg in args]
-        self.assertNotIn("$", "".join(args))
-        return self.enterContext(
-            subprocess.Popen(
-                [self.python, "-I", *args],
-                env={"OPTJOB_PARAMETERS": '{"x": 0.5}', "LC_ALL": "C"} | env,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                encoding="utf-8",
-            )
-        )
-
-    def run_trial(self, search: optjob.Search, **env: str) -> dict[str, str]:
-        """Returns the termination message, and keeps the log."""
-        trial = self.start(search, **env)
-        self.log = trial.communicate()[0]
-        self.assertEqual(trial.returncode, 0, self.log)
-        lines = self.message.read_text().splitlines()
-        return dict(line.removeprefix("[optjob] ").split(" = ", 1) for line in lines)
-
-    def printed(self, name: str) -> list[float]:
-        """Returns the values that the last log has under a name."""
-        return [float(value) for value in re.findall(rf"\[optjob\] {name} = (.*)", self.log)]
-
-    def failure(self, search: optjob.Search) -> str:
-        trial = self.start(search)
-        log = trial.communicate()[0]
-        self.assertEqual(trial.returncode, 1, log)
-        return log
-
-    def define(self, source: str | bytes) -> Callable[..., object]:
-        """Returns train from a new file."""
-        path = self.folder / f"module{len(os.listdir(self.folder))}.py"
-        path.write_bytes(source.encode() if isinstance(source, str) else source)
-        function: Callable[..., object] = runpy.run_path(str(path))["train"]
-        return function
 
 
 class Source(TrialCase):
@@ -120,18 +56,11 @@ class Source(TrialCase):
 class Refusals(TrialCase):
     def test_of_functions(self) -> None:
         for source, message in {
-            "import os, re\ndef train(x): return os, [re for _ in x]": "uses os, re from outside",
-            "def train(x): return later": "uses later from",
-            "N = 1\ndef train(x, n=N): pass": "uses N from",
-            "from math import pow\ndef train(x): return pow(x, 2)": "uses pow from",
-            "n = 0\ndef train(x):\n  global n\n  n += 1": "uses n from",
-            "n = 0\ndef train(x):\n  class C:\n    n = n": "uses n from",
-            "T = int\ndef train(x):\n  def f(y: T): pass": "uses T from",
-            "def train(x): return __file__": "uses __file__ from",
-            "def f(n):\n  def g(x):\n    nonlocal n\n    n += 1\n  return g\ntrain = f(1)": "uses n ",
+            "def train(x): return later": "uses later, which a trial lacks",
+            "def train(x): return __file__": "uses __file__; pass its folder",
+            "import threading\nL = threading.Lock()\ndef train(x): return L": "L cannot travel",
+            "DATA = bytes(1 << 17)\ndef train(x): return DATA": "have it load DATA from",
             "def train(x):\n  from . import a": "relative import",
-            "import functools\n@functools.cache\ndef train(x): pass": "train is decorated",
-            "def same(f): return f\n@same\ndef train(x): pass": "train is decorated",
             "async def train(x): pass": "train is async",
             "exec('def train(x): pass')": "no source of train",
             "def train(y=1): pass": "no argument x",
@@ -151,6 +80,9 @@ class Refusals(TrialCase):
         cases: list[tuple[dict[str, Any], str]] = [
             ({"parameters": {"x": [1, 2]}}, "give it a distribution"),
             ({"parameters": {"x": X["x"].when("y", 1)}}, "only some trials have x"),
+            ({"fixed": {"x": 1}}, "x is both searched and fixed"),
+            ({"fixed": {"y": 1}}, "has no argument y"),
+            ({"volumes": {"claim": "/data"}}, "maps a mount path to a claim"),
             ({"pruner": optjob.asha()}, "yield after each"),
             ({"algorithm": "bayes"}, "use one of bayesian, "),
             ({"image": None}, "name an image"),
@@ -187,6 +119,24 @@ class Results(TrialCase):
 
         message = self.run_trial(describe(train, metrics=["n"], outputs=["uri"]))
         self.assertEqual(message, {"loss": "0.5", "n": "7.0", "uri": "a b é"})
+        self.assertEqual(self.log.count("optjob does not record model;"), 1)
+
+    def test_fold_scores_mean_their_mean(self) -> None:
+        for result in "[1, 2, 6]", "np.array([1, 2, 6])", "{'loss': np.array([1, 2, 6])}":
+            train = self.define(f"import numpy as np\ndef train(x): return {result}")
+            self.assertEqual(self.run_trial(describe(train)), {"loss": "3.0"})
+
+    def test_a_config_mapping_and_fixed_values(self) -> None:
+        for source in [
+            "def train(x, n): return x * n",
+            "def train(config): return config['x'] * config['n']",
+            "def train(config, n): return config.pop('x') * n + len(config)",
+            "def train(trial: dict[str, float], /): return trial['x'] * trial['n']",
+            "def train(config=None, **given): return given['x'] * given['n']",
+        ]:
+            with self.subTest(source):
+                search = describe(self.define(source), fixed={"n": 8})
+                self.assertEqual(self.run_trial(search), {"loss": "4.0"})
 
     def test_the_best_epoch_is_left_to_the_log(self) -> None:
         def train(x: float) -> Iterator[dict[str, float]]:
@@ -231,7 +181,8 @@ class Results(TrialCase):
             "None": "ValueError: the function gave no loss; it gave nothing",
             "{'los': 1}": "ValueError: the function gave no loss; it gave ['los']",
             "'0.3'": "TypeError: loss must be one number, and the function gave '0.3'",
-            "[1, 2]": "TypeError: loss must be one number, and the function gave [1, 2]",
+            "1, 2": "TypeError: loss must be one number, and the function gave (1, 2)",
+            "{'loss': [1, 2]}": "TypeError: loss must be one number, and the function gave [1, 2]",
         }.items():
             log = self.failure(describe(self.define(f"def train(x): return {result}")))
             self.assertEqual(log.splitlines()[-1], error)
@@ -326,7 +277,6 @@ class Stopping(TrialCase):
 
     def test_stopping_a_worker_does_not_stop_the_trial(self) -> None:
         def train(x: float) -> float:
-            import os
             import signal
 
             if os.fork() == 0:
@@ -336,26 +286,3 @@ class Stopping(TrialCase):
             return x
 
         self.assertEqual(self.run_trial(describe(train)), {"loss": "0.5"})
-
-
-@unittest.skipUnless("TORCH_PYTHON" in os.environ, "make e2e-dist has a Python with torch")
-class Torch(TrialCase):
-    python = os.environ.get("TORCH_PYTHON", "")
-
-    def test_tensors_from_processes_that_torchrun_starts(self) -> None:
-        def train(x: float) -> Iterator[object]:
-            import torch
-
-            torch.distributed.init_process_group("gloo")
-            for epoch in 1, 2:
-                total = torch.tensor([x * epoch + torch.distributed.get_rank()])
-                torch.distributed.all_reduce(total)
-                yield {"loss": total.requires_grad_() * 2, "half": total.bfloat16()[0]}
-            torch.distributed.destroy_process_group()
-
-        # What Trainer's torch plugin sets. The suite's node has a network of its own.
-        pet = {"NNODES": 1, "NPROC_PER_NODE": 2, "NODE_RANK": 0, "MASTER_ADDR": "127.0.0.1"}
-        env = {f"PET_{k}": str(v) for k, v in (pet | {"MASTER_PORT": 29500}).items()}
-        message = self.run_trial(describe(train, metrics="half"), GLOO_SOCKET_IFNAME="lo", **env)
-        self.assertEqual(message, {"epoch": "2.0", "loss": "6.0", "half": "3.0"})
-        self.assertEqual(self.log.count("[optjob] loss"), 2)

@@ -1,12 +1,14 @@
 """What the models promise without a cluster. test/integration/python_test.go runs these."""
 
 import copy
+import json
 import pickle
 import unittest
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from optjob import v1alpha1 as api
 
@@ -82,3 +84,39 @@ class Reading(unittest.TestCase):
     def test_refuses_another_kind(self) -> None:
         with self.assertRaisesRegex(ValidationError, "kind"):
             api.OptimizationJob.from_dict(MINIMAL | {"kind": "Experiment"})
+
+
+def example(schema: dict[str, Any]) -> object:
+    """Returns a value that has every field of a schema."""
+    if "properties" in schema:
+        return {name: example(field) for name, field in schema["properties"].items()}
+    if "items" in schema:
+        return [example(schema["items"])]
+    if "enum" in schema:
+        return schema["enum"][0]
+    kind = schema.get("type", "string")
+    values = {"boolean": True, "integer": 1, "number": 1, "object": {}, "string": "1"}
+    text = "2026-01-02T03:04:05Z" if schema.get("format") == "date-time" else None
+    return text or values[kind if isinstance(kind, str) else kind[0]]
+
+
+class Schema(unittest.TestCase):
+    def check(self, value: object) -> None:
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, BaseModel):
+                self.assertFalse(item.model_extra, f"{type(item).__name__} does not know these")
+                wire = item.model_dump(mode="json", by_alias=True, exclude_unset=True)
+                self.assertEqual(type(item)(**wire), item)
+                for name in item.model_fields_set:
+                    self.check(getattr(item, name))
+
+    def test_every_field_is_known_and_is_written_back(self) -> None:
+        folder = Path(__file__).parents[3] / "crds/schema" / api.GROUP
+        for kind in api.OptimizationJob, api.OptimizationPolicy:
+            schema = json.loads(
+                (folder / f"{kind.__name__.lower()}_{api.VERSION}.json").read_bytes()
+            )
+            data = example(schema)
+            read = kind.from_dict(data)
+            self.check(read)
+            self.assertEqual(read.to_dict(), data)

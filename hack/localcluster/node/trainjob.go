@@ -123,11 +123,34 @@ func trainerJob(trainJob *trainer.TrainJob) *batchv1.Job {
 			},
 		},
 	}
+	addPatchedVolumes(&job.Spec.Template.Spec, trainJob.Spec.RuntimePatches)
 	if seconds := trainJob.Spec.ActiveDeadlineSeconds; seconds > 0 {
 		job.Spec.ActiveDeadlineSeconds = &seconds
 	}
 	// The client decodes responses into the Job, which must not share anything with the TrainJob or itself.
 	return job.DeepCopy()
+}
+
+// addPatchedVolumes applies the volumes and mounts that patches give the trainer, and nothing else of them.
+func addPatchedVolumes(pod *corev1.PodSpec, patches []trainer.RuntimePatch) {
+	for _, patch := range patches {
+		runtime := patch.TrainingRuntimeSpec
+		if runtime == nil || runtime.Template == nil || runtime.Template.Spec == nil {
+			continue
+		}
+		for _, job := range runtime.Template.Spec.ReplicatedJobs {
+			if job.Name != trainerName || job.Template == nil || job.Template.Spec == nil || job.Template.Spec.Template == nil {
+				continue
+			}
+			patched := ptr.Deref(job.Template.Spec.Template.Spec, trainer.PodSpecPatch{})
+			pod.Volumes = append(pod.Volumes, patched.Volumes...)
+			for _, container := range patched.Containers {
+				if container.Name == trainerName {
+					pod.Containers[0].VolumeMounts = append(pod.Containers[0].VolumeMounts, container.VolumeMounts...)
+				}
+			}
+		}
+	}
 }
 
 // mirror gives the TrainJob the conditions and reasons that Trainer would.

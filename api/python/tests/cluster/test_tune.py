@@ -67,6 +67,7 @@ class Log(io.StringIO):
 class Case(unittest.TestCase):
     def setUp(self) -> None:
         self.enterContext(warnings.catch_warnings(action="error", category=optjob.ServerWarning))
+        warnings.simplefilter("ignore", optjob.Notice)
         self.log = self.enterContext(contextlib.redirect_stderr(Log()))
 
     def check(self, search: optjob.Search) -> None:
@@ -301,6 +302,109 @@ class Answers(Case):
         self.assertEqual([t.state for t in search.wait(60).trials], ["Succeeded"] * 2)
 
 
+class Project(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.folder / "factor.txt").write_text("10")
+
+    def test_a_folder_and_claims_reach_both_kinds_and_the_folder_goes_with_the_search(self) -> None:
+        def train(x: int, checkpoint_dir: str) -> dict[str, object]:
+            with open(os.path.join(checkpoint_dir, "model"), "x"):
+                return {"loss": x * int(Path("factor.txt").read_text()), "at": checkpoint_dir}
+
+        claim = {"accessModes": ["ReadWriteMany"], "resources": {"requests": {"storage": "1Gi"}}}
+        head = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": "runs"}}
+        kubectl("apply", "-f", "-", stdin=json.dumps(head | {"spec": claim}))
+        for runtime in None, "torch-distributed":
+            volumes = {"/data": "runs:ro", "/runs": "runs"}
+            search = tune(
+                train, working_dir=self.folder, volumes=volumes, outputs="at", runtime=runtime
+            )
+            self.assertEqual([t.metrics["loss"] for t in search.wait(60).trials], [10, 20])
+            self.assertRegex(search.best.outputs["at"], f"/{search.best.name}$")
+            self.assertIn("loss = 20.0", search.log(1))
+            self.check(optjob.get(search.name))
+            owners = kubectl("get", "configmaps", "-o", "jsonpath={..ownerReferences[*].uid}")
+            self.assertIn(search.job.metadata.uid or "none", owners)
+
+    def test_manifests_hold_the_folder_and_stay_the_same(self) -> None:
+        def manifests() -> str:
+            options = {"working_dir": self.folder, "name": "saved", "create": False}
+            return tune(lambda x: x * int(Path("factor.txt").read_text()), **options).to_yaml()
+
+        (self.folder / "search.yaml").write_text(first := manifests())
+        self.assertEqual(manifests(), first)
+        kubectl("apply", "--server-side", "--warnings-as-errors", "-f", "-", stdin=first)
+        self.assertEqual(optjob.get("saved").wait(60).best.metrics, {"loss": 10})
+
+    def test_a_failed_install_is_the_trials_message(self) -> None:
+        search = tune(lambda x: x, packages=["absent==1"], env={"PIP_NO_INDEX": "1"})
+        with self.assertRaisesRegex(
+            optjob.SearchFailed, "cannot install the packages: .*absent==1"
+        ):
+            search.wait(120)
+
+
+class Steering(Case):
+    def states(self, search: optjob.Search) -> list[tuple[object, str]]:
+        return [(t.parameters["x"], t.state) for t in search.wait(60).trials]
+
+    def test_stop_retry_add_and_widen(self) -> None:
+        def train(x: int) -> Iterator[float]:
+            if os.environ["OPTJOB_TRIAL_INDEX"] == "0":
+                threading.Event().wait()
+            yield from (9, x)
+
+        search = tune(train, parameters={"x": optjob.integer(1, 2)}, create=False)
+        search.job.spec.suspend = True
+        self.assertIs(search.create().resume().job.spec.suspend, False)
+        kubectl("wait", f"optjob/{search.name}", "--for=jsonpath={.status.succeeded}=1")
+        with self.assertRaisesRegex(optjob.Error, "has ended already"):
+            search.stop(1)
+        self.assertEqual(self.states(search.stop(0)), [(1, "EarlyStopped"), (2, "Succeeded")])
+        self.assertEqual(search.curve(1), [(1, 9), (2, 2)])
+        self.assertEqual(self.states(search.retry(search.trials[0]))[2:], [(1, "Succeeded")])
+        with self.assertRaisesRegex(optjob.ServerError, "startingPoints"):
+            search.add({"x": 7})
+        search.widen({"x": optjob.integer(1, 7)})
+        self.assertEqual(self.states(search.add({"x": 7}))[3:], [(7, "Succeeded")])
+        self.assertIs(search.suspend().job.spec.suspend, True)
+
+    def test_the_budget_is_raised_as_the_plugin_raises_it(self) -> None:
+        space = {"x": optjob.integer(1, 9)}
+        for repeats in None, 2:
+            ours, theirs = (
+                tune(lambda x: x, parameters=space, num_trials=6, repeats=repeats) for _ in "12"
+            )
+            steps: list[tuple[str, dict[str, Any], list[str]]] = [
+                ("add", {"point": {"x": 9}}, ["x=9"]),
+                ("confirm", {"top": 2, "count": 3}, ["--top=2", "--count=3"]),
+                ("add", {"point": {"x": 8}}, ["x=8"]),
+                ("confirm", {"top": 3, "count": 4}, ["--top=3", "--count=4"]),
+            ]
+            for method, options, words in steps:
+                getattr(ours.wait(60), method)(**options)
+                kubectl("optjob", method, theirs.wait(60).name, *words)
+                for field in "num_trials", "repeats":
+                    want = getattr(theirs.refresh().job.spec, field)
+                    self.assertEqual(getattr(ours.job.spec, field), want, words)
+
+    def test_notices_are_given_once(self) -> None:
+        with warnings.catch_warnings(
+            record=True, action="always", category=optjob.Notice
+        ) as caught:
+            search = tune(lambda x: {"loss": -x, "accuracy": 1}).wait(60).wait(60)
+            self.assertEqual(search.best, search.best)
+        command = ["kubectl", "optjob", "best", search.name]
+        said = subprocess.run(command, text=True, capture_output=True, check=True).stderr
+        self.assertIn("lies at the edge of its range", said)
+        unrecorded, *advice = (str(w.message) for w in caught)
+        self.assertRegex(unrecorded, "^optjob does not record accuracy;")
+        self.assertEqual(advice, said.splitlines())
+        self.assertEqual({w.filename for w in caught}, {__file__})
+
+
 class Relay:
     """Passes connections on to the API server, until they are cut."""
 
@@ -425,10 +529,19 @@ class Notebook(Case):
         self.assertEqual({update["type"] for update in updates}, {"update_display_data"})
         self.assertRegex(updates[-1]["data"]["text/html"], 'value="2" max="2".*best &lt;b&gt;=2')
 
+        self.cell(
+            "from dataclasses import dataclass\n@dataclass\nclass Config:\n    scale: int = 1"
+        )
+        self.cell("@dataclass\nclass Config:\n    scale: int = 1\n    shift: int = 100")
+        self.cell(
+            "CFG = Config(scale=3)\ndef scaled(x): return CFG.scale * train(x) + Config().shift"
+        )
+        result = self.cell("tune(scaled).wait(60).best.metrics")[-1]
+        self.assertEqual(result["data"]["text/plain"], "{'<b>': 106.0}")
+
         for code, message in {
             "def f(x):\n    !ls\n    return x": "uses a magic or a ! command",
-            "def f(x): display(x)": "uses display from outside",
-            "def f(x): return train(x)": "uses train from outside",
+            "def f(x): display(x)": "uses display, which a trial lacks",
             "def f(x): return len('''a\u2028b''')": "not the text that Python ran",
         }.items():
             error = self.cell(f"{code}\ntune(f)")[-1]
