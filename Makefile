@@ -59,7 +59,8 @@ e2e-dist: ## Install the packages of make dist on a real node, with the real Hel
 
 .PHONY: recipes
 recipes: build ## Tune real frameworks on a local cluster, or only what matches RECIPE; see docs/recipes.md.
-	python=$$(hack/conda.sh recipes) && go test -v -count 1 -timeout 1h ./test/recipes -run 'TestRecipes/($(RECIPE))' -python "$$python"
+	python=$$(hack/conda.sh recipes) && wandb=$$(hack/conda.sh wandb) && \
+	go test -v -count 1 -timeout 1h ./test/recipes -run 'TestRecipes/($(RECIPE))' -python "$$python" -wandb "$$wandb"
 
 .PHONY: mutate
 mutate: ## Replace each admission rule, and each condition in one, with a constant in turn; some golden case must fail.

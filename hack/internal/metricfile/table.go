@@ -138,6 +138,13 @@ func (t *table) findHeader(r row, record []byte) (isData bool, err error) {
 	_, names := t.header.count()
 	switch misfit := t.fits(r); {
 	case ownNumbers+ownTexts == 0:
+	// Optuna's tables of two levels have the name of each parameter below the word params.
+	case misfit == nil && r.cells[0] == "" && !r.hasNumber() && slices.Contains(t.header.cells, "params") && len(t.waiting) == 0:
+		for i, name := range r.cells {
+			if name != "" {
+				t.header.cells[i] += "_" + name
+			}
+		}
 	case misfit == nil && r.hasNumber():
 		t.locale = newLocale(t.delimiter)
 		return true, t.checkNames()

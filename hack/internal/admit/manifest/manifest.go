@@ -83,6 +83,9 @@ type Document struct {
 	rendering *rendering
 }
 
+// Tree returns the document as it was written, for a file that is not read as kubectl would.
+func (d *Document) Tree() *yaml.Node { return d.tree() }
+
 // Object returns Value as an object, or nil if it is not a mapping. The two share their memory.
 func (d *Document) Object() *unstructured.Unstructured {
 	if object, ok := d.Value.(map[string]any); ok {

@@ -24,22 +24,25 @@ import (
 )
 
 func newContinueCommand(streams genericiooptions.IOStreams) *cobra.Command {
-	var from []string
+	var from, settings, columns []string
 	cmd := &cobra.Command{
 		Use:   "continue NEW.yaml --from NAME|FILE...",
 		Short: "Print a new job that learns from earlier results",
 		Long: `Continue prints the manifest with priorTrials, and says how many results it took and why it left any out.
 
-They come from jobs on the cluster, from saved jobs, or from CSV files: those of kubectl optjob trials, those of Optuna's
-trials_dataframe(), and those with a column for each parameter and objective. The exit code is 1 if it could take none.
+They come from jobs on the cluster, from saved jobs, or from CSV files: the exports of kubectl optjob trials, W&B, Ray Tune, MLflow
+and Optuna, and those with a column for each parameter and objective. The exit code is 1 if it could take none.
 Of a job it takes the mean of each point's runs, and marks the trials that were pruned.
 A file may have 100,000 rows. Of more than 200 results, it keeps the best 100 and an even sample of the rest.`,
 		Example: `  kubectl optjob continue wider.yaml --from bert | kubectl apply --server-side -f -
-  kubectl optjob continue wider.yaml --from saved.yaml optuna.csv`,
+  kubectl optjob continue wider.yaml --from saved.yaml wandb.csv --set optimizer=adam
+  kubectl optjob continue wider.yaml --from optuna.csv --column val_loss=value`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	connection, format := addConnectionFlags(cmd), addFormatFlag(cmd, display.Manifests, "yaml")
 	cmd.Flags().StringArrayVar(&from, "from", nil, "take results from this `NAME|FILE`, and from any that follow it")
+	cmd.Flags().StringArrayVar(&settings, "set", nil, "give `NAME=VALUE` to the results that have no value for that parameter")
+	cmd.Flags().StringArrayVar(&columns, "column", nil, "take a metric from a column of another name, given as `METRIC=COLUMN`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(from) == 0 {
 			return errors.New("say where the results come from, with --from NAME or --from FILE")
@@ -71,13 +74,24 @@ A file may have 100,000 rows. Of more than 200 results, it keeps the best 100 an
 			return err
 		}
 
+		values, err := pairs("--set", settings, job.Spec.ParameterNames())
+		if err != nil {
+			return err
+		}
+		metricColumns, err := pairs("--column", columns, job.Spec.MetricNames())
+		if err != nil {
+			return err
+		}
 		results := priors.OfJob(job)
 		for _, origin := range append(from, args[1:]...) {
-			more, err := resultsAt(cmd, connection, origin, job)
+			more, err := resultsAt(cmd, connection, origin, job, metricColumns)
 			if err != nil {
 				return err
 			}
 			results = append(results, more...)
+		}
+		for name, value := range values {
+			priors.SetMissing(results, name, value)
 		}
 		selection, err := priors.Select(job, results)
 		if err != nil {
@@ -102,6 +116,19 @@ A file may have 100,000 rows. Of more than 200 results, it keeps the best 100 an
 	return cmd
 }
 
+// pairs reads the NAME=VALUE of a flag that takes some names.
+func pairs(flag string, given, names []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, pair := range given {
+		name, value, _ := strings.Cut(pair, "=")
+		if !slices.Contains(names, name) || value == "" {
+			return nil, fmt.Errorf("%s %q needs a name, = and a value; the names are %s", flag, pair, strings.Join(names, ", "))
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
 // admitted returns a job with its defaults, or prints why check refuses it.
 func admitted(cmd *cobra.Command, streams genericiooptions.IOStreams, written *unstructured.Unstructured) (*api.OptimizationJob, error) {
 	var text strings.Builder
@@ -123,7 +150,10 @@ func admitted(cmd *cobra.Command, streams genericiooptions.IOStreams, written *u
 }
 
 // resultsAt takes a name with a dot for a file, since no job has one.
-func resultsAt(cmd *cobra.Command, connection *genericclioptions.ConfigFlags, origin string, job *api.OptimizationJob) (results []priors.Result, err error) {
+func resultsAt(cmd *cobra.Command, connection *genericclioptions.ConfigFlags, origin string, job *api.OptimizationJob, metricColumns map[string]string) (results []priors.Result, err error) {
+	if err := priors.RefuseDatabase(origin); err != nil {
+		return nil, err
+	}
 	var earlier []*api.OptimizationJob
 	switch name := jobName(origin); {
 	case metricfile.IsTableName(origin):
@@ -132,7 +162,7 @@ func resultsAt(cmd *cobra.Command, connection *genericclioptions.ConfigFlags, or
 			return nil, err
 		}
 		defer file.Close()
-		return priors.OfTable(origin, file, &job.Spec)
+		return priors.OfTable(origin, file, &job.Spec, metricColumns)
 	case origin == "-" || strings.ContainsAny(name, "./"):
 		earlier, err = source.Saved(cmd.InOrStdin(), origin)
 	default:

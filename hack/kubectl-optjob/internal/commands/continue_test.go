@@ -29,13 +29,13 @@ spec:
 `
 
 // continued returns the prior trials that a manifest gets from a file, each as "lr=0.1 loss=2".
-func continued(t *testing.T, manifest, name, text string) (code int, priors []string, errOut string) {
+func continued(t *testing.T, manifest, name, text string, flags ...string) (code int, priors []string, errOut string) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	code, out, errOut := invoke(t, "continue - --from "+path, manifest)
+	code, out, errOut := invoke(t, "continue - --from "+path+" "+strings.Join(flags, " "), manifest)
 	var job api.OptimizationJob
 	if err := yaml.UnmarshalStrict([]byte(out), &job); err != nil {
 		t.Fatal(err)
@@ -64,7 +64,7 @@ func TestContinueReadsEachKindOfTable(t *testing.T) {
 			"1,1,0.25,2026-01-02 03:04:06.678901,0 days 00:00:01,0.02,0.30000000000000004,sgd,COMPLETE\n",
 		"a spreadsheet's": "\ufeffLR;Optimizer;Momentum;Loss\r\n0,001;adam;;0,5\r\n0,02;sgd;0,3;0,25\r\n;;;\r\n",
 	} {
-		code, got, errOut := continued(t, wider, "results.csv", text)
+		code, got, errOut := continued(t, wider, "results.csv", text, "--column", "loss=value")
 		if diff := cmp.Diff(want, got); diff != "" || code != 0 || errOut != "Took 2 of 2 results.\n" {
 			t.Errorf("%s: exit code %d, %s%s", name, code, errOut, diff)
 		}
@@ -88,7 +88,7 @@ func TestContinueSaysWhyItLeavesAResultOut(t *testing.T) {
 0.7,adam,3,1,COMPLETE
 0.1,sgd,3,1,COMPLETE
 0.4,adam,3,nan,COMPLETE
-`)
+`, "--column", "loss=value")
 	const want = `Took 1 of 8 results.
 Left out 2, such as results.csv:4: its state is FAIL.
 Left out 1, such as results.csv:3: an earlier result has the same point.

@@ -4,10 +4,11 @@ import (
 	"cmp"
 
 	"github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/plan"
 )
 
 const (
-	maxTrials = 1000
+	maxTrials = plan.MaxTrials
 	// failureStreak is how many trials may fail at the start of a job without maxFailedTrials.
 	failureStreak = 10
 )

@@ -1,4 +1,4 @@
-// Package convert turns Katib Experiments into OptimizationJobs that mean the same, and says where they cannot.
+// Package convert turns Katib Experiments and W&B sweeps into OptimizationJobs that mean the same, and says where they cannot.
 package convert
 
 import (
@@ -15,6 +15,7 @@ import (
 	"github.com/optjob/optjob/hack/internal/admit"
 	"github.com/optjob/optjob/hack/internal/admit/manifest"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/display"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/sweep"
 )
 
 // Result is the outcome of a run.
@@ -50,13 +51,15 @@ func (n Note) String() string {
 // DefaultRelayImage is the controller's image in kustomize/default. make dist links in that of its install.yaml.
 var DefaultRelayImage = "optjob-controller:dev"
 
-// Options are what an Experiment does not say.
+// Options are what the input does not say.
 type Options struct {
 	// RelayImage is the image that holds optjob-relay. If it is empty, no job gets a relay.
 	RelayImage string
+	// Image is the one in which the trials of a sweep run.
+	Image string
 }
 
-// Run converts the Experiments among the documents, whose ConfigMaps may hold their templates.
+// Run converts the Experiments and sweeps among the documents, whose ConfigMaps may hold templates.
 func (o Options) Run(ctx context.Context, documents []*manifest.Document) (*Result, error) {
 	definitions, err := admit.Embedded()
 	if err != nil {
@@ -68,13 +71,17 @@ func (o Options) Run(ctx context.Context, documents []*manifest.Document) (*Resu
 	}
 	result, used := &Result{}, map[*manifest.Document]bool{}
 	for _, document := range documents {
-		if !isExperiment(document.Object()) {
-			continue
-		}
 		c := &conversion{options: o, document: document, input: documents, bindings: map[string]binding{}}
-		job := c.convert()
-		if !c.refused() {
-			c.admit(ctx, chain, job)
+		var job *unstructured.Unstructured
+		switch {
+		case sweep.Is(document):
+			job = c.convertSweep(ctx, chain)
+		case !isExperiment(document.Object()):
+			continue
+		default:
+			if job = c.convert(); !c.refused() {
+				c.admit(ctx, chain, job)
+			}
 		}
 		if c.refused() {
 			result.Refused++
@@ -91,7 +98,7 @@ func (o Options) Run(ctx context.Context, documents []*manifest.Document) (*Resu
 			result.Notes = append(result.Notes, Note{Position: document.Position,
 				Message: fmt.Sprintf("%s %s is no Katib Experiment, and is left out", object.GetKind(), object.GetName())})
 		} else if !used[document] && !document.InDirectory {
-			result.Notes = append(result.Notes, Note{Position: document.Position, Message: "this is no Kubernetes object, and is left out"})
+			result.Notes = append(result.Notes, Note{Position: document.Position, Message: "this is no Kubernetes object and no sweep, and is left out"})
 		}
 	}
 	return result, nil

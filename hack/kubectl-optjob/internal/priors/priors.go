@@ -13,7 +13,6 @@ import (
 	"github.com/optjob/optjob/controller/observed"
 	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/controller/search"
-	"github.com/optjob/optjob/hack/internal/metricfile"
 )
 
 // maxPriors is the API's limit.
@@ -80,8 +79,10 @@ func Select(job *api.OptimizationJob, results []Result) (Selection, error) {
 			continue
 		}
 		s.Taken = append(s.Taken, e.PriorTrial)
-		for name := range e.Result.Parameters {
-			dropped[name] = true
+		for name, cell := range e.Result.Parameters {
+			if cell.Text != "" {
+				dropped[name] = true
+			}
 		}
 	}
 	s.Dropped = slices.DeleteFunc(slices.Sorted(maps.Keys(dropped)), func(name string) bool { return slices.Contains(job.Spec.ParameterNames(), name) })
@@ -108,12 +109,13 @@ func pointOf(spec *api.OptimizationJobSpec, space search.Space, result Result) (
 			continue
 		}
 		cell, has := result.Parameters[parameter.Name]
-		if !has {
+		choices := spec.Parameters[i].SearchSpace.Categorical
+		if cell.Text == "" && (!has || choices == nil || choiceOf(choices.Choices, cell) == "") {
 			return nil, "it has no value for " + parameter.Name
 		}
 		// Optuna's steps have the errors of binary arithmetic, such as 0.30000000000000004.
 		spellings := []string{cell.Value, strconv.FormatFloat(observed.ParseValue(cell.Value).Number, 'g', 15, 64)}
-		if choices := spec.Parameters[i].SearchSpace.Categorical; choices != nil {
+		if choices != nil {
 			spellings = []string{choiceOf(choices.Choices, cell)}
 		} else if !observed.ParseValue(cell.Value).Finite {
 			return nil, fmt.Sprintf("its %s is not a number", parameter.Name)
@@ -126,26 +128,6 @@ func pointOf(spec *api.OptimizationJobSpec, space search.Space, result Result) (
 		point = append(point, api.ParameterAssignment{Name: parameter.Name, Value: alone.Respell(search.Point{parameter.Name: spellings[at]})[parameter.Name]})
 	}
 	return point, ""
-}
-
-// choiceOf sees through what CSV and spreadsheets do to a text: the mark before a formula, trimmed space, TRUE for true, 32.0 for 32.
-func choiceOf(choices []string, cell metricfile.Cell) string {
-	number := observed.ParseValue(cell.Value)
-	if cell.Name == "" {
-		return cell.Text
-	}
-	return only(choices,
-		func(choice string) bool { return choice == cell.Text },
-		func(choice string) bool {
-			return strings.TrimSpace(choice) == strings.TrimSpace(strings.TrimPrefix(cell.Text, "'"))
-		},
-		func(choice string) bool {
-			return slices.Contains([]string{"true", "false"}, strings.ToLower(choice)) && strings.EqualFold(choice, cell.Text)
-		},
-		func(choice string) bool {
-			value := observed.ParseValue(choice)
-			return number.Finite && value.Finite && value.Number == number.Number
-		})
 }
 
 func metricsOf(spec *api.OptimizationJobSpec, result Result) (metrics []api.Metric) {
