@@ -4137,9 +4137,9 @@ spec:
                     == p.name))
                 - message: two parameters have the same argument, so the program would
                     see only one; change one
-                  rule: self.all(p, !has(p.argument) || has(p.when) || self.exists_one(other,
-                    !has(other.when) && other.?argument.orValue('--' + other.name)
-                    == p.argument))
+                  rule: self.all(p, !has(p.argument) || self.all(other, other.name
+                    == p.name || has(p.when) && has(other.when) || other.?argument.orValue('--'
+                    + other.name) != p.argument))
                 - message: the names and the order of parameters are immutable; create
                     a new job to change them
                   rule: self.map(p, p.name) == oldSelf.map(p, p.name)

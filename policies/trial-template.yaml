@@ -94,6 +94,19 @@ spec:
     - name: trainJob
       expression: dyn(object.spec).?trainJobTemplate.spec.orValue({})
 
+    # Every command and args as text, such as "args":["a", "b", but for the commands of probes and hooks.
+    - name: commandLines
+      expression: >-
+        variables.printed.replace('"exec":{"command":', '"exec":{')
+          .findAll(r'"(command|args)":\[("([^"\\]|\\.)*"(, )?)*').join()
+
+    # The words of each shell that is given the arguments, in a Job or as a trainer.
+    - name: shells
+      expression: >-
+        dyn(object.spec).?jobTemplate.spec.template.spec.containers.orValue([variables.trainJob.?trainer.orValue({})])
+          .map(container, container.?command.orValue([]) + container.?args.orValue([]))
+          .filter(words, '$(OPTJOB_ARGUMENTS)' in words && words[0].endsWith('sh'))
+
     # Reserved names.
     - name: reservedVariables
       expression: >-
@@ -197,26 +210,22 @@ spec:
       message: >-
         spec.trainJobTemplate: trainer.env leaves no room for OPTJOB_PARAMETERS; remove a variable
 
-    # Each reference must also be found as an item of such a list. The command of a probe or a hook does not count.
+    # There are as many references as items that are one.
     - expression: |-
         !('$(OPTJOB_ARGUMENTS)' in variables.references) || // mutate:skip
         size(variables.references.filter(reference, reference == '$(OPTJOB_ARGUMENTS)')) ==
-        size(variables.printed.replace('"exec":{"command":', '')
-          .findAll(r'"(command|args)":\[("([^"\\]|\\.)*"(, )?)*').join()
-          .findAll(r'[\[ ]"\$\(OPTJOB_ARGUMENTS\)"'))
+        size(variables.commandLines.findAll(r'[\[ ]"\$\(OPTJOB_ARGUMENTS\)"'))
       message: >-
         spec: $(OPTJOB_ARGUMENTS) must be a whole item of a container's command or args;
         for a shell, write [sh, -c, 'train "$@"', sh, $(OPTJOB_ARGUMENTS)]
 
-    # sh -c runs its next word, and takes the one after that for the script's name.
+    # After -c come the script, which must read "$@" or $1, and then the script's name.
     - expression: |-
         !('$(OPTJOB_ARGUMENTS)' in variables.references) || // mutate:skip
-        dyn(object.spec).?jobTemplate.spec.template.spec.containers.orValue([variables.trainJob.?trainer.orValue({})])
-          .map(container, container.?command.orValue([]) + container.?args.orValue([]))
-          .filter(words, (words[?0].orValue('') + ' ' + words[?1].orValue('')).matches(r'sh -\w*c$'))
-          .all(words, !('$(OPTJOB_ARGUMENTS)' in [words[?2].orValue(''), words[?3].orValue('')]))
+        variables.shells.all(words, [1, 2, 3, 4].filter(i, words[?i].orValue('').matches(r'^-\w*c$')).all(i,
+          words[?(i + 1)].orValue('').matches(r'\$\{?[@*1-9]') && words[?(i + 2)].orValue('') != '$(OPTJOB_ARGUMENTS)'))
       message: >-
-        spec: the shell would take the first argument for its script or for the script's name;
+        spec: the shell would not pass all arguments on;
         write [sh, -c, 'train "$@"', sh, $(OPTJOB_ARGUMENTS)]
 
     - expression: >-

@@ -355,9 +355,9 @@ type OptimizationJobSpec struct {
 	// +cel:message=a when names a continuous parameter, which would never have its values; name a
 	// +    categorical, discrete, stepped or Int one
 	//
-	// +cel:why=Parameters with a when may share one, as two that never exist together would.
-	// +cel:rule=self.all(p, !has(p.argument) || has(p.when) ||
-	// +      self.exists_one(other, !has(other.when) && other.?argument.orValue('--' + other.name) == p.argument))
+	// +cel:why=Two parameters that both have a when may never exist together.
+	// +cel:rule=self.all(p, !has(p.argument) || self.all(other, other.name == p.name ||
+	// +      has(p.when) && has(other.when) || other.?argument.orValue('--' + other.name) != p.argument))
 	// +cel:message=two parameters have the same argument, so the program would see only one; change one
 	//
 	// +cel:rule=self.map(p, p.name) == oldSelf.map(p, p.name)

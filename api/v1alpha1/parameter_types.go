@@ -240,8 +240,8 @@ const (
 // +cel:fieldPath=.type
 // +cel:message=type is immutable; create a new job to change it
 //
-// +cel:why=On a set, + appends only what is new. map makes a list of it, whose order counts. A choice that
-// +    turns out not to be JSON has to go again, so there a policy keeps only those that trials have had.
+// +cel:why=A mistaken JSON choice must be able to go. Otherwise the new choices start with the old: on a set,
+// +    + appends only what is new, and map makes a list of it, whose order counts.
 // +cel:rule=self.?type.orValue('String') == 'JSON' ||
 // +    (oldSelf.choices + self.choices).map(choice, choice) == self.choices.map(choice, choice)
 // +cel:fieldPath=.choices

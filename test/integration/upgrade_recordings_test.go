@@ -93,6 +93,17 @@ parameters: [{name: x, searchSpace: {logUniform: {min: "1e-5", max: "0.1"}}}]
 numTrials: 2`, `echo "loss=$x"`).as(trainJobs).create()
 	},
 
+	"complete-arguments": func() client.Object {
+		j := portableJob(`
+searchAlgorithm: {grid: {}}
+parameters:
+  - {name: x, argument: --size, searchSpace: {categorical: {type: JSON, choices: ["[1, 2]", "null"]}}}
+  - {name: y, searchSpace: {categorical: {type: String, choices: [a]}}}
+numTrials: 2`, `echo "loss=$#"`)
+		j.pod().Containers[0].Args = []string{"sh", "$(OPTJOB_ARGUMENTS)"}
+		return j.create().endsAs("Complete/MaxTrialsReached")
+	},
+
 	"running-jobs-tpe-pareto": func() client.Object {
 		j := portableJob(`
 objectives: [{metric: loss}, {metric: speed, direction: Maximize}]

@@ -51,7 +51,7 @@ func testSweep(t *testing.T, k8s client.Client) {
 	}
 
 	g.Expect(trials("sweep")).To(HaveExactElements(
-		And(HaveField("Metrics", ConsistOf(HaveField("Value", "31.5"))), HaveField("Curve.Values", Equal([]string{"34", "33", "32", "31.5"}))),
+		And(HaveField("Metrics", ConsistOf(HaveField("Value", "31.5"))), HaveField("Curve.Values", Equal([]string{"34.0", "33.0", "32.0", "31.5"}))),
 		HaveField("Metrics", ConsistOf(HaveField("Value", "32.5"))),
 	))
 	// With wandb disabled, the program's defaults would win.

@@ -20,6 +20,10 @@ CODE = "trainer.kubeflow.org/python-code"
 # A ConfigMap holds 1 MiB, its keys included. No code shrinks to a fiftieth.
 _MAX_BYTES = (1 << 20) - 1024
 _MAX_UNPACKED_BYTES = 50 * _MAX_BYTES
+_CREDENTIALS = (
+    "*.env", "*.key", "*.p12", "*.pem", "id_ecdsa", "id_ed25519", "id_rsa", "kubeconfig",
+    "*credentials*.json", "*service[-_]account*.json",
+)  # fmt: skip
 
 
 def is_own_module(name: str) -> bool:
@@ -57,6 +61,8 @@ class Folder:
             )
 
     def _is_plain(self, file: Path) -> bool:
+        if any(map(file.match, _CREDENTIALS)):
+            return False
         for part in (file, *file.parents):
             if part == self.root:
                 break
@@ -80,10 +86,13 @@ class Folder:
             return None
         return path.relative_to(self.root).as_posix() + "/" * text.endswith("/")
 
+    def provides(self, module: str) -> bool:
+        """Tells whether a trial can import a module, if its image has what is installed here."""
+        return not is_own_module(module) or self.ships(sys.modules[module].__file__ or "")
+
     def require(self, module: str) -> None:
-        """Refuses a module that is the user's own and does not travel."""
-        file = getattr(sys.modules.get(module), "__file__", None) or ""
-        if _is_own_file(file) and not self.ships(file):
+        if not self.provides(module):
+            file = sys.modules[module].__file__
             raise FunctionError(
                 f"the function uses {module}, and {file} would not reach a trial; pass a "
                 "working_dir in which it is neither hidden nor ignored by Git, or import it inside "

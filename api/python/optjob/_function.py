@@ -2,14 +2,16 @@
 
 import functools
 import inspect
+import re
 import sys
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from optjob._errors import FunctionError, Notice, warn
-from optjob._folder import Folder
+from optjob._folder import Folder, is_own_module
 from optjob._module import Module
 from optjob._space import Distribution
 
@@ -55,19 +57,46 @@ def pack(
         value is sys.modules["optjob"].tune for value in home.values()
     )
     shipped = folder.ships(home.get("__file__", "")) and not starts_searches
-    module = Module(folder, {"__main__"} if shipped else {"__main__", home.get("__name__", "")})
-    # Python has given its warnings about this text once already.
-    with warnings.catch_warnings(action="ignore"):
+    copied = {"__main__"} if shipped else {"__main__", home.get("__name__", "")}
+
+    def write(shared: set[int]) -> tuple[Module, str]:
+        module = Module(folder, home, copied, shared)
         call["function"] = module.name(function)
         if fixed:
-            module.add("_fixed", dict(fixed), {})
-        source = module.text()
+            module.add("_fixed", fixed if type(fixed) is dict else dict(fixed), {})
+        return module, module.text()
+
+    # Python has given its warnings about this text once already.
+    with warnings.catch_warnings(action="ignore"):
+        module, source = write(set())
+        # Only now is it known which objects stand in several places, and so need a name.
+        if module.values.shared:
+            module, source = write(module.values.shared)
+    data = dict(module.values.sizes)
+    if _reads_command_line(source, folder):
+        call["argv"], data["sys.argv"] = sys.argv[1:], 0
+    for name in module.frozen:
+        warn(f"{name} travels with what this machine has answered; ask inside {label}", Notice)
     for name in sorted(folder.missing):
         warn(f"{label} imports {name}, which trials get only from working_dir or the image", Notice)
     # A decorator that does not say what it wraps has that in its closure.
     layers = [function, inner, *inspect.getclosurevars(inner).nonlocals.values()]
     may_yield = any(map(inspect.isgeneratorfunction, layers))
-    return Function(label, source, call, module.values.sizes, may_yield)
+    return Function(label, source, call, data, may_yield)
+
+
+def _reads_command_line(source: str, folder: Folder) -> bool:
+    """Tells whether the user's script has arguments that a trial's code may parse."""
+    if not sys.argv[1:] or not is_own_module("__main__"):
+        return False
+    files = (
+        getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())
+    )
+    imported = {Path(file) for file in files if file} - {
+        Path(sys.modules["__main__"].__file__ or "")
+    }
+    texts = [source.encode(), *(file.read_bytes() for file in folder.files if file in imported)]
+    return any(re.search(rb"parse_(known_)?args\(\)|sys\.argv", text) for text in texts)
 
 
 def _innermost(function: Any) -> Any:  # noqa: ANN401

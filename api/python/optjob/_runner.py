@@ -26,6 +26,19 @@ def shipped(path: str) -> str:
     return os.path.normpath(os.path.join(HOME, "project", path)) + "/" * path.endswith("/")
 
 
+def become(imported: Any, present: Any) -> None:  # noqa: ANN401
+    """Changes an object in place, so that the module which it came from sees the change too."""
+    if isinstance(imported, list):
+        imported[:] = present
+    elif isinstance(imported, (dict, set)):
+        imported.clear()
+        imported.update(present)
+    elif hasattr(imported, "__dict__"):
+        vars(imported).update(vars(present))
+    else:
+        imported[...] = present
+
+
 def unpickle(text: str, *references: object) -> object:
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, index: int) -> object:
@@ -184,6 +197,7 @@ def main() -> None:
     stop = Stop()
     with open(os.path.join(HOME, "settings.json"), "rb") as file:
         settings = json.load(file)
+    sys.argv[1:] = settings.get("argv", [])
     point = json.loads(os.fsencode(os.environ["OPTJOB_PARAMETERS"]))
     for name, literals in settings["literals"].items():
         if point.get(name) in literals:

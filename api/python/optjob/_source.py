@@ -7,7 +7,7 @@ import contextlib
 import dis
 import inspect
 import linecache
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
@@ -150,3 +150,22 @@ def names(text: str, flags: int) -> Names:
                 if not code.co_flags & inspect.CO_OPTIMIZED or code.co_name.startswith(FACTORY):
                     found.at_once.add(name)
     return found
+
+
+def names_in(expressions: Iterable[ast.expr]) -> set[str]:
+    return {n.id for e in expressions for n in ast.walk(e) if isinstance(n, ast.Name)}
+
+
+@dataclass(frozen=True)
+class Definition:
+    """Statements that give a name its value."""
+
+    text: str
+    node: ast.AST | None = None
+    """What they were copied from."""
+    scope: Mapping[str, Any] = field(default_factory=dict)
+    """Where the names that they read have their values."""
+    hints: set[str] = field(default_factory=set)
+    """Names in annotations that a decorator may look up."""
+    lazy: bool = False
+    """Whether they were written under from __future__ import annotations."""

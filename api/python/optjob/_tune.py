@@ -19,6 +19,8 @@ from optjob._search import Search
 from optjob._space import LITERALS, Distribution, assignments, number, optional_number
 from optjob._template import ARCHIVE, Container
 
+_LABELS = {"_fixed": "fixed", "function": "what the function is bound to"}
+
 
 def tune(
     function: Callable[..., object],
@@ -190,7 +192,7 @@ def tune(
 def _say_what_travels(folder: Folder, function: _function.Function) -> None:
     if folder.root:
         print(printable(folder.describe()), file=sys.stderr)
-    if names := [name for name in function.data if not name.startswith(("_fixed", "__"))]:
+    if names := [_LABELS.get(name, name) for name in function.data if not name.startswith("__")]:
         print(
             printable(f"The job holds the present values of {', '.join(names)}."), file=sys.stderr
         )

@@ -1,24 +1,28 @@
 """Spells a value as a Python expression that gives it again in a trial."""
 
 import contextlib
+import dis
+import enum
 import functools
 import inspect
 import io
 import math
 import operator
+import os
 import pickle
 import sys
 import zlib
 from base64 import b64encode
 from collections.abc import Callable
 from pathlib import PurePath
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from optjob._errors import FunctionError
 from optjob._folder import Folder
 
 HELPERS = {
+    "_become": "from optjob_run import become as _become",
     "_import": "from importlib import import_module as _import",
     "_partial": "from functools import partial as _partial",
     "_Path": "from pathlib import Path as _Path",
@@ -30,26 +34,75 @@ HELPERS = {
 _MAX_PICKLE_BYTES = 16 << 20
 
 
+def is_data(value: object) -> bool:
+    """Tells a setting or an object from a module, a function, a class and a descriptor."""
+    is_code = isinstance(value, ModuleType) or hasattr(value, "__qualname__")
+    return not is_code and not hasattr(type(value), "__get__")
+
+
+def is_mutable(value: object) -> bool:
+    """Tells the data for which it matters that two names stand for the same object."""
+    has_state = (
+        hasattr(value, "__dict__") or hasattr(type(value), "__setitem__") or type(value) is set
+    )
+    return has_state and is_data(value) and not isinstance(value, PurePath | enum.Enum)
+
+
 class Values:
-    def __init__(self, folder: Folder, copied: set[str], copy: Callable[[Any], str | None]) -> None:
-        """copy returns the name of a function or a class that it has copied, or None if it cannot."""
-        self._folder, self._copied, self._copy = folder, copied, copy
+    def __init__(
+        self,
+        folder: Folder,
+        copied_modules: set[str],
+        shared: set[int],
+        name_for: Callable[[Any], str | None],
+    ) -> None:
+        """name_for has the module define a value, and returns its name, or None if it cannot."""
+        self._folder, self._copied, self._name_for = folder, copied_modules, name_for
+        self._known_shared = shared
+        # Holding the objects keeps their ids from being used again.
+        self._seen: dict[int, object] = {}
+        self._numbers: dict[int, int] = {}
+        self._cells: dict[int, list[FunctionType]] = {}
+        self.shared: set[int] = set()
+        """The ids of the objects that have been met twice."""
         self.sizes: dict[str, int] = {}
         """The variables whose data travels, each with the length of its expression."""
 
-    def of(self, name: str, value: object) -> str:
-        """Returns an expression for the value of a variable."""
+    def of(self, name: str, value: object, fresh: bool = False) -> str:
+        """Returns an expression for the value of a variable. A fresh one gives an object of its own."""
         try:
-            expression = self._expression(value)
+            expression = self.spelled_out(value) if fresh else self._expression(value)
         except FunctionError:
             raise
         except Exception as error:  # noqa: BLE001 - An object may refuse a pickle in any way.
             raise FunctionError(
                 f"{name} cannot travel to a trial ({error}); make it inside the function"
             ) from None
-        if not callable(value) and not isinstance(value, ModuleType):
+        if is_data(value) or inspect.ismethod(value):
             self.sizes[name] = len(expression)
         return expression
+
+    def number(self, shared: object) -> int:
+        return self._numbers.setdefault(id(shared), len(self._numbers))
+
+    def note_cells(self, function: FunctionType) -> None:
+        """Refuses functions that pass values through a nonlocal, since each gets a closure of its own."""
+        for name, cell in zip(
+            function.__code__.co_freevars, function.__closure__ or (), strict=True
+        ):
+            users = self._cells.setdefault(id(cell), [])
+            users.append(function)
+            steps = (step for user in users for step in dis.get_instructions(user))
+            if len(users) > 1 and any((s.opname, s.argval) == ("STORE_DEREF", name) for s in steps):
+                raise FunctionError(f"two functions share the nonlocal {name}; keep it in a dict")
+
+    def _is_shared(self, value: object) -> bool:
+        if not is_mutable(value):
+            return False
+        if id(value) in self._seen:
+            self.shared.add(id(value))
+        self._seen[id(value)] = value
+        return id(value) in self.shared or id(value) in self._known_shared
 
     def is_importable(self, value: Any) -> bool:  # noqa: ANN401
         if isinstance(value, ModuleType):
@@ -65,8 +118,13 @@ class Values:
         self._folder.require(module)
         return f"_import({module!r})" + ("" if is_module else f".{value.__qualname__}")
 
-    def _expression(self, value: Any) -> str:  # noqa: ANN401
+    def _expression(self, value: object) -> str:
+        return self._is_shared(value) and self._name_for(value) or self.spelled_out(value)
+
+    def spelled_out(self, value: Any) -> str:  # noqa: ANN401
         kind = type(value)
+        if kind is dict and "PATH" in value and os.environ.keys() <= value.keys():
+            raise ValueError("it holds all of this machine's environment")
         if special := self._special(value):
             return special
         if kind is float and not math.isfinite(value):
@@ -101,14 +159,19 @@ class Values:
             if self.is_importable(value):
                 self._folder.require(value.__module__)
             else:
-                return self._copy(value)
+                return self._name_for(value)
         return None
 
     def _pickled(self, value: object) -> str:
         references: list[str] = []
+        # Within one pickle, an object keeps its identity by itself.
+        inside = {id(value)}
 
         def persistent_id(part: object) -> int | None:
-            if special := self._special(part):
+            shared = id(part) not in inside and self._is_shared(part)
+            if not shared and is_mutable(part):
+                inside.add(id(part))
+            if special := self._name_for(part) if shared else self._special(part):
                 references.append(special)
             return len(references) - 1 if special else None
 

@@ -59,6 +59,8 @@ class Refusals(TrialCase):
             "def train(x): return later": "uses later, which a trial lacks",
             "def train(x): return __file__": "uses __file__; pass its folder",
             "import threading\nL = threading.Lock()\ndef train(x): return L": "L cannot travel",
+            "import os\nENV = os.environ.copy()\ndef train(x): return ENV": "ENV .* environment",
+            "def f(n):\n  def a():\n    nonlocal n\n    n = 1\n  return lambda x: a() or n\ntrain = f(0)": "share the nonlocal n",
             "DATA = bytes(1 << 17)\ndef train(x): return DATA": "have it load DATA from",
             "def train(x):\n  from . import a": "relative import",
             "async def train(x): pass": "train is async",

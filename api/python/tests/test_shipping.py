@@ -130,6 +130,68 @@ class Sum(Objective):
     def __call__(self, x): return other(x) + self.n
 train = Sum(10)
 """,
+    "objects that stand in several places": """
+import types
+CONFIG = {"opt": {"lr": 0}}
+OPT = CONFIG["opt"]
+TRAINER = types.SimpleNamespace(config=CONFIG)
+def evaluate(config=CONFIG): return config["opt"]["lr"]
+def make():
+    box = []
+    return (lambda x: box.append(x)), (lambda: box.pop())
+put, take = make()
+def train(x):
+    OPT["lr"] = x
+    put(x)
+    return evaluate() + TRAINER.config["opt"]["lr"] + take()
+""",
+    "settings of classes": """
+import dataclasses, os, threading
+N = 1
+if N > 1:
+    class CFG: width = 1024
+else:
+    class CFG:
+        width, features, lock = 64, ["a"], None
+        lock = threading.Lock()
+        epochs = int(os.environ.get("HOME") is not None)
+@dataclasses.dataclass
+class Data:
+    n: int = N
+N = 9
+CFG.features.append("b")
+setattr(CFG, "added", 7)
+def train(x): return CFG.width + len(CFG.features) + CFG.epochs + CFG.added + Data().n
+""",
+    "registries": """
+import functools
+MODELS = {}
+def register(thing):
+    MODELS[thing.__name__], thing.registered = thing, 10
+    return thing
+@register
+def small(): return 1
+@register
+class Large:
+    size = 2
+@functools.singledispatch
+def size(x): return 0
+@size.register
+def _(x: float): return 100
+def relu(x): return 1000
+def train(x):
+    found = MODELS["small"]() + MODELS["Large"].size + small.registered + Large.registered
+    return found + size(x) + globals()["relu"](x)
+""",
+    "an optional import, and a seed": """
+import random
+try:
+    import absent
+except ImportError:
+    HAVE = False
+random.seed(3)
+def train(x): return absent.f() if HAVE else random.random()
+""",
     "a function that has been defined again": """
 def f(x): return 1
 old = f
@@ -206,16 +268,48 @@ class WorkingDir(TrialCase):
         root.rename(self.folder / "gone")
         self.assertEqual([self.run_trial(search)["loss"] for search in searches], ["4.0", "12.0"])
 
+    def test_a_script_and_its_project_keep_their_settings(self) -> None:
+        root = self.project(
+            {
+                "shop.py": "import argparse\ncfg, EPOCHS = {'lr': 0, 'n': 1}, 1\n"
+                "parser = argparse.ArgumentParser()\nparser.add_argument('--k', type=int, default=1)\n"
+                "def evaluate(): return cfg['lr'] * cfg['n'] * EPOCHS * parser.parse_args().k",
+                "tune.py": "import optjob, shop\nfrom shop import cfg\ncfg['n'] = 3\nshop.EPOCHS = 5\n"
+                "def train(x):\n  cfg['lr'] = x\n  return shop.evaluate()\n"
+                "print(optjob.tune(train, parameters={'x': optjob.uniform(0, 1)}, num_trials=1,"
+                "image='a', working_dir='.', create=False).to_yaml())",
+            }
+        )
+        env = {"PATH": os.environ["PATH"], "PYTHONPATH": str(Path(optjob.__file__).parents[1])}
+        command = [sys.executable, "tune.py", "--k", "7"]
+        done = subprocess.run(
+            command, cwd=root, env=env, capture_output=True, text=True, check=True
+        )
+        self.assertIn("present values of cfg, shop.EPOCHS, sys.argv.", done.stderr)
+        config_map, job = yaml.safe_load_all(done.stdout)
+        search = optjob.Search(
+            optjob.v1alpha1.OptimizationJob.from_dict(job), None, config_map["binaryData"]
+        )
+        self.assertEqual(self.run_trial(search), {"loss": "52.5"})
+
     def test_nothing_travels_by_accident(self) -> None:
-        secrets = ".env", "a/.aws/key", "key.pem", "a/token", "env/pyvenv.cfg", "env/lib/x.py"
-        ignores = {".gitignore": "*.pem", "a/.gitignore": "token"}
+        secrets = (
+            ".env",
+            "a/.aws/key",
+            "key.secret",
+            "id_rsa",
+            "a/token",
+            "env/pyvenv.cfg",
+            "env/lib/x.py",
+        )
+        ignores = {".gitignore": "*.secret", "a/.gitignore": "token"}
         root = self.project(dict.fromkeys([*secrets, "a/b.py", "é c.txt"], "") | ignores)
         (self.folder / "outside").write_text("")
         for name, target in {"out": "../outside", "in": ".env", "same.py": "a/b.py"}.items():
             (root / name).symlink_to(target)
         wanted = ["a/b.py", "same.py", "é c.txt"]
         self.assertEqual(self.sent(root), wanted)
-        self.assertRegex(self.said.getvalue(), r"Sending 3 files .* Left out: \.env, .*key\.pem")
+        self.assertRegex(self.said.getvalue(), r"Sending 3 files .* Left out: \.env, .*key\.secret")
 
         for repository in self.folder, root / "a":
             subprocess.run(["git", "init", "--quiet", repository], check=True)

@@ -104,7 +104,12 @@ func (a *attempt) needsLog() bool {
 	if a.hasPushed(w.Required) && a.hasPushed(w.Outputs) {
 		return false
 	}
-	return len(w.Rungs) > 0 || !a.hasWithoutLog(w.Names) || !a.hasWithoutLog(w.Outputs)
+	return len(w.Rungs) > 0 || !a.hasWithoutLog(w.Names) || !a.hasWithoutLog(w.Outputs) || a.hasUnreadCurve()
+}
+
+// hasUnreadCurve reports whether a trial was too short to be followed, and its termination message shows that it has had steps.
+func (a *attempt) hasUnreadCurve() bool {
+	return a.opened.IsZero() && a.message != nil && a.message.Progress().Metrics[a.wanted.Names[0]].Last.HasStep
 }
 
 // readMessage takes the termination message of a container that has come to a good end.

@@ -85,6 +85,6 @@
 "OptimizationJob.v1alpha1.spec: new rule a915f1a9dc84, !has(self.repeats) || !self.?searchAlgorithm.hyperband.hasVa": It holds for every job without repeats, which is a new field.
 "OptimizationJob.v1alpha1.spec: new rule e849b852700c, size(self.?trainJobTemplate.spec.trainer.env.orValue([])) + ": Without repeats, which is a new field, it says what a released rule said.
 "OptimizationJob.v1alpha1: new rule 29ea83600e3a, self.spec.parameters.map(p, p.?argument.orValue(\"\")) == oldS": &argument It holds for parameters without an argument, which is a new field.
-"OptimizationJob.v1alpha1.spec.parameters: new rule 33030b84448a, self.all(p, !has(p.argument) || has(p.when) || self.exists_o": *argument
+"OptimizationJob.v1alpha1.spec.parameters: new rule 95db3807dac9, self.all(p, !has(p.argument) || self.all(other, other.name =": *argument
 "OptimizationJob.v1alpha1.spec.parameters[].searchSpace.categorical: new rule 9b0849bae612, (self.?type.orValue('String') == 'JSON') == (oldSelf.?type.o": *edit
 "OptimizationJob.v1alpha1.spec.parameters[].searchSpace.categorical: new rule 54f733d4c0cf, self.?type.orValue('String') == 'JSON' || (oldSelf.choices +": *edit

@@ -41,7 +41,7 @@ type table struct {
 	cells []Cell
 }
 
-// Cell is a cell that is not empty, with the name of its column.
+// Cell is a cell, with the name of its column.
 type Cell struct {
 	Name, Text string
 	// Value is Text with its number, if it is one, as programs spell it.
@@ -73,7 +73,9 @@ func convertTable(w io.Writer, r io.Reader) error {
 	var out object
 	return ReadTable(r, func(_ int, cells []Cell) error {
 		for _, cell := range cells {
-			out.value(cell.Name, cell.Value)
+			if cell.Text != "" {
+				out.value(cell.Name, cell.Value)
+			}
 		}
 		return out.flush(w)
 	})
@@ -195,7 +197,10 @@ func (t *table) write(must bool) error {
 		r := t.waiting[0]
 		t.cells = t.cells[:0]
 		for i, cell := range r.cells {
-			if cell == "" || t.header.cells[i] == "" {
+			if i >= len(t.header.cells) || t.header.cells[i] == "" {
+				continue
+			} else if cell == "" {
+				t.cells = append(t.cells, Cell{Name: t.header.cells[i]})
 				continue
 			}
 			value, ok := t.locale.read(cell)

@@ -64,16 +64,40 @@ expect: {verdict: deny, message: two parameters have the same argument}
 name: parameters with a when may share an argument
 base: arguments
 patch:
-  - {op: add, path: /spec/parameters/-, value: {name: a, argument: --rate, searchSpace: {discrete: {values: ["1"]}}, when: {parameter: amp, values: ["true"]}}}
+  - {op: add, path: /spec/parameters/-, value: {name: a, argument: --size, searchSpace: {discrete: {values: ["1"]}}, when: {parameter: amp, values: ["true"]}}}
   - {op: add, path: /spec/parameters/-, value: {name: b, argument: --size, searchSpace: {discrete: {values: ["2"]}}, when: {parameter: amp, values: ["false"]}}}
 expect: {verdict: admit}
 ---
 name: the arguments as a shell's script
 base: trainjob
 patch: {spec: {trainJobTemplate: {spec: {trainer: {command: [/bin/bash, -ec], args: ["$(OPTJOB_ARGUMENTS)"]}}}}}
-expect: {verdict: deny, message: the shell would take the first argument}
+expect: {verdict: deny, message: the shell would not pass all arguments on}
 ---
 name: the arguments as the name of a shell's script
 base: job
-patch: [{op: replace, path: /spec/jobTemplate/spec/template/spec/containers/0/command, value: [sh, -c, 'train "$@"', "$(OPTJOB_ARGUMENTS)"]}]
-expect: {verdict: deny, message: the shell would take the first argument}
+patch: [{op: replace, path: /spec/jobTemplate/spec/template/spec/containers/0/command, value: [bash, -e, -c, 'train "$@"', "$(OPTJOB_ARGUMENTS)"]}]
+expect: {verdict: deny, message: the shell would not pass all arguments on}
+---
+name: a shell's script that ignores the arguments
+base: job
+patch: [{op: replace, path: /spec/jobTemplate/spec/template/spec/containers/0/command, value: [sh, -c, train, sh, "$(OPTJOB_ARGUMENTS)"]}]
+expect: {verdict: deny, message: the shell would not pass all arguments on}
+---
+name: a program's own -c, beside a shell that gets no arguments
+base: job
+patch:
+  - {op: replace, path: /spec/jobTemplate/spec/template/spec/containers/0/command, value: [python, -c, "import train", "$(OPTJOB_ARGUMENTS)"]}
+  - {op: add, path: /spec/jobTemplate/spec/template/spec/containers/-, value: {name: other, image: other, command: [sh, -c, date]}}
+expect: {verdict: admit}
+---
+name: a parameter with a when cannot share an argument with one that always exists
+base: arguments
+patch:
+  - {op: add, path: /spec/parameters/-, value: {name: a, argument: --bias, searchSpace: {discrete: {values: ["1"]}}, when: {parameter: amp, values: ["true"]}}}
+expect: {verdict: deny, message: two parameters have the same argument}
+---
+name: nor the other way round
+base: arguments
+patch:
+  - {op: add, path: /spec/parameters/-, value: {name: rate, searchSpace: {discrete: {values: ["1"]}}, when: {parameter: amp, values: ["true"]}}}
+expect: {verdict: deny, message: two parameters have the same argument}

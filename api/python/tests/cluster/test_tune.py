@@ -314,10 +314,11 @@ class Project(Case):
                 return {"loss": x * int(Path("factor.txt").read_text()), "at": checkpoint_dir}
 
         claim = {"accessModes": ["ReadWriteMany"], "resources": {"requests": {"storage": "1Gi"}}}
-        head = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": "runs"}}
-        kubectl("apply", "-f", "-", stdin=json.dumps(head | {"spec": claim}))
+        for name in "data", "runs":
+            head = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": name}}
+            kubectl("apply", "-f", "-", stdin=json.dumps(head | {"spec": claim}))
         for runtime in None, "torch-distributed":
-            volumes = {"/data": "runs:ro", "/runs": "runs"}
+            volumes = {"/data": "data:ro", "/runs": "runs"}
             search = tune(
                 train, working_dir=self.folder, volumes=volumes, outputs="at", runtime=runtime
             )
@@ -518,6 +519,7 @@ class Notebook(Case):
             "parameters={'x': optjob.integer(1, 2)}, python=sys.executable, algorithm='grid',"
             "objectives=optjob.minimize('<b>'))"
         )
+        self.cell("import warnings; warnings.simplefilter('ignore', optjob.Notice)")
         self.cell("def train(x): return 0")
         self.cell(
             "%pwd\nimport asyncio\nawait asyncio.sleep(0)\n\n"

@@ -90,8 +90,10 @@ A file may have 100,000 rows. Of more than 200 results, it keeps the best 100 an
 			}
 			results = append(results, more...)
 		}
-		for name, value := range values {
-			priors.SetMissing(results, name, value)
+		for _, parameter := range job.Spec.Parameters {
+			if value := values[parameter.Name]; value != "" {
+				priors.SetMissing(results, parameter, value)
+			}
 		}
 		selection, err := priors.Select(job, results)
 		if err != nil {

@@ -57,11 +57,7 @@ c,RUNNING,-9,0.03,4,[64],z
 1,COMPLETE,0.25,0.02,4,[64]
 `,
 	} {
-		column := "val/loss=value"
-		if strings.Contains(text, "Value") {
-			column = "val/loss=Value"
-		}
-		code, got, errOut := continued(t, project, "results.csv", text, "--column", column)
+		code, got, errOut := continued(t, project, "results.csv", text, "--column", "val/loss=value", "--set", "depth=4")
 		if diff := cmp.Diff(want, got); diff != "" || code != 0 {
 			t.Errorf("%s: exit code %d, %s%s", name, code, errOut, diff)
 		}
@@ -69,8 +65,14 @@ c,RUNNING,-9,0.03,4,[64],z
 }
 
 func TestContinueMarksWhatRayTuneLeftUnfinished(t *testing.T) {
-	_, got, errOut := continued(t, wider, "results.csv", "loss,training_iteration,config/lr,config/optimizer\n0.1,1,0.1,adam\n0.5,9,0.2,adam\n")
-	if len(got) != 2 || got[1] != "lr=0.1 optimizer=adam loss=0.1" || !strings.Contains(errOut, "The pruned ones, 1 in all") {
+	_, got, errOut := continued(t, wider, "results.csv", "loss,training_iteration,config/lr,config/optimizer,config/epochs\n0.1,1,0.1,adam,9\n0.5,9,0.2,adam,9\n0.6,3,0.3,adam,3\n")
+	if len(got) != 3 || got[2] != "lr=0.1 optimizer=adam loss=0.1" || !strings.Contains(errOut, "The pruned ones, 1 in all") {
+		t.Error(got, errOut)
+	}
+}
+
+func TestContinueTakesAColumnThatIsAlwaysNone(t *testing.T) {
+	if _, got, errOut := continued(t, project, "results.csv", "model.lr,depth,sizes,val/loss\n0.1,,[64],1\n"); len(got) != 1 || !strings.Contains(got[0], "depth=null") {
 		t.Error(got, errOut)
 	}
 }
@@ -86,6 +88,7 @@ func TestContinueDoesNotGuess(t *testing.T) {
 	for _, c := range []struct{ name, text, flags, says string }{
 		{"a.csv", "params_lr,params_optimizer,value\n0.1,adam,0.9\n", "", `if it is loss, which the job is to minimize, pass --column "loss"="value"`},
 		{"a.csv", "LR,Lr,optimizer,loss\n0.1,0.2,adam,1\n", "", "both LR and Lr could be lr"},
+		{"a.csv", "lr,optimizer,loss\n0.1,adam,1\n", "--column loss=val_los", "it has no column val_los"},
 		{"a.csv", "lr,loss\n0.1,1\n", "--set opt=adam", "the names are lr, optimizer, momentum"},
 		{"study.db", "SQLite format 3\x00\x10", "", `storage="sqlite:///study.db").trials_dataframe()`},
 		{"study.log", `{"op_code": 0, "worker_id": "a"}`, "", `JournalFileBackend("study.log")`},

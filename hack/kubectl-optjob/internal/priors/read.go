@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/hack/internal/metricfile"
@@ -61,11 +63,12 @@ func failedState(state string) string {
 	return state
 }
 
-// SetMissing gives a parameter a value in the results that have none.
-func SetMissing(results []Result, name, value string) {
+// SetMissing gives a parameter a value in the results that have none. An empty cell is one if it can stand for None.
+func SetMissing(results []Result, parameter api.Parameter, value string) {
+	choices := ptr.Deref(parameter.SearchSpace.Categorical, api.CategoricalSpace{}).Choices
 	for _, result := range results {
-		if result.Parameters[name].Text == "" {
-			result.Parameters[name] = metricfile.Cell{Text: value, Value: value}
+		if cell, has := result.Parameters[parameter.Name]; !has || cell.Text == "" && choiceOf(choices, cell) == "" {
+			result.Parameters[parameter.Name] = metricfile.Cell{Text: value, Value: value}
 		}
 	}
 }

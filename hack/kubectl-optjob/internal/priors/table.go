@@ -24,7 +24,9 @@ var (
 	metricPrefixes    = []string{"metrics.", "values_", "value_", "user_attrs_", "UserAttribute ", "summary."}
 	// unnamedValue is Optuna's column for an objective.
 	unnamedValue = regexp.MustCompile(`^(?i:value|values_\d+|objective \d+)$`)
-	notInName    = regexp.MustCompile(`[^\pL\pN]+`)
+	// length is a parameter of Ray Tune's that says how long a trial trains.
+	length    = regexp.MustCompile(`(?i)^config.*(epoch|iter|step|round)`)
+	notInName = regexp.MustCompile(`[^\pL\pN]+`)
 )
 
 type row struct {
@@ -60,10 +62,14 @@ func OfTable(name string, r io.Reader, spec *api.OptimizationJobSpec, metricColu
 		for _, column := range at.states {
 			result.State = cmp.Or(result.State, failedState(r.cells[column].Text))
 		}
-		result.Pruned = len(at.states) == 0 && iteration(r) < lastIteration
+		// Where the epochs were searched, a trial is done after its own.
+		result.Pruned = len(at.states) == 0 && iteration(r) < lastIteration && !slices.ContainsFunc(names, func(name string) bool {
+			return length.MatchString(name) && r.cells[name].Value == r.cells["training_iteration"].Value
+		})
 		for parameter, column := range at.parameters {
-			// An empty cell keeps its name, since it may stand for None.
-			result.Parameters[parameter] = metricfile.Cell{Name: column, Text: r.cells[column].Text, Value: r.cells[column].Value}
+			if cell, has := r.cells[column]; has {
+				result.Parameters[parameter] = cell
+			}
 		}
 		for metric, column := range at.metrics {
 			result.Metrics[metric] = r.cells[column]
@@ -73,7 +79,7 @@ func OfTable(name string, r io.Reader, spec *api.OptimizationJobSpec, metricColu
 	return results, nil
 }
 
-// readRows also returns the names of the columns that are not empty.
+// readRows also returns the names of the columns.
 func readRows(r io.Reader) (rows []row, _ []string, _ error) {
 	names := map[string]bool{}
 	err := metricfile.ReadTable(r, func(line int, cells []metricfile.Cell) error {
@@ -122,8 +128,16 @@ func findColumns(names []string, spec *api.OptimizationJobSpec, metricColumns ma
 	// A parameter and a metric can share a name. Then the prefix tells them apart, and a bare column is the metric's.
 	for _, metric := range spec.MetricNames() {
 		column, err := findColumn(names, metricPrefixes, metric)
-		if given := metricColumns[metric]; slices.Contains(names, given) {
-			column, err = given, nil
+		if given := metricColumns[metric]; given != "" {
+			own := column
+			column, err = findColumn(names, metricPrefixes, given)
+			// Beside a file of Optuna's there may be others.
+			if unnamedValue.MatchString(given) {
+				column = cmp.Or(column, own)
+			}
+			if err == nil && column == "" {
+				err = fmt.Errorf("it has no column %s", given)
+			}
 		}
 		if err != nil {
 			return at, err
@@ -131,7 +145,7 @@ func findColumns(names []string, spec *api.OptimizationJobSpec, metricColumns ma
 			at.metrics[metric] = column
 		}
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(slices.Collect(maps.Values(at.metrics)), name) })
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(slices.Collect(maps.Values(at.metrics)), name) })
 	for _, parameter := range spec.Parameters {
 		column, err := findColumn(names, parameterPrefixes, parameter.Name, strings.Trim(parameter.Argument, "-+="))
 		if err != nil {

@@ -16,6 +16,9 @@ import tempfile
 from collections.abc import Mapping
 from typing import Any
 
+KEEP: dict[str, Any] = {"": lambda _, new: new, ".min": min, ".max": max}
+SUMMARY: dict[str, Any] = {}
+
 
 def command(words: list[str], config: dict[str, Any], folder: str) -> list[str]:
     items = sorted(config.items())
@@ -65,9 +68,14 @@ def report(values: Mapping[str, Any], metrics: list[str], prefix: str = "") -> N
     for key, value in values.items():
         if isinstance(value, Mapping):
             report(value, metrics, f"{prefix}{key}.")
-        elif f"{prefix}{key}" in metrics and value is not None:
-            number = value.item() if hasattr(value, "item") else value
-            os.write(1, f"[optjob] {prefix}{key} = {number}\n".encode())
+            continue
+        # With define_metric, a run's summary also has loss.min and loss.max.
+        for ending, keep in KEEP.items():
+            name = f"{prefix}{key}{ending}"
+            if name in metrics and value is not None:
+                number = value.item() if hasattr(value, "item") else value
+                SUMMARY[name] = keep(SUMMARY.get(name, number), number)
+                os.write(1, f"[optjob] {name} = {SUMMARY[name]}\n".encode())
 
 
 def hook(wandb: Any, config: dict[str, Any], metrics: list[str]) -> None:  # noqa: ANN401

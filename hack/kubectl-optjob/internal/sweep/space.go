@@ -110,6 +110,10 @@ func (c *conversion) choices(field string, values []any) api.SearchSpace {
 
 func (c *conversion) distribution(field string, from parameter) api.SearchSpace {
 	mu, sigma, q := *cmp.Or(from.Mu, new(0.0)), *cmp.Or(from.Sigma, new(1.0)), *cmp.Or(from.Q, new(1.0))
+	bell := strings.HasSuffix(from.Distribution, "normal")
+	if from.Q != nil && !strings.HasPrefix(from.Distribution, "q_") || bell && (from.Min != nil || from.Max != nil) || !bell && cmp.Or(from.Mu, from.Sigma) != nil {
+		c.warn(field, "%s takes only some of these keys, and the others are left out", cmp.Or(from.Distribution, "a range without a distribution"))
+	}
 	switch from.Distribution {
 	case "normal":
 		return api.SearchSpace{Normal: &api.NormalSpace{Mean: double(mu), StdDev: double(sigma)}}

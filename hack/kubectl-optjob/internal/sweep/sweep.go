@@ -221,8 +221,10 @@ func (c *conversion) budget() {
 	switch wanted := c.from.RunCap; {
 	case wanted != nil && *wanted < 1:
 		c.refuse("run_cap", "must be 1 or more")
+	case wanted != nil && points < float64(*wanted):
+		c.warn("run_cap", "a job tries no point twice, so numTrials is %g; repeats runs points again", points)
 	case wanted != nil:
-		points = min(points, float64(*wanted))
+		points = float64(*wanted)
 	case c.from.Method != "grid" && points > usualTrials:
 		points = usualTrials
 		c.warn("run_cap", "unset, and a job needs a budget; numTrials is %d, which you can raise at any time", usualTrials)

@@ -102,6 +102,8 @@ func TestWhatHasNoCounterpartIsNamed(t *testing.T) {
 		{head + random + x + "early_terminate: {type: envelope}", "early_terminate: this needs", true},
 		{"metric: {name: a}\n" + random + x, "program: the sweep does not say", true},
 		{"program: a.py\n" + random + x, "metric: a job ranks", true},
+		{head + random + "parameters: {x: {min: 0, max: 1, q: 0.1}}", "takes only some of these keys", false},
+		{head + random + "run_cap: 9\nparameters: {x: {values: [1, 2]}}", "numTrials is 2", false},
 		{head + random + x, "run_cap: unset", false},
 		{head + random + x + "controller: {type: local}", "controller: this has no counterpart", false},
 		{head + random + x + "command: [a, '${arguments}']", "command: ${arguments} is no macro", false},
