@@ -9072,6 +9072,8 @@ spec:
           rule: '[self.spec.?workloadTemplate.apiVersion] == [oldSelf.spec.?workloadTemplate.apiVersion]
             || !oldSelf.?status.trials.hasValue() || oldSelf.status.trials.all(t,
             t.state != ''Running'')'
+    selectableFields:
+    - jsonPath: .status.state
     served: true
     storage: true
     subresources:

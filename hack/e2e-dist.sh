@@ -10,6 +10,10 @@ version=v0.0.2-e2e
 address=127.0.0.1:8088
 
 hack/realnode/run.sh --check
+if ! command -v prometheus promtool >/dev/null; then
+  echo "e2e-dist: Prometheus is missing; run apt-get install --no-install-recommends prometheus" >&2
+  exit 1
+fi
 export CGO_ENABLED=0
 helm=$(hack/conda.sh helm)
 python=$(hack/conda.sh project)

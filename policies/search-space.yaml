@@ -322,9 +322,10 @@ spec:
         'spec.startingPoints: %s is set where its condition on %s does not hold; remove the value'
           .format([variables.setInVain[0].child.name, variables.setInVain[0].parent.name])
 
-    # A job is restored from a backup suspended, and may hold points that were tried again.
+    # A job that is restored, which is suspended or marked as a copy, may hold points that were tried again.
     - expression: >-
-        request.operation == 'CREATE' && object.spec.suspend ||
+        request.operation == 'CREATE' && (object.spec.suspend ||
+          object.metadata.?annotations[?'trainer.kubeflow.org/history'] == optional.of(object.metadata.name)) ||
         variables.identities.all(point, variables.identities.exists_one(other, other == point))
       message: "spec.startingPoints: the same point stands twice; remove one"
 

@@ -9,6 +9,10 @@ const (
 
 	// AnnotationStop, set to "true" on a child, stops its trial.
 	AnnotationStop = "trainer.kubeflow.org/stop"
+
+	// AnnotationHistory holds a job's own name once it has trials. The controller sets it, so that a copy
+	// which is created under that name waits for its status, and does not run the search again.
+	AnnotationHistory = "trainer.kubeflow.org/history"
 )
 
 // Environment variables of a trial.
@@ -85,6 +89,8 @@ const (
 	ReasonIncompatibleCRD = "IncompatibleCRD"
 	// ReasonInvalidSpec means that the job has a mistake which admission did not see, such as a rule that does not compile.
 	ReasonInvalidSpec = "InvalidSpec"
+	// ReasonHistoryMissing means that the job is a saved copy of one that had trials, and its status has not been put back.
+	ReasonHistoryMissing = "HistoryMissing"
 )
 
 // ReasonRunning is the reason of the Reconciling condition.

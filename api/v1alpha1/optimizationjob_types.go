@@ -16,6 +16,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:resource:shortName=optjob
 // +kubebuilder:subresource:status
 // +kubebuilder:subresource:scale:specpath=.spec.parallelTrials,statuspath=.status.active,selectorpath=.status.selector
+// +kubebuilder:selectablefield:JSONPath=`.status.state`
 // +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.status.state`
 // +kubebuilder:printcolumn:name="Progress",type=string,JSONPath=`.status.progress`
 // +kubebuilder:printcolumn:name="Active",type=integer,JSONPath=`.status.active`

@@ -101,3 +101,15 @@ func (p *pass) noteHealth() {
 		meta.FindStatusCondition(p.Status.Conditions, api.ConditionTrialsHealthy).Message = p.healthMessage
 	}
 }
+
+// Trouble returns the reason why an unfinished job is blocked or its trials are not healthy, or nothing.
+func Trouble(status *api.OptimizationJobStatus) string {
+	condition := api.ConditionTrialsHealthy
+	if status.State == api.JobBlocked {
+		condition = api.ConditionCreated
+	}
+	if status.State.Finished() || !meta.IsStatusConditionFalse(status.Conditions, condition) {
+		return ""
+	}
+	return meta.FindStatusCondition(status.Conditions, condition).Reason
+}

@@ -77,6 +77,7 @@ type pass struct {
 // Next decides the job's next status and actions. It does not change its input.
 func Next(in Input) Plan {
 	p := newPass(in)
+	p.stopWaitingForHistory()
 	p.Status.StartingPointsTaken = new(p.startingPointsTaken())
 	if p.followEdits() {
 		p.conclude()

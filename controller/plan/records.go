@@ -159,8 +159,9 @@ func (p *pass) requeueRunning() {
 	for _, trial := range p.unfinished() {
 		if tracked := p.tracked[trial.TrainJobName]; tracked.CatchingUp {
 			p.wakeAfter(time.Second)
-		} else if holdsResult := p.invalid && p.Children[trial.TrainJobName].Phase == observed.Succeeded; !tracked.Unread && !holdsResult {
+		} else if holdsResult := p.invalid && p.Children[trial.TrainJobName].Phase == observed.Succeeded; !tracked.Unread && !holdsResult && trial.State == api.TrialRunning {
 			p.requeue(trial)
+			p.noteProgress(trial)
 		}
 	}
 }

@@ -93,10 +93,20 @@ func Breaks(job *api.OptimizationJob, point []api.ParameterAssignment) error {
 	return newPass(Input{Job: job}).breaks(point)
 }
 
-// KeepsConstraints reports whether a trial breaks no rule, by its point or by its metrics.
-func KeepsConstraints(job *api.OptimizationJob, trial *api.Trial) bool {
+// BrokenRules returns a function that lists the rules which a trial breaks, by its point or by its metrics.
+// It compiles them only once.
+func BrokenRules(job *api.OptimizationJob) func(*api.Trial) []string {
 	p := newPass(Input{Job: &api.OptimizationJob{Spec: job.Spec}})
-	return p.breaks(trial.Parameters) == nil && !slices.ContainsFunc(p.excess(trial), func(excess float64) bool { return excess > 0 })
+	return func(trial *api.Trial) (broken []string) {
+		space, _ := p.space()
+		point := space.Respell(PointOf(trial.Parameters))
+		for i, rule := range space.rules {
+			if rule.OnMetrics && rule.Excess(point, numbersOf(trial.Metrics)) > 0 || !rule.OnMetrics && rule.BrokenAt(point) {
+				broken = append(broken, job.Spec.Constraints[i].Rule)
+			}
+		}
+		return broken
+	}
 }
 
 // excludes says why a point may not be tried, if it may not.
@@ -121,14 +131,17 @@ func (p *pass) excess(trial *api.Trial) (excess []float64) {
 	// While the rules do not compile, no trial is judged.
 	space, _ := p.space()
 	for _, rule := range space.rules {
-		if !rule.OnMetrics {
-			continue
+		if rule.OnMetrics {
+			excess = append(excess, rule.Excess(space.Respell(PointOf(trial.Parameters)), numbersOf(trial.Metrics)))
 		}
-		metrics := map[string]float64{}
-		for _, metric := range trial.Metrics {
-			metrics[metric.Name] = observed.ParseValue(metric.Value).Number
-		}
-		excess = append(excess, rule.Excess(space.Respell(PointOf(trial.Parameters)), metrics))
 	}
 	return excess
+}
+
+func numbersOf(metrics []api.Metric) map[string]float64 {
+	numbers := map[string]float64{}
+	for _, metric := range metrics {
+		numbers[metric.Name] = observed.ParseValue(metric.Value).Number
+	}
+	return numbers
 }

@@ -59,6 +59,7 @@ rules:
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - trainer.kubeflow.org

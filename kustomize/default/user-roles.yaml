@@ -4,6 +4,7 @@ metadata:
   name: optjob-view
   labels:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
+    rbac.authorization.kubeflow.org/aggregate-to-kubeflow-view: "true"
 rules:
   - apiGroups: [trainer.kubeflow.org]
     resources: [optimizationjobs]
@@ -20,6 +21,7 @@ metadata:
   labels:
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
+    rbac.authorization.kubeflow.org/aggregate-to-kubeflow-edit: "true"
 rules:
   - apiGroups: [trainer.kubeflow.org]
     resources: [optimizationjobs]

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
@@ -86,6 +88,22 @@ func (c *Browser) Take(t testing.TB) (requests, problems []string) {
 func (c *Browser) Open(t testing.TB, address string) {
 	t.Helper()
 	must(t, chromedp.Do(c.tab, chromedp.Navigate(address)))
+}
+
+// Resize gives the page a width in pixels.
+func (c *Browser) Resize(t testing.TB, width int64) {
+	t.Helper()
+	must(t, chromedp.Do(c.tab, chromedp.EmulateViewport(width, 900)))
+}
+
+// Prefer sets the system's theme, as pages see it, to light or dark.
+func (c *Browser) Prefer(t testing.TB, theme string) {
+	t.Helper()
+	must(t, chromedp.Do(c.tab, chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}
+		_, err := cdp.Call(ctx, target, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+		return err
+	})))
 }
 
 // Evaluate returns the value of a script, in which all(selector) lists elements.

@@ -52,7 +52,9 @@ func TestDist(t *testing.T) {
 
 var _ = BeforeSuite(func() {
 	run("ctr", "images", "tag", "docker.io/library/optjob-controller:dev", "docker.io/library/"+image())
-	run("kubectl", "create", "--filename", *prometheus+"/example/prometheus-operator-crd/monitoring.coreos.com_servicemonitors.yaml")
+	for _, kind := range []string{"servicemonitors", "prometheusrules"} {
+		run("kubectl", "create", "--filename", *prometheus+"/example/prometheus-operator-crd/monitoring.coreos.com_"+kind+".yaml")
+	}
 })
 
 // The throwaway node ends with the suite, so this is the only look at it that a failure gets.

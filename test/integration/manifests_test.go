@@ -244,7 +244,14 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 				}
 			}
 		}
-		for role, writes := range map[string]bool{"view": false, "edit": true, "admin": true} {
+		for _, name := range []string{"kubeflow-view", "kubeflow-edit"} {
+			role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: name}, AggregationRule: &rbacv1.AggregationRule{
+				ClusterRoleSelectors: []metav1.LabelSelector{{MatchLabels: map[string]string{"rbac.authorization.kubeflow.org/aggregate-to-" + name: "true"}}},
+			}}
+			Expect(own.Create(ctx, role)).To(Succeed())
+			DeferCleanup(own.Delete, ctx, role)
+		}
+		for role, writes := range map[string]bool{"view": false, "edit": true, "admin": true, "kubeflow-view": false, "kubeflow-edit": true} {
 			bind(role, role)
 			for request, want := range map[string]bool{
 				"watch": true, "create": writes, "patch": writes, "delete": writes,
@@ -259,8 +266,8 @@ var _ = Describe("The manifests", Ordered, ContinueOnFailure, func() {
 		dir := overlay(manualBlock("overlay-moved"))
 		objects := render(dir)
 		monitor := objects[slices.IndexFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == "ServiceMonitor" })]
-		// The API server here lacks the ServiceMonitor's CRD.
-		dir = overlay(manualBlock("overlay-moved") + "patches: [{target: {kind: ServiceMonitor}, patch: '{$patch: delete, kind: Any, metadata: {name: any}}'}]")
+		// The API server here lacks the Prometheus Operator's CRDs.
+		dir = overlay(manualBlock("overlay-moved") + "patches: [{target: {group: monitoring.coreos.com}, patch: '{$patch: delete, kind: Any, metadata: {name: any}}'}]")
 		quietly("apply", "--server-side", "--kustomize", dir)
 		Expect(quietly("diff", "--server-side", "--kustomize", dir)).To(BeEmpty())
 		Expect(own.kubectl("kustomize", dir)).NotTo(ContainSubstring(home))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
 	"github.com/onsi/gomega/gexec"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/optjob/optjob/test/chromium"
 )
@@ -27,14 +30,17 @@ var _ = Describe("kubectl optjob ui", Ordered, ContinueOnFailure, func() {
 	})
 
 	var server *gexec.Session
-	var address string
+	var address, token string
 	serve := func(args ...string) {
 		GinkgoHelper()
 		server = startKubectl(dir, append([]string{"optjob", "ui"}, args...)...)
-		Eventually(server).Should(gbytes.Say(`Open http://127\.0\.0\.1:\d+ `))
-		address = regexp.MustCompile(`http://\S+`).FindString(string(server.Out.Contents()))
+		Eventually(server).Should(gbytes.Say(`Open http://127\.0\.0\.1:\d+/\?token=\w{26} `))
+		address, token, _ = strings.Cut(regexp.MustCompile(`http://\S+`).FindString(string(server.Out.Contents())), "/?token=")
 	}
-	open := func(path string) { browser.Open(GinkgoTB(), address+path) }
+	open := func(path string) {
+		browser.Open(GinkgoTB(), address+"/?token="+token)
+		browser.Open(GinkgoTB(), address+path)
+	}
 	value := func(script string) func() (string, error) {
 		return func() (string, error) { return chromium.Try[string](browser, script) }
 	}
@@ -53,7 +59,7 @@ var _ = Describe("kubectl optjob ui", Ordered, ContinueOnFailure, func() {
 		browser.Mouse(GinkgoTB(), fmt.Sprintf("all(%q)[0]", selector), "mousePressed", "mouseReleased")
 	}
 	// curves gives each line's trial index, and its number of points.
-	curves := value(`all(".curves .curve").map(p => p.dataset.trial.split("-").at(-1) + ":" + p.getAttribute("d").split("L").length).sort().join(" ")`)
+	curves := value(`all(".curves svg:not(.narrow) .curve").map(p => p.dataset.trial.split("-").at(-1) + ":" + p.getAttribute("d").split("L").length).sort().join(" ")`)
 	rowOf := func(index int) string { return fmt.Sprintf("tr[data-trial$='-%d']", index) }
 	watchRequests := func() {
 		browser.Open(GinkgoTB(), "about:blank")
@@ -187,20 +193,22 @@ var _ = Describe("kubectl optjob ui", Ordered, ContinueOnFailure, func() {
 		click("#compare button")
 		Eventually(texts("#sides tbody tr")).Should(ContainElement(BeElementOf("loss17", "loss71")))
 		Expect(texts("#sides mark")()).To(Equal([]string{"1"}))
-		Expect(texts(".race .end")()).To(HaveLen(2))
+		Expect(texts(".race svg:not(.narrow) .end")()).To(HaveLen(2))
 
 		Expect(k8s.Delete(ctx, &second.OptimizationJob)).To(Succeed())
 		shows("#notice", `There is no OptimizationJob "search" in namespace "`+second.Namespace+`".`)
 	})
 
-	It("answers only GET, only to its own name, and refuses a port in use", func() {
+	It("answers only GET, only to its own name and token, and refuses a port in use", func() {
 		newJob().create()
 		serve("-n", namespace)
 		port := address[strings.LastIndex(address, ":")+1:]
+		cookie := token
 		ask := func(method, host, path string) string {
 			request, err := http.NewRequestWithContext(ctx, method, address+path, nil)
 			Expect(err).NotTo(HaveOccurred())
 			request.Host = host
+			request.AddCookie(&http.Cookie{Name: "optjob-ui-" + port, Value: cookie})
 			response, err := http.DefaultClient.Do(request)
 			Expect(err).NotTo(HaveOccurred())
 			defer response.Body.Close()
@@ -226,6 +234,12 @@ var _ = Describe("kubectl optjob ui", Ordered, ContinueOnFailure, func() {
 		} {
 			Expect(ask("GET", "localhost", path)).To(HavePrefix(want), path)
 		}
+		for _, cookie = range []string{"", "guess", token[1:]} {
+			for _, path := range []string{"/", "/?token=", "/?token=guess", search, search + "/trials/0/log", search + "/curves"} {
+				Expect(ask("GET", "localhost", path)).To(Equal("403 false"), path)
+			}
+		}
+		Expect(ask("GET", "localhost", "/?token="+token)).To(Equal("200 true"))
 
 		second := startKubectl(dir, "optjob", "ui", "--port", port)
 		Eventually(second).Should(gexec.Exit(2))
@@ -252,7 +266,7 @@ var _ = Describe("kubectl optjob ui", Ordered, ContinueOnFailure, func() {
 		shows("#caveats", "Trial 0: You have no right to read the log.")
 		grant("get", "jobs,pods/log")
 		grant("list", "pods")
-		Eventually(value(`String(all(".curves .end").length)`)).Should(Equal("1"))
+		Eventually(value(`String(all(".curves svg:not(.narrow) .end").length)`)).Should(Equal("1"))
 	})
 
 	It("says when the cluster or the command is gone, and goes on when it is back", func() {
@@ -274,7 +288,59 @@ var _ = Describe("kubectl optjob ui", Ordered, ContinueOnFailure, func() {
 		shows("#notice", "kubectl optjob ui has stopped.")
 		newJob().named("later").create()
 		serve("-n", namespace, "--port", address[strings.LastIndex(address, ":")+1:])
+		shows("#notice", "Open the address that kubectl optjob ui has printed")
+		Expect(value(`fetch("/?token=` + token + `").then(() => "")`)()).To(BeEmpty())
 		shows("#trials", "later")
 		Expect(texts("#notice")()).To(Equal([]string{""}))
+	})
+
+	It("reads the kubeconfig again when the cluster has moved, and keeps to its context", func() {
+		newJob().create()
+		path := k8s.writeKubeconfig(GinkgoT().TempDir())
+		config, err := clientcmd.LoadFromFile(path)
+		Expect(err).NotTo(HaveOccurred())
+		cluster := config.Clusters[config.Contexts[config.CurrentContext].Cluster]
+		former := httptest.NewServer(nil)
+		former.Close()
+		present := cluster.Server
+		cluster.Server = "https://" + former.Listener.Addr().String()
+		Expect(clientcmd.WriteToFile(*config, path)).To(Succeed())
+		serve("--kubeconfig", path, "--context", "")
+		open("/")
+		shows("#notice", "Cannot reach the cluster at "+cluster.Server)
+
+		cluster.Server, config.CurrentContext = present, "another"
+		Expect(clientcmd.WriteToFile(*config, path)).To(Succeed())
+		shows("#trials", "search")
+	})
+
+	It("draws curves by the steps that are printed, and shows a value on pointing", func() {
+		j := newJob().grid(choices("x", "1", "5", "10")).trials(3, 3).
+			running(`x=$KUBEFLOW_TRAINER_OPT_x; for step in $(seq 0 $x 20); do echo "step=$step loss=$((40 - step)).123456789"; done`).create()
+		Expect(j.ending()).To(HavePrefix("Complete/"))
+		serve("-n", namespace)
+		open("/searches/" + namespace + "/search/compare?of=0&of=1&of=2")
+		Eventually(curves).Should(Equal("0:21 1:5 2:3"))
+		Expect(value(`String(new Set(all(".curves svg:not(.narrow) .curve").map(p => JSON.stringify(p.getBoundingClientRect()))).size)`)()).To(Equal("1"))
+		browser.Mouse(GinkgoTB(), `all(".curves .curve")[0]`, "mouseMoved")
+		Expect(texts("#tip:not([hidden]) > *")()).To(HaveExactElements("", HavePrefix("search-"), "step", "10", "loss", "30.1235"))
+	})
+
+	It("names a failed init container and a killed trial, and shows the init container's log", func() {
+		j := newJob().trials(2, 2).running(`echo loss=1; kill -KILL $$$$`).with(func(s *jobSpec) { s.MaxFailedTrials = new(int32(2)) })
+		j.Spec.JobTemplate.Spec.BackoffLimit = new(int32(0))
+		j.pod().InitContainers = []corev1.Container{{Name: "fetch", Image: "unused", Command: shell(`[ $OPTJOB_TRIAL_INDEX = 1 ] || { echo no such bucket; exit 2; }`)}}
+		Expect(j.create().ending()).To(HavePrefix("Failed/"))
+		Expect(j.Status.Trials).To(HaveExactElements(
+			HaveField("Message", "init container fetch: no such bucket"), HaveField("Message", "container main was killed by SIGKILL")))
+		serve("-n", namespace)
+		open("/searches/" + namespace + "/search/trials/0")
+		shows("#log", "Init container fetch has failed. This is its log.")
+		shows("#lines", "no such bucket")
+
+		logs := startKubectl(dir, "optjob", "logs", "search", "0", "-n", namespace)
+		Eventually(logs).Should(gexec.Exit(0))
+		Expect(string(logs.Out.Contents())).To(Equal("no such bucket\n"))
+		Expect(logs.Err).To(gbytes.Say("init container fetch has failed"))
 	})
 })

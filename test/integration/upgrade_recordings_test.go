@@ -99,7 +99,7 @@ searchAlgorithm: {grid: {}}
 parameters:
   - {name: x, argument: --size, searchSpace: {categorical: {type: JSON, choices: ["[1, 2]", "null"]}}}
   - {name: y, searchSpace: {categorical: {type: String, choices: [a]}}}
-numTrials: 2`, `echo "loss=$#"`)
+numTrials: 2`, `set -- "$@"; echo "loss=$#"`)
 		j.pod().Containers[0].Args = []string{"sh", "$(OPTJOB_ARGUMENTS)"}
 		return j.create().endsAs("Complete/MaxTrialsReached")
 	},
@@ -367,6 +367,13 @@ maxTrialsWithoutImprovement: 3`, `[ $i != 2 ] || hold; echo "loss=$x latency=$((
 		return j.endsAs("Complete/NoImprovement").reaches("Succeeded/ConstraintViolated Succeeded EarlyStopped/StoppedByUser Succeeded Succeeded")
 	},
 
+	"blocked-history-missing": func() client.Object {
+		j := portableJob(`
+parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]`, `echo "loss=$x"`)
+		j.Annotations = map[string]string{v1alpha1.AnnotationHistory: j.Name}
+		Eventually(j.create().conditions).Should(ContainElement("Created=False/HistoryMissing"))
+		return j
+	},
 	"complete-gpu-hours": func() client.Object {
 		j := portableJob(`
 parameters: [{name: x, searchSpace: {uniform: {min: "0", max: "1"}}}]

@@ -35,6 +35,10 @@ var _ = Describe("After an upgrade", Ordered, ContinueOnFailure, func() {
 			before := j.DeepCopy()
 			ending := "Complete/MaxTrialsReached"
 
+			if f.name == "blocked-history-missing" {
+				By("starting afresh once its mark is removed")
+				k8s.kubectl("annotate", "optjob", j.Name, "--namespace", j.Namespace, v1alpha1.AnnotationHistory+"-")
+			}
 			if state := before.Status.State; state.Finished() || state == v1alpha1.JobSuspended || *before.Spec.ParallelTrials == 0 {
 				By("staying as it is")
 				j.revisit()

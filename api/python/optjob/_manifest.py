@@ -39,6 +39,8 @@ def to_yaml(job: api.OptimizationJob, code: dict[str, str] | None) -> str:
     meta = job.metadata
     annotations = dict(meta.annotations or {})
     annotations.pop("kubectl.kubernetes.io/last-applied-configuration", None)
+    # With the controller's mark, the new job would wait for the history of this one.
+    annotations.pop("trainer.kubeflow.org/history", None)
     metadata = {
         # kubectl apply needs a name.
         "name": meta.name or (meta.generate_name or "").rstrip("-"),

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # A watch is renewed this often, so that a connection which has died in silence is noticed.
 _WATCH_SECONDS = 30
+_LASTING_BLOCKS = ("InvalidSpec", "MetricAmbiguous", "HistoryMissing")
 _MAX_PAUSE_SECONDS = 5
 
 
@@ -165,7 +166,7 @@ class Search:
 
     def _failure(self) -> api.Condition | None:
         for c in self.job.status and self.job.status.conditions or []:
-            mistaken = c.type == "Created" and c.reason in ("InvalidSpec", "MetricAmbiguous")
+            mistaken = c.type == "Created" and c.reason in _LASTING_BLOCKS
             if (c.type, c.status) == ("Failed", "True") or mistaken:
                 return c
         return None

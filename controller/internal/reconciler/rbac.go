@@ -1,11 +1,11 @@
 package reconciler
 
-// The controller never writes a job's spec. It needs the finalizers subresource
+// The controller patches a job only to set its one annotation. It needs the finalizers subresource
 // only to block its owner's deletion under OwnerReferencesPermissionEnforcement,
 // and JobSets only to follow a pod's owners up to its TrainJob. Events and
 // Kueue's Workloads say why a trial waits.
 
-// +kubebuilder:rbac:groups=trainer.kubeflow.org,resources=optimizationjobs,verbs=get;list;watch
+// +kubebuilder:rbac:groups=trainer.kubeflow.org,resources=optimizationjobs,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=trainer.kubeflow.org,resources=optimizationjobs/status,verbs=patch
 // +kubebuilder:rbac:groups=trainer.kubeflow.org,resources=optimizationjobs/finalizers,verbs=update
 // +kubebuilder:rbac:groups=trainer.kubeflow.org,resources=trainjobs,verbs=get;list;watch;create;delete

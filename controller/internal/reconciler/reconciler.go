@@ -61,7 +61,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 	if err != nil || job.DeletionTimestamp != nil || ptr.Deref(job.Spec.ManagedBy, api.ControllerName) != api.ControllerName {
-		r.Telemetry.jobIs(request.NamespacedName, "")
+		r.Telemetry.jobIs(request.NamespacedName, &api.OptimizationJobStatus{})
 		r.Tracker.Forget(request.NamespacedName)
 		r.large.small.Delete(request.NamespacedName)
 		return reconcile.Result{}, nil
@@ -71,7 +71,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if trouble, ok := errors.AsType[*trouble](err); ok {
 		err = r.report(ctx, job, trouble)
 	}
-	r.Telemetry.jobIs(request.NamespacedName, job.Status.State)
+	r.Telemetry.jobIs(request.NamespacedName, &job.Status)
 	switch {
 	case apierrors.IsConflict(err):
 		log.FromContext(ctx).V(1).Info("The job changed during the pass", "error", err)
@@ -91,7 +91,14 @@ func (r *Reconciler) pass(ctx context.Context, job *api.OptimizationJob) (_ time
 	}
 	defer func() { err = adviseGranting(kind, err) }()
 	if plan.FinishedByTrainer(job) {
-		return 0, r.commit(ctx, job, plan.Acknowledge(job))
+		if err := r.commit(ctx, job, plan.Acknowledge(job)); err != nil {
+			return 0, err
+		}
+		return r.mark(ctx, job), nil
+	}
+	if plan.LacksHistory(job) {
+		next := plan.AwaitHistory(job, time.Now())
+		return next.WakeAfter, r.commit(ctx, job, next)
 	}
 	var cached []client.Object
 	if err = checkResource(r.Client.RESTMapper(), kind); err == nil {
@@ -128,6 +135,8 @@ func (r *Reconciler) pass(ctx context.Context, job *api.OptimizationJob) (_ time
 		return 0, err
 	}
 	r.Tracker.Keep(ctx, job, next.Status.Trials)
+	r.Telemetry.used(client.ObjectKeyFromObject(job), next.Status.Trials)
+	lookAgain = tracker.Soonest(lookAgain, r.mark(ctx, job))
 
 	// A child that cannot be deleted does not keep others from being created.
 	deleteErr := r.delete(ctx, children, next.Delete)

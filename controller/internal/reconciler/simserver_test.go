@@ -160,6 +160,24 @@ func (s *simulation) act() {
 	s.acting = true
 }
 
+// Patch marks the job.
+func (s server) Patch(_ context.Context, into client.Object, patch client.Patch, _ ...client.PatchOption) error {
+	var patched metav1.PartialObjectMetadata
+	data, err := patch.Data(into)
+	if err := errors.Join(err, json.Unmarshal(data, &patched)); err != nil {
+		return err
+	}
+	return s.call("mark "+patched.ResourceVersion, true, func() error {
+		if patched.ResourceVersion != s.job.ResourceVersion {
+			return apierrors.NewConflict(resources, s.job.Name, errFault)
+		}
+		s.job.Annotations = labels.Merge(s.job.Annotations, patched.Annotations)
+		s.bump(s.job)
+		s.job.DeepCopyInto(into.(*api.OptimizationJob))
+		return nil
+	})
+}
+
 func (s server) Status() client.SubResourceWriter { return statusWriter{simulation: s.simulation} }
 
 type statusWriter struct {

@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +23,9 @@ const lastLines = 200
 
 const oomKilled = "OOMKilled"
 
+// signals are those that end a program without a word, by the exit codes that they give.
+var signals = map[int32]string{exitKilled: "SIGKILL", exitTerminated: "SIGTERM", 128 + 7: "SIGBUS", 128 + 11: "SIGSEGV"}
+
 // failure is the first thing that went wrong in an attempt's pods. The zero value is none.
 type failure struct {
 	observed.Failure
@@ -29,6 +34,8 @@ type failure struct {
 	// container, if set, has a log that may say more. previous says that it has been restarted since.
 	container string
 	previous  bool
+	// prefix goes before any words of the container's own.
+	prefix string
 	// reading is true until that log has been read.
 	reading bool
 }
@@ -50,8 +57,11 @@ func (e *entry) noteFailure(p *pod, before *corev1.Pod) {
 		go func() {
 			words := e.tracker.lastWords(e.life, client.ObjectKey{Namespace: e.job.key.Namespace, Name: found.pod}, found.container, found.previous)
 			e.update(func() {
-				if e.failure == found {
-					e.failure.Message, e.failure.reading = cmp.Or(words, found.Message), false
+				if e.failure != found {
+					return
+				}
+				if e.failure.reading = false; words != "" {
+					e.failure.Message = found.prefix + words
 				}
 			})
 		}()
@@ -77,14 +87,25 @@ func failureOf(pod *corev1.Pod) (first failure) {
 			continue
 		}
 		first = failure{Failure: observed.Failure{ExitCode: exit.ExitCode}, pod: pod.Name, began: exit.StartedAt.Time, ended: cmp.Or(exit.FinishedAt.Time, created)}
-		switch words := lastWords(strings.NewReader(exit.Message)); {
+		who := "container " + container.Name
+		if slices.ContainsFunc(pod.Status.InitContainerStatuses, func(c corev1.ContainerStatus) bool { return c.Name == container.Name }) {
+			who = "init " + who
+			first.prefix = who + ": "
+		}
+		words := lastWords(strings.NewReader(exit.Message))
+		switch mayBeMetrics := strings.Contains(words, "=") || json.Valid([]byte(exit.Message)); {
 		case exit.Reason == oomKilled:
-			first.Message = fmt.Sprintf("OOMKilled: container %s ran out of memory", container.Name)
-		case words != "" && !strings.Contains(words, "="):
-			first.Message = words
+			first.Message = "OOMKilled: " + who + " ran out of memory"
+		case words != "" && !mayBeMetrics:
+			first.Message = first.prefix + words
+		// What it printed last has nothing to do with that.
+		case signals[exit.ExitCode] != "":
+			first.Message = who + " was killed by " + signals[exit.ExitCode]
 		default:
-			// A termination message with an equals sign may hold only metrics.
-			first.Message, first.container = cmp.Or(words, fmt.Sprintf("container %s exited with code %d", container.Name, exit.ExitCode)), container.Name
+			first.Message, first.container = fmt.Sprintf("%s exited with code %d", who, exit.ExitCode), container.Name
+			if strings.Contains(words, "=") {
+				first.Message = first.prefix + words
+			}
 			first.previous = exit != container.State.Terminated
 		}
 	}

@@ -31,11 +31,13 @@ func TestFailureOf(t *testing.T) {
 	const killed = `containerStatuses: [{name: c, state: {terminated: {exitCode: 137}}}]`
 	const deleted = `metadata: {deletionTimestamp: "2030-01-01T00:00:00Z"}, `
 	for pod, want := range map[string]string{
-		`status: {` + killed + `}`:           "container c exited with code 137",
+		`status: {` + killed + `}`:           "container c was killed by SIGKILL",
 		deleted + `status: {` + killed + `}`: "",
 		deleted + `status: {containerStatuses: [{name: c, state: {terminated: {exitCode: 143}}, lastState: {terminated: {exitCode: 2}}}]}`: "container c exited with code 2",
 		`status: {containerStatuses: [{name: c, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]}`:                                "OOMKilled: container c ran out of memory",
-		`status: {initContainerStatuses: [{name: i, state: {terminated: {exitCode: 1, message: "no data\n"}}}]}`:                           "no data",
+		`status: {initContainerStatuses: [{name: i, state: {terminated: {exitCode: 1, message: "no data\n"}}}]}`:                           "init container i: no data",
+		`status: {containerStatuses: [{name: c, state: {terminated: {exitCode: 1, message: '{"loss": 1}'}}}]}`:                             "container c exited with code 1",
+		`status: {containerStatuses: [{name: c, state: {terminated: {exitCode: 139, message: loss=1}}}]}`:                                  "container c was killed by SIGSEGV",
 		`status: {containerStatuses: [{name: c, state: {terminated: {exitCode: 0}}}]}`:                                                     "",
 		`status: {phase: Failed, reason: Evicted, message: Usage exceeds the limit., ` + killed + `}`:                                      "Evicted: Usage exceeds the limit.",
 		`status: {phase: Failed, reason: DeadlineExceeded, ` + killed + `}`:                                                                "DeadlineExceeded",

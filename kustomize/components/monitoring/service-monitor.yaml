@@ -10,6 +10,8 @@ spec:
   endpoints:
     - port: https
       scheme: https
+      # Otherwise the controller's own namespace would replace that of a job.
+      honorLabels: true
       authorization:
         credentials: {name: optjob-metrics-scraper, key: token}
       # The controller signs its own certificate each time it starts.

@@ -5,6 +5,7 @@ metadata:
   name: optjob-quota-view
   labels:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
+    rbac.authorization.kubeflow.org/aggregate-to-kubeflow-view: "true"
 rules:
   - apiGroups: [trainer.kubeflow.org]
     resources: [optimizationpolicies]

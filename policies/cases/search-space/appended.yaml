@@ -51,6 +51,23 @@ base: job
 patch: {spec: {suspend: true, startingPoints: [{parameters: [{name: lr, value: "0.01"}]}, {parameters: [{name: lr, value: "0.01"}]}]}}
 expect: {verdict: admit}
 ---
+name: a marked copy with a repeated point need not be suspended
+base: job
+patch:
+  metadata: {name: tune, annotations: {trainer.kubeflow.org/history: tune}}
+  spec: {startingPoints: [{parameters: [{name: lr, value: "0.01"}]}, {parameters: [{name: lr, value: "0.01"}]}]}
+expect: {verdict: admit}
+---
+name: a copy under another name is a new search, which cannot repeat a point
+base: job
+patch:
+  metadata: {name: other, annotations: {trainer.kubeflow.org/history: tune}}
+  spec: {startingPoints: [{parameters: [{name: lr, value: "0.01"}]}, {parameters: [{name: lr, value: "0.01"}]}]}
+expect:
+  verdict: deny
+  field: spec.startingPoints
+  message: the same point stands twice
+---
 name: more values than can be checked at once
 base: job
 patch:

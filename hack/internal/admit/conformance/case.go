@@ -89,7 +89,7 @@ func (c *Case) usesInstalledCRD() bool {
 
 func (c *Case) needsQuota() bool {
 	isQuota := func(object *unstructured.Unstructured) bool { return kindOf(object) == quotaKind }
-	return isQuota(c.base) || slices.ContainsFunc(c.parameters, isQuota)
+	return isQuota(c.base) || c.usesInstalledCRD() && c.base.GetName() == "optimizationpolicies."+quotaKind.Group || slices.ContainsFunc(c.parameters, isQuota)
 }
 
 // objects applies the case's patches to base. A create has no old object, and a delete no new one.

@@ -69,6 +69,7 @@ A file may have 100,000 rows. Of more than 200 results, it keeps the best 100 an
 		for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"} {
 			unstructured.RemoveNestedField(written.Object, "metadata", field)
 		}
+		unstructured.RemoveNestedField(written.Object, "metadata", "annotations", api.AnnotationHistory)
 		job, err := admitted(cmd, streams, written)
 		if err != nil {
 			return err

@@ -23,7 +23,7 @@ func newLogsCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		Use:   "logs NAME [TRIAL]",
 		Short: "Print the log of the best trial, or of another",
 		Long: `Logs prints the log from which a trial's metrics are read. TRIAL is a name or an index, and by default the best trial.
-The log always comes from the cluster, even if the job comes from a file.`,
+If an init container has failed, it prints the log of that. The log always comes from the cluster, even if the job comes from a file.`,
 		Example: `  kubectl optjob logs bert
   kubectl optjob logs bert 17 --follow`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -43,6 +43,11 @@ The log always comes from the cluster, even if the job comes from a file.`,
 				options.TailLines = &tail
 			}
 			log, err := cluster.Log(cmd.Context(), t.job, trial, options)
+			if failed, ok := errors.AsType[*source.InitFailedError](err); ok {
+				fmt.Fprintf(streams.ErrOut, "The trial did not start, because %v. This is its log.\n", failed)
+				options.Container = failed.Container
+				log, err = cluster.Log(cmd.Context(), t.job, trial, options)
+			}
 			if err != nil {
 				return cluster.Explain(err)
 			}

@@ -78,6 +78,7 @@ func newRootCommand(streams genericiooptions.IOStreams) *cobra.Command {
 		newRetryCommand(streams),
 		newStopCommand(streams),
 		newContinueCommand(streams),
+		newRestoreCommand(streams),
 		newPreviewCommand(streams),
 		newMetricsCommand(streams),
 		newCheckCommand(streams),

@@ -52,7 +52,11 @@ func (t *target) attachLive(cmd *cobra.Command) *cobra.Command {
 
 // addConnectionFlags adds all of kubectl's, and shows the common ones in the help.
 func addConnectionFlags(cmd *cobra.Command) *genericclioptions.ConfigFlags {
-	connection, flags := genericclioptions.NewConfigFlags(true), pflag.NewFlagSet("", pflag.ContinueOnError)
+	return addFlagsOf(genericclioptions.NewConfigFlags(true), cmd)
+}
+
+func addFlagsOf(connection *genericclioptions.ConfigFlags, cmd *cobra.Command) *genericclioptions.ConfigFlags {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	connection.AddFlags(flags)
 	flags.VisitAll(func(flag *pflag.Flag) {
 		flag.Hidden = !slices.Contains([]string{"namespace", "context", "kubeconfig"}, flag.Name)

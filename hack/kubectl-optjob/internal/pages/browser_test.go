@@ -28,11 +28,15 @@ func TestInBrowser(t *testing.T) {
 			job := jobs[name]()
 			open(t, c, job)
 			checkCharts(t, c, job)
-			if faults := chromium.Evaluate[[]string](t, c, layoutFaults); len(faults) > 0 {
-				t.Errorf("%d faults of layout: %q", len(faults), faults[:min(8, len(faults))])
+			for _, width := range []int64{390, 1200} {
+				c.Resize(t, width)
+				if faults := chromium.Evaluate[[]string](t, c, layoutFaults); len(faults) > 0 {
+					t.Errorf("%d faults of layout at %d px: %q", len(faults), width, faults[:min(8, len(faults))])
+				}
 			}
 		})
 	}
+	t.Run("the dark theme", func(t *testing.T) { checkDarkTheme(t, c) })
 	t.Run("sorting", func(t *testing.T) { checkSorting(t, c) })
 	t.Run("text stays text", func(t *testing.T) { checkText(t, c) })
 	t.Run("the policy blocks requests", func(t *testing.T) { checkPolicy(t, c) })
@@ -115,6 +119,8 @@ const layoutFaults = `
 	const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
 	for (const svg of all("figure svg")) {
 		const frame = svg.getBoundingClientRect(), labels = [];
+		if (frame.width === 0) continue;
+		if (innerWidth < 400 && (frame.right > root.clientWidth || frame.width < 0.9 * svg.viewBox.baseVal.width)) faults.push("not whole or too small: " + svg.parentNode.className);
 		for (const shape of svg.children) {
 			const box = shape.getBoundingClientRect(), name = svg.parentNode.className + ": " + shape.outerHTML;
 			if (box.left < frame.left - 2 || box.right > frame.right + 2 || box.top < frame.top - 2 || box.bottom > frame.bottom + 2) faults.push("cut off in " + name);
@@ -123,7 +129,25 @@ const layoutFaults = `
 			labels.push(box);
 		}
 	}
+	for (const number of all("dd, td.n").filter(e => /^[-\d.e+]{2,20}$/.test(e.textContent))) {
+		const text = document.createRange();
+		text.selectNodeContents(number);
+		if (text.getClientRects().length > 1) faults.push("broken number " + number.textContent);
+	}
 	faults`
+
+func checkDarkTheme(t *testing.T, c *chromium.Browser) {
+	open(t, c, jobs["five"]())
+	defer c.Prefer(t, "light")
+	for theme, want := range map[string][]bool{"light": {true, true, false, false}, "dark": {false, false, true, true}} {
+		c.Prefer(t, theme)
+		bright := chromium.Evaluate[[]bool](t, c, `const style = selector => getComputedStyle(all(selector)[0]);
+			[style("body").backgroundColor, style("th").backgroundColor, style("td").color, style("svg .title").fill].map(rgb => rgb.match(/\d+/)[0] > 128)`)
+		if !slices.Equal(bright, want) {
+			t.Errorf("%s: the page, a heading, a cell's text and a chart's are bright: %v", theme, bright)
+		}
+	}
+}
 
 func checkSorting(t *testing.T, c *chromium.Browser) {
 	open(t, c, jobs["running"]())
@@ -164,7 +188,7 @@ func checkSorting(t *testing.T, c *chromium.Browser) {
 
 func checkText(t *testing.T, c *chromium.Browser) {
 	open(t, c, jobs["markup"]())
-	c.Mouse(t, `all(".pareto .best").at(-1)`, "mouseMoved")
+	c.Mouse(t, `all(".pareto svg:not(.narrow) .best").at(-1)`, "mouseMoved")
 	for selector, texts := range map[string][]string{
 		"title": {"job"}, "header": {"job", "namespace", "message"},
 		"#winner":            {"metric", "goal", "name", "choice", "child", "output", "value"},

@@ -38,9 +38,9 @@ type line struct {
 
 func seriesClass(i int) string { return fmt.Sprint("series", i) }
 
-func seriesEntry(i int, label string) legendEntry {
+func seriesEntry(i int, label string, glyph chart.Glyph) legendEntry {
 	f := chart.New(18, 12)
-	f.Mark(chart.Ink{Class: "end " + seriesClass(i)}, chart.Point{X: 0.5, Y: 0.5}, chart.Dot, 4)
+	f.Mark(chart.Ink{Class: "end " + seriesClass(i)}, chart.Point{X: 0.5, Y: 0.5}, glyph, 4)
 	return legendEntry{label, f.Draw()}
 }
 
@@ -52,7 +52,7 @@ func compare(t table) comparison {
 	for i := 1; i < len(t.Columns); i++ {
 		l := line{Name: t.Columns[i].Name}
 		for _, r := range t.Rows {
-			l.Cells, l.Differs = append(l.Cells, r.Cells[i]), l.Differs || r.Cells[i].Text != t.Rows[0].Cells[i].Text
+			l.Cells, l.Differs = append(l.Cells, r.Cells[i]), l.Differs || r.Cells[i].whole() != t.Rows[0].Cells[i].whole()
 		}
 		c.Lines = append(c.Lines, l)
 	}
@@ -68,13 +68,13 @@ func (c comparison) markBest(o objective, counts func(column int) bool) {
 	cells := c.Lines[at].Cells
 	var values []float64
 	for i, cell := range cells {
-		if value := number(cell.Text); counts(i) && !math.IsNaN(value) {
+		if value := number(cell.whole()); counts(i) && !math.IsNaN(value) {
 			values = append(values, value)
 		}
 	}
 	o.sortBestFirst(values)
 	for i := range cells {
-		cells[i].Leads = len(values) > 1 && counts(i) && number(cells[i].Text) == values[0]
+		cells[i].Leads = len(values) > 0 && counts(i) && number(cells[i].whole()) == values[0]
 	}
 }
 
@@ -107,14 +107,23 @@ func (site Site) CompareSearches(w io.Writer, jobs []*api.OptimizationJob) error
 	for _, job := range jobs {
 		metrics, parameters = distinct(metrics, job.Spec.MetricNames()), distinct(parameters, job.Spec.ParameterNames())
 	}
-	addColumn(&t, "Best trial", studies, func(s *study) cell {
+	heading := "Best trial"
+	if slices.ContainsFunc(studies, func(s *study) bool { return len(s.objectives) > 1 }) {
+		heading += " by the first objective"
+	}
+	for _, name := range metrics {
+		addColumn(&t, name, studies, func(s *study) cell {
+			if i := slices.IndexFunc(s.objectives, func(o objective) bool { return o.Metric == name }); i >= 0 {
+				return s.bestCell(s.objectives[i])
+			}
+			return s.metricCell(s.result(), name)
+		})
+	}
+	addColumn(&t, heading, studies, func(s *study) cell {
 		return cell{Text: s.result().TrainJobName, Link: s.pathOf(trial{Trial: *s.result()})}
 	})
-	for _, name := range metrics {
-		addColumn(&t, name, studies, func(s *study) cell { return cellOf(s.result().Metric(name)) })
-	}
 	for _, name := range parameters {
-		addColumn(&t, name, studies, func(s *study) cell { return cellOf(s.result().Parameter(name)) })
+		addColumn(&t, name, studies, func(s *study) cell { return s.parameterCell(s.result(), name) })
 	}
 	c := compare(t)
 	var drawn []objective
@@ -123,7 +132,7 @@ func (site Site) CompareSearches(w io.Writer, jobs []*api.OptimizationJob) error
 		if site.Namespace == "" {
 			name = s.id()
 		}
-		c.Legend = append(c.Legend, seriesEntry(i, name))
+		c.Legend = append(c.Legend, seriesEntry(i, name, chart.Dot))
 		for _, o := range s.objectives {
 			if !slices.ContainsFunc(drawn, o.sameAs) {
 				drawn, c.Panels = append(drawn, o), append(c.Panels, race(studies, o))
@@ -150,7 +159,7 @@ func race(studies []*study, o objective) panel {
 		if s.dense() {
 			scale = chart.Log
 		}
-		best := series{ink: chart.Ink{Class: seriesClass(i), Key: s.id()}, steps: true}
+		best := series{ink: chart.Ink{Class: seriesClass(i), Key: s.id()}, steps: true, end: chart.Dot}
 		lowest, value := math.Inf(1), math.NaN()
 		for n, t := range slices.SortedFunc(slices.Values(s.finished), func(a, b trial) int {
 			return cmp.Compare(ptr.Deref(a.CompletionIndex, a.Index), ptr.Deref(b.CompletionIndex, b.Index))
@@ -164,6 +173,6 @@ func race(studies []*study, o objective) panel {
 	}
 	return panel{
 		Kind: "race", Title: o.Metric,
-		Drawing: drawSeries(full, all, scale, "trials finished", o), Instead: "No trial has succeeded.",
+		Drawing: drawSeries(full, all, scale, "trials finished", o), Instead: "No trial has succeeded within the constraints.",
 	}
 }

@@ -42,9 +42,9 @@ type curvesPart struct {
 func (s *study) curves(curves []Curve, chosen bool) (part curvesPart) {
 	job, axis := s.job, cmp.Or(plan.Wants(&s.job.Spec).StepMetric, "step")
 	if slices.ContainsFunc(curves, func(c Curve) bool { return c.Counted }) {
-		axis = "number of the report, since no step is printed"
+		axis = "report (no step is printed)"
 	}
-	var inks []chart.Ink
+	var lines []series
 	var drawn []trial
 	var caveats []string
 	affected := map[string][]int32{}
@@ -54,11 +54,15 @@ func (s *study) curves(curves []Curve, chosen bool) (part curvesPart) {
 		if chosen {
 			ink.Class = seriesClass(i)
 		}
-		inks = append(inks, ink)
+		line, label := series{ink: ink, end: chart.Dot}, trialList([]int32{t.Index})
+		if t.look == &pruned {
+			line.end, label = pruned.glyph, label+", pruned"+prunedAt(c.Trial)
+		}
+		lines = append(lines, line)
 		if len(c.Points) > 0 {
 			drawn = append(drawn, t)
-			if len(curves) > 1 {
-				part.Legend = append(part.Legend, seriesEntry(i, trialList([]int32{t.Index})))
+			if len(curves) > 1 || t.look == &pruned {
+				part.Legend = append(part.Legend, seriesEntry(i, label, line.end))
 			}
 		}
 		if c.Caveat != "" {
@@ -89,7 +93,8 @@ func (s *study) curves(curves []Curve, chosen bool) (part curvesPart) {
 		}
 		var all []series
 		for i, c := range slices.Backward(curves) {
-			all = append(all, series{ink: inks[i], points: c.Points[name]})
+			lines[i].points = c.Points[name]
+			all = append(all, lines[i])
 		}
 		part.Panels = append(part.Panels, panel{
 			Kind: "curves", Title: name, Instead: "No value is a finite number.",
@@ -97,6 +102,14 @@ func (s *study) curves(curves []Curve, chosen bool) (part curvesPart) {
 		})
 	}
 	return part
+}
+
+// prunedAt is a text such as " at 3". The curve of a pruned trial's record ends where it was judged.
+func prunedAt(t api.Trial) string {
+	if t.Curve == nil || len(t.Curve.Steps) == 0 {
+		return ""
+	}
+	return " at " + t.Curve.Steps[len(t.Curve.Steps)-1]
 }
 
 // trialList is a text such as "Trials 1, 4, 5".

@@ -239,6 +239,11 @@ var jobs = func() map[string]func() *api.OptimizationJob {
 			j.Spec.Constraints = []api.Constraint{{Rule: "metrics['val_loss'] > 0.5"}}
 			return search(j, toTheEnd, func(t *api.Trial, _ *rand.Rand) []float64 { return []float64{valueOf(t, "x")} })
 		},
+		"all constrained": func() job {
+			j := newJob(6, 3, uniform("x"))
+			j.Spec.Constraints = []api.Constraint{{Rule: "metrics['val_loss'] > 2.0"}, {Rule: "metrics['val_loss'] < 3.0"}}
+			return search(j, toTheEnd, func(t *api.Trial, _ *rand.Rand) []float64 { return []float64{float64(1 + 3*min(1, t.Index))} })
+		},
 		"two objectives":   func() job { return severalObjectives(2) },
 		"three objectives": func() job { return severalObjectives(3) },
 		"four objectives":  func() job { return severalObjectives(4) },

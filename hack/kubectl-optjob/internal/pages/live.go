@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"io"
 	"net/url"
+	"time"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/progress"
@@ -63,8 +64,9 @@ func (site Site) Problem(w io.Writer, notice string) error {
 }
 
 // Search writes a job's report, with learning curves, and with trials that can be opened and chosen.
-func (site Site) Search(w io.Writer, job *api.OptimizationJob) error {
+func (site Site) Search(w io.Writer, job *api.OptimizationJob, now time.Time) error {
 	s := liveStudy(job)
+	s.runUntil(now)
 	main := struct {
 		Report                  page
 		Trouble, Curves, Trials string

@@ -70,7 +70,7 @@ async function follow(part) {
       response = await fetch(part.dataset.live, { headers: { "If-None-Match": version } });
       text = await response.text();
     } catch {
-      notify("kubectl optjob ui has stopped. This page goes on if you start it again on the same port.");
+      notify("kubectl optjob ui has stopped. This page goes on once you start it on the same port, and open its new address.");
       continue;
     }
     const fresh = new DOMParser().parseFromString(text, "text/html");

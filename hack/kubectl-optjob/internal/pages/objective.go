@@ -88,6 +88,8 @@ func (o objective) withoutOutliers(values []float64) []float64 {
 
 func (o objective) maximized() bool { return o.Direction == api.ObjectiveDirectionMaximize }
 
+func (o objective) beats(a, b float64) bool { return o.maximized() && a > b || !o.maximized() && a < b }
+
 func (o objective) value(t trial) float64 {
 	text, _ := t.Metric(o.Metric)
 	return number(text)
@@ -102,8 +104,10 @@ func (o objective) loss(t trial) (_ float64, known bool) {
 }
 
 // at returns a finished trial's position on the axis.
-func (o objective) at(t trial) float64 {
-	switch v := o.value(t); {
+func (o objective) at(t trial) float64 { return o.position(o.value(t)) }
+
+func (o objective) position(v float64) float64 {
+	switch {
 	case math.IsNaN(v):
 		return o.scale.Lane(noValue)
 	case !o.scale.Covers(v):

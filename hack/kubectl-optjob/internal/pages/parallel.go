@@ -17,13 +17,17 @@ const (
 	pillarRoom = 115
 )
 
+// narrowPillars is how many axes fit a phone.
+const narrowPillars = 3
+
+type pillar struct {
+	scale       chart.Scale
+	title, note string
+	at          func(trial) float64
+}
+
 // parallel draws each trial as a line across an axis for each objective, and then for each parameter in the given order.
 func (s *study) parallel(order []int) panel {
-	type pillar struct {
-		scale       chart.Scale
-		title, note string
-		at          func(trial) float64
-	}
 	var pillars []pillar
 	for _, o := range s.objectives {
 		pillars = append(pillars, pillar{o.scale, o.title(), o.better(), o.at})
@@ -42,6 +46,15 @@ func (s *study) parallel(order []int) panel {
 	}
 
 	width := max(full, pillarRoom*len(pillars))
+	result := panel{Kind: "parallel", Drawing: s.threads(pillars, width), Scrolls: width > full}
+	result.Drawing.Narrow = s.threads(pillars[:min(len(pillars), narrowPillars)], chart.Narrow)
+	if len(pillars) > narrowPillars {
+		result.LeftOut = fmt.Sprintf("A wider window shows all %d axes.", len(pillars))
+	}
+	return result
+}
+
+func (s *study) threads(pillars []pillar, width int) *chart.Drawing {
 	x := func(i int) float64 { return (float64(i) + 0.5) / float64(len(pillars)) }
 	f := chart.New(width, 280)
 	scored := s.counts()[&succeeded]
@@ -58,8 +71,13 @@ func (s *study) parallel(order []int) panel {
 		}
 		f.Line(ink, points...)
 	}
-	for i, p := range pillars {
-		f.Pillar(x(i), p.scale, p.title, p.note, width/len(pillars))
+	var titles []string
+	for _, p := range pillars {
+		titles = append(titles, p.title)
 	}
-	return panel{Kind: "parallel", Drawing: f.Draw(), Scrolls: width > full}
+	room := width/max(1, len(pillars)) - 12
+	for i, title := range chart.Shorten(titles, room) {
+		f.Pillar(x(i), pillars[i].scale, title, pillars[i].note, room)
+	}
+	return f.Draw()
 }

@@ -10,7 +10,7 @@ import (
 
 // The widths of charts, which match the style sheet's grid.
 const (
-	third     = 344
+	third     = chart.Narrow
 	twoThirds = 712
 	full      = 1080
 )
@@ -48,6 +48,8 @@ type panel struct {
 	Drawing                     *chart.Drawing
 	// Instead says why there is no drawing.
 	Instead string
+	// LeftOut says what the narrow drawing lacks.
+	LeftOut string
 	Scrolls bool
 }
 
@@ -78,6 +80,7 @@ func newPage(s *study) page {
 	if contenders := s.contenders(); len(contenders) > 0 {
 		p.Pareto, p.ParetoLegend = s.pareto(), legend(contenders)
 	}
+	names := chart.Shorten(s.job.Spec.ParameterNames(), third*3/5)
 	for i, o := range s.objectives {
 		w := s.weigh(o)
 		if i == 0 {
@@ -88,7 +91,7 @@ func newPage(s *study) page {
 		}
 		var scatters []panel
 		for _, position := range w.order {
-			scatters = append(scatters, s.scatter(s.parameters[position], o))
+			scatters = append(scatters, s.scatter(s.parameters[position], names[position], o))
 		}
 		open := min(openScatters, len(scatters))
 		p.Objectives = append(p.Objectives, section{o.Metric, o.better(), s.history(o), s.bars(w), scatters[:open], scatters[open:]})

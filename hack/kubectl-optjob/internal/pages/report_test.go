@@ -2,6 +2,7 @@ package pages
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -39,6 +40,7 @@ func TestEveryJobHasAPage(t *testing.T) {
 		"all failed": "<dt>TrainJobFailed</dt><dd>10</dd>", "maximize": "higher is better", "constant": "has the same value", "diverged": ">off scale<",
 		"many choices": "No pattern stands out", "hundred parameters": "88 more", "two objectives": "Best trial by accuracy",
 		"hand-edited": "as some trials have no time", "decades": "val_loss (log)", "quickstart": "lr (log)", "constrained": "Broke a constraint",
+		"all constrained": "Every trial that succeeded broke a constraint.",
 	}
 	for _, name := range slices.Sorted(maps.Keys(jobs)) {
 		t.Run(name, func(t *testing.T) {
@@ -99,7 +101,7 @@ func TestTheWinnerIsTheControllers(t *testing.T) {
 	for _, name := range []string{"quickstart", "no records", "one", "running", "thousand", "maximize", "constant", "negative", "huge", "two objectives", "four objectives"} {
 		job := jobs[name]()
 		w := newStudy(job).summary().Winner
-		if w.Name != job.Status.Result.TrainJobName || w.Objectives[0].Value != job.Status.Result.Metrics[0].Value {
+		if w.Name != job.Status.Result.TrainJobName || cmp.Or(w.Objectives[0].Exact, w.Objectives[0].Value) != job.Status.Result.Metrics[0].Value {
 			t.Errorf("%s: the winner is %+v, want %+v", name, w, job.Status.Result)
 		}
 	}
@@ -165,7 +167,7 @@ func pointsOf(t *testing.T, d *chart.Drawing, class, key string) (points []chart
 
 func TestMarksStandWhereTheirValuesAre(t *testing.T) {
 	s := newStudy(jobs["running"]())
-	d := s.scatter(s.parameters[3], s.objectives[0]).Drawing
+	d := s.scatter(s.parameters[3], "lr", s.objectives[0]).Drawing
 	var logs, losses, xs, ys []float64
 	for _, trial := range s.finished {
 		if trial.look == &succeeded {
@@ -244,7 +246,7 @@ func TestPrunedTrialsHaveCurvesAndCountTowardsImportances(t *testing.T) {
 	if w := s.weigh(s.objectives[0]); w.Verdict != importance.Estimated || w.Shares[1] < 0.9 {
 		t.Errorf("got %+v, want nearly all of the weight on lr", w)
 	}
-	if curves := strings.Count(written(t, job), `class="curve pruned"`); curves != 27 {
-		t.Errorf("the report has %d curves of pruned trials", curves)
+	if curves := strings.Count(written(t, job), `class="curve pruned"`); curves != 2*27 {
+		t.Errorf("the wide and the narrow chart have %d curves of pruned trials", curves)
 	}
 }

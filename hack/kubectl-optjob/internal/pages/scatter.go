@@ -7,8 +7,8 @@ import (
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/report/chart"
 )
 
-// scatter shows a parameter against an objective.
-func (s *study) scatter(p parameter, o objective) panel {
+// scatter shows a parameter, under a name that fits, against an objective.
+func (s *study) scatter(p parameter, name string, o objective) panel {
 	width := third
 	if len(p.levels) > 14 {
 		width = full
@@ -17,7 +17,7 @@ func (s *study) scatter(p parameter, o objective) panel {
 	if s.dense() {
 		room = 0.5
 	}
-	f := chart.New(width, 170).Axes(p.scale, titled(p.Name, p.scale), o.scale, o.title())
+	f := chart.New(width, 170).Axes(p.scale, titled(name, p.scale), o.scale, o.title())
 	result := panel{Kind: "scatter", Title: p.Name, Instead: "No finished trial has a value for it."}
 	for _, t := range s.finished {
 		if v := p.spread(t, room); !math.IsNaN(v) {

@@ -19,7 +19,7 @@ func (site Site) Searches(w io.Writer, jobs []*api.OptimizationJob) error {
 	})
 	t := site.searchTable(studies)
 	addColumn(&t, "Objective", studies, func(s *study) cell { return cell{Text: s.objective().Metric} })
-	addColumn(&t, "Best value", studies, func(s *study) cell { return cellOf(s.result().Metric(s.objective().Metric)) })
+	addColumn(&t, "Best value", studies, func(s *study) cell { return s.bestCell(s.objective()) })
 	addColumn(&t, "Note", studies, func(s *study) cell { return cell{Text: progress.Obstacle(s.job)} })
 	f := frame{Title: "Searches", Main: t}
 	for i, s := range studies {
@@ -76,3 +76,25 @@ func (s *study) objective() objective {
 
 // result is the winner, or an empty trial.
 func (s *study) result() *api.Trial { return cmp.Or(s.winner(), &api.Trial{}) }
+
+// metricCell shows the value that a trial is ranked by, which is the mean if its point has several runs.
+func (s *study) metricCell(t *api.Trial, metric string) cell {
+	if mean, known := s.points.Mean(t, metric); known {
+		return numberCell(mean, known)
+	}
+	return numberCell(t.Metric(metric))
+}
+
+// bestCell shows the best value of an objective. With several, each may come from another trial of the front.
+func (s *study) bestCell(o objective) cell {
+	best := s.metricCell(s.result(), o.Metric)
+	for _, t := range s.trials {
+		if t.look != &front {
+			continue
+		}
+		if other := s.metricCell(&t.Trial, o.Metric); o.beats(number(other.whole()), number(best.whole())) {
+			best = other
+		}
+	}
+	return best
+}

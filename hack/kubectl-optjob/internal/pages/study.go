@@ -10,6 +10,7 @@ import (
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/observed"
+	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/results"
 )
 
@@ -23,8 +24,10 @@ type study struct {
 	points     results.Points
 	objectives []objective
 	parameters []parameter
-	// start and end are the first and last times in the object. The page reads no clock.
+	// start and end are the first and last times in the object. On a live page, end is now until the job has finished.
 	start, end time.Time
+	// now is zero for a job that may have been saved long ago.
+	now time.Time
 }
 
 type trial struct {
@@ -32,6 +35,8 @@ type trial struct {
 	// key ties the trial's marks to its row. Names and indexes may repeat in an edited file.
 	key  string
 	look *look
+	// broken lists the constraints that put the trial out.
+	broken []string
 }
 
 func newStudy(job *api.OptimizationJob) *study {
@@ -46,8 +51,12 @@ func liveStudy(job *api.OptimizationJob) *study {
 func keyedStudy(job *api.OptimizationJob, key func(rank int, t api.Trial) string) *study {
 	s := &study{job: job, points: results.PointsOf(job)}
 	s.spanTime(job.Status.StartTime, job.Status.CompletionTime)
+	brokenRules := plan.BrokenRules(job)
 	for i, record := range results.Ranked(job) {
 		t := trial{Trial: record, key: key(i, record), look: lookOf(job, record, i)}
+		if t.look == &infeasible {
+			t.broken = brokenRules(&record)
+		}
 		s.trials = append(s.trials, t)
 		if t.look != &unfinished {
 			s.finished = append(s.finished, t)
@@ -62,6 +71,13 @@ func keyedStudy(job *api.OptimizationJob, key func(rank int, t api.Trial) string
 		s.parameters = append(s.parameters, newParameter(spec, s.finished))
 	}
 	return s
+}
+
+// runUntil lets the clock of a search that has started, and has not finished, go on.
+func (s *study) runUntil(now time.Time) {
+	if s.now = now; !s.start.IsZero() && !s.job.Status.State.Finished() {
+		s.spanTime(&metav1.Time{Time: now})
+	}
 }
 
 func (s *study) spanTime(times ...*metav1.Time) {

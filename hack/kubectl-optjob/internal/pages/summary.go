@@ -22,18 +22,29 @@ type summary struct {
 	Front  int
 	Facts  []fact
 	Winner *winner
-	// Reasons say why there is no winner.
-	Reasons []fact
+	// NoWinner and Reasons say why there is none.
+	NoWinner string
+	Reasons  []fact
 	// Failures group the failed trials by cause.
 	Failures []results.Failure
 }
 
-type fact struct{ Name, Value, Note string }
+// fact is a labelled value. Exact is a number as it was recorded, if Value has rounded it.
+type fact struct{ Name, Value, Note, Exact string }
+
+func factOf(name string, c cell) fact { return fact{Name: name, Value: c.Text, Exact: c.Exact} }
+
+func (s *study) parameterFacts(t *api.Trial) (facts []fact) {
+	for _, p := range t.Parameters {
+		facts = append(facts, factOf(p.Name, s.parameterCell(t, p.Name)))
+	}
+	return facts
+}
 
 type winner struct {
 	Heading, Name string
 	Objectives    []fact
-	Parameters    []api.ParameterAssignment
+	Parameters    []fact
 	// Others are the additional metrics and the outputs.
 	Others []fact
 	Notes  []string
@@ -48,11 +59,11 @@ func (s *study) summary() summary {
 	}
 	t := s.winner()
 	if t == nil {
-		result.Reasons = s.reasons()
+		result.NoWinner, result.Reasons = s.noWinner(), s.reasons()
 		return result
 	}
 
-	w := &winner{Heading: "Best trial", Name: t.TrainJobName, Parameters: t.Parameters, Notes: results.Notes(job)}
+	w := &winner{Heading: "Best trial", Name: t.TrainJobName, Parameters: s.parameterFacts(t), Notes: results.Notes(job)}
 	if state := job.Status.State; state != "" && !state.Finished() {
 		w.Heading += " so far"
 	}
@@ -61,14 +72,15 @@ func (s *study) summary() summary {
 	}
 	for i, name := range job.Spec.MetricNames() {
 		value, found := s.points.Describe(t, name)
-		if i < len(s.objectives) {
-			w.Objectives = append(w.Objectives, fact{name, value, s.objectives[i].aim()})
+		if metric := factOf(name, numberCell(value, found)); i < len(s.objectives) {
+			metric.Note = s.objectives[i].aim()
+			w.Objectives = append(w.Objectives, metric)
 		} else if found {
-			w.Others = append(w.Others, fact{Name: name, Value: value})
+			w.Others = append(w.Others, metric)
 		}
 	}
 	if s.points != nil {
-		w.Objectives = append(w.Objectives, fact{"Runs", fmt.Sprint(s.points.Runs(t)), "values are their mean ± its standard error"})
+		w.Objectives = append(w.Objectives, fact{Name: "Runs", Value: fmt.Sprint(s.points.Runs(t)), Note: "values are their mean ± its standard error"})
 	}
 	for _, output := range t.Outputs {
 		w.Others = append(w.Others, fact{Name: output.Name, Value: output.Value})
@@ -102,11 +114,27 @@ func (s *study) progress() string {
 	return fmt.Sprintf("%d of %d", len(s.finished), s.budget())
 }
 
-// reasons counts the trials that ended for each reason.
+func (s *study) noWinner() string {
+	switch {
+	case len(s.trials) == 0:
+		return "The job has no trials."
+	case s.counts()[&infeasible] > 0:
+		return "Every trial that succeeded broke a constraint."
+	default:
+		return "No trial has succeeded with a value for every objective."
+	}
+}
+
+// reasons counts the trials that ended for each reason, and that broke each rule.
 func (s *study) reasons() []fact {
 	counts := map[string]int{}
 	for _, t := range s.finished {
-		counts[cmp.Or(t.Reason, string(t.State))]++
+		if len(t.broken) == 0 {
+			counts[cmp.Or(t.Reason, string(t.State))]++
+		}
+		for _, rule := range t.broken {
+			counts["Broke "+rule]++
+		}
 	}
 	var facts []fact
 	for _, reason := range slices.Sorted(maps.Keys(counts)) {
@@ -132,7 +160,7 @@ func (s *study) facts() []fact {
 		}
 	}
 	facts := []fact{
-		{"Trials finished", s.progress(), strings.Join(states, ", ")},
+		{Name: "Trials finished", Value: s.progress(), Note: strings.Join(states, ", ")},
 		{Name: "Algorithm", Value: plan.AlgorithmOf(s.job).Name},
 	}
 	if seed := s.job.Status.Seed; seed != nil {
@@ -148,7 +176,7 @@ func (s *study) facts() []fact {
 		}
 	}
 	if priors := len(s.job.Spec.PriorTrials); priors > 0 {
-		facts = append(facts, fact{"Prior trials", fmt.Sprint(priors), "not shown"})
+		facts = append(facts, fact{Name: "Prior trials", Value: fmt.Sprint(priors), Note: "not shown"})
 	}
 	for _, constraint := range s.job.Spec.Constraints {
 		facts = append(facts, fact{Name: "Constraint", Note: constraint.Rule})

@@ -1,11 +1,13 @@
 package pages
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
-	"time"
+	"strings"
 
+	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/results"
 )
 
@@ -28,7 +30,9 @@ type row struct {
 type cell struct {
 	Text string
 	// Number is what the cell sorts by, if it is a number that a browser would not read from Text.
-	Number  string
+	Number string
+	// Exact is a number as it was recorded, if Text has rounded it.
+	Exact   string
 	Numeric bool
 
 	// The rest is for live pages. Choice is the value of a checkbox, and Done the share of a progress bar.
@@ -54,21 +58,22 @@ func (s *study) table() table {
 		return cell{}
 	})
 	for _, name := range s.job.Spec.MetricNames() {
-		add(name, func(t trial) cell { return cellOf(t.Metric(name)) })
+		add(name, func(t trial) cell { return numberCell(t.Metric(name)) })
 	}
 	if s.points != nil {
 		add("Repeat", func(t trial) cell { return cellOf(strconv.Itoa(int(t.Repeat)), true) })
 		add("Runs", func(t trial) cell { return cellOf(strconv.Itoa(s.points.Runs(&t.Trial)), true) })
 		for _, o := range s.objectives {
-			add("Mean "+o.Metric, func(t trial) cell { return cellOf(s.points.Mean(&t.Trial, o.Metric)) })
+			add("Mean "+o.Metric, func(t trial) cell { return numberCell(s.points.Mean(&t.Trial, o.Metric)) })
 			add("Standard error of "+o.Metric, func(t trial) cell { return cellOf(s.points.StandardError(&t.Trial, o.Metric)) })
 		}
 	}
 	for _, p := range s.parameters {
-		add(p.Name, func(t trial) cell { return cellOf(t.Parameter(p.Name)) })
+		add(p.Name, func(t trial) cell { return s.parameterCell(&t.Trial, p.Name) })
 	}
-	add("Duration", durationCell)
+	add("Duration", s.durationCell)
 	add("Reason", func(t trial) cell { return cell{Text: t.Reason} })
+	add("Broken rule", func(t trial) cell { return cell{Text: strings.Join(t.broken, "; ")} })
 	add("Parent", func(t trial) cell { return cell{Text: t.ParentTrial} })
 	for _, name := range s.job.Spec.OutputNames() {
 		add(name, func(t trial) cell { return cellOf(t.Output(name)) })
@@ -101,8 +106,28 @@ func cellOf(text string, _ bool) cell {
 	return c
 }
 
-func durationCell(t trial) cell {
-	d, known := results.Duration(t.Trial, time.Time{})
+// numberCell shows a number at a length that people read.
+func numberCell(text string, known bool) cell {
+	c := cellOf(text, known)
+	if short := results.Readable(text); short != text {
+		c.Text, c.Exact, c.Number = short, text, strconv.FormatFloat(number(text), 'g', -1, 64)
+	}
+	return c
+}
+
+// parameterCell never rounds a choice, which is a text even if it looks like a number.
+func (s *study) parameterCell(t *api.Trial, name string) cell {
+	if slices.ContainsFunc(s.job.Spec.Parameters, func(p api.Parameter) bool { return p.Name == name && p.SearchSpace.Categorical != nil }) {
+		return cellOf(t.Parameter(name))
+	}
+	return numberCell(t.Parameter(name))
+}
+
+// whole is the text of a cell before any rounding.
+func (c cell) whole() string { return cmp.Or(c.Exact, c.Text) }
+
+func (s *study) durationCell(t trial) cell {
+	d, known := results.Duration(t.Trial, s.now)
 	if !known {
 		return cell{}
 	}

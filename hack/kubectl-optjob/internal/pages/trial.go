@@ -18,8 +18,12 @@ func (site Site) Trial(w io.Writer, job *api.OptimizationJob, record api.Trial, 
 	main := struct {
 		api.Trial
 		Class, Label, Curves, Log string
-		Facts                     []fact
-	}{Trial: record, Class: t.look.Class, Curves: curvesPath(job, record), Log: s.pathOf(t) + "/log"}
+		Broken                    []string
+		Values, Point, Facts      []fact
+	}{Trial: record, Class: t.look.Class, Curves: curvesPath(job, record), Log: s.pathOf(t) + "/log", Broken: t.broken, Point: s.parameterFacts(&record)}
+	for _, metric := range record.Metrics {
+		main.Values = append(main.Values, factOf(metric.Name, numberCell(metric.Value, true)))
+	}
 	if t.look.leads() {
 		main.Label = t.look.Label
 	}
@@ -53,7 +57,7 @@ func (s *study) find(record api.Trial) trial {
 			return t
 		}
 	}
-	return trial{record, record.TrainJobName, &best}
+	return trial{Trial: record, key: record.TrainJobName, look: &best}
 }
 
 var escapeSequence = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)

@@ -67,7 +67,7 @@ func betterPrior(job *api.OptimizationJob, winner plan.Point) string {
 	best, lowest := -1, winner.Losses[0]
 	for i, prior := range job.Spec.PriorTrials {
 		trial := new(prior.Trial())
-		if losses := plan.Losses(job.Spec.Objectives, trial); !prior.Pruned && losses != nil && losses[0] < lowest && plan.KeepsConstraints(job, trial) {
+		if losses := plan.Losses(job.Spec.Objectives, trial); !prior.Pruned && losses != nil && losses[0] < lowest && len(plan.BrokenRules(job)(trial)) == 0 {
 			best, lowest = i, losses[0]
 		}
 	}

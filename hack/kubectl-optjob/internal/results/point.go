@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -62,6 +63,14 @@ func (p Points) Describe(t *api.Trial, metric string) (_ string, known bool) {
 	}
 	mean, _ := p.Mean(t, metric)
 	return fmt.Sprintf("%s ± %s", rounded(observed.ParseValue(mean).Number, 6), rounded(observed.ParseValue(spread).Number, 2)), true
+}
+
+// Readable cuts a long fraction to six digits. It leaves any other text as it is.
+func Readable(text string) string {
+	if value := observed.ParseValue(text); value.Finite && len(text) > 8 && strings.Contains(text, ".") {
+		return rounded(value.Number, 6)
+	}
+	return text
 }
 
 // rounded keeps so many significant digits, and writes a whole number as one.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -31,6 +32,11 @@ func (e *NoPodError) Error() string {
 	}
 	return fmt.Sprintf("trial %s has no pod yet", e.Trial)
 }
+
+// InitFailedError says that the reporting container has no log, because an init container has failed before it.
+type InitFailedError struct{ Container string }
+
+func (e *InitFailedError) Error() string { return "init container " + e.Container + " has failed" }
 
 // logClients are shared by all reads, so that the cluster's kinds are looked up once.
 type logClients struct {
@@ -61,8 +67,24 @@ func (c *Cluster) Log(ctx context.Context, job *api.OptimizationJob, trial api.T
 	if err != nil {
 		return nil, err
 	}
+	if failed := failedInitContainer(pod); failed != "" && options.Container == "" {
+		return nil, &InitFailedError{failed}
+	}
 	options.Container = cmp.Or(options.Container, kind.Reporter(trial.TrainJobName).Container)
 	return c.logs.core.Pods(pod.Namespace).GetLogs(pod.Name, &options).Stream(ctx)
+}
+
+// failedInitContainer returns the one that keeps a pod's other containers from starting, if any.
+func failedInitContainer(pod *corev1.Pod) string {
+	if slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return c.State.Waiting == nil || c.RestartCount > 0 }) {
+		return ""
+	}
+	for _, container := range pod.Status.InitContainerStatuses {
+		if exit := cmp.Or(container.State.Terminated, container.LastTerminationState.Terminated); exit != nil && exit.ExitCode != 0 {
+			return container.Name
+		}
+	}
+	return ""
 }
 
 func (c *Cluster) reportingPod(ctx context.Context, job *api.OptimizationJob, kind workload.Kind, trial api.Trial) (*corev1.Pod, error) {

@@ -15,13 +15,28 @@ import (
 	"github.com/optjob/optjob/hack/internal/admit/manifest"
 )
 
-// Saved returns the jobs in a file, a directory, or "-" for stdin. It skips other kinds, and fails if there is no job.
-func Saved(stdin io.Reader, path string) ([]*api.OptimizationJob, error) {
+// SavedJob is a job of a file, both decoded and as it was written.
+type SavedJob struct {
+	Job    *api.OptimizationJob
+	Object *unstructured.Unstructured
+}
+
+// Saved returns the decoded jobs of ReadSaved.
+func Saved(stdin io.Reader, path string) (jobs []*api.OptimizationJob, err error) {
+	saved, err := ReadSaved(stdin, path)
+	for _, each := range saved {
+		jobs = append(jobs, each.Job)
+	}
+	return jobs, err
+}
+
+// ReadSaved returns the jobs in a file, a directory, or "-" for stdin. It skips other kinds, and fails if there is no job.
+func ReadSaved(stdin io.Reader, path string) ([]SavedJob, error) {
 	documents, unreadable := manifest.Read(stdin, path)
 	if len(unreadable) > 0 {
 		return nil, unreadable[0]
 	}
-	var jobs []*api.OptimizationJob
+	var jobs []SavedJob
 	for _, document := range documents {
 		object := document.Object()
 		if !IsJob(object) {
@@ -34,7 +49,7 @@ func Saved(stdin io.Reader, path string) ([]*api.OptimizationJob, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", document.Position, err)
 		}
-		jobs = append(jobs, job)
+		jobs = append(jobs, SavedJob{job, object})
 	}
 	if len(jobs) == 0 {
 		if path == "-" {

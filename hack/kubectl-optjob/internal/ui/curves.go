@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
+
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/pages"
@@ -46,7 +48,7 @@ func (l *logs) curves(ctx context.Context, job *api.OptimizationJob, trials []ap
 }
 
 func (l *logs) curve(ctx context.Context, job *api.OptimizationJob, trial api.Trial) pages.Curve {
-	curve, err := digest(ctx, l, job, trial, nil, func(log io.Reader) (pages.Curve, error) {
+	curve, err := digest(ctx, l, job, trial, corev1.PodLogOptions{}, func(log io.Reader) (pages.Curve, error) {
 		series, counted, err := reading.Series(log, plan.Wants(&job.Spec))
 		curve := pages.Curve{Points: map[string][]chart.Point{}, Counted: counted}
 		for name, reports := range series {

@@ -44,13 +44,13 @@ func newLogs(cluster *source.Cluster) *logs {
 }
 
 // digest returns what use makes of a log, and the reason if that is not the whole. What use is given ends in an error
-// at the limit, so that half a line is not taken for a whole one. A nil tail reads from the start.
-func digest[T any](ctx context.Context, l *logs, job *api.OptimizationJob, trial api.Trial, tail *int64, use func(io.Reader) (T, error)) (T, error) {
+// at the limit, so that half a line is not taken for a whole one.
+func digest[T any](ctx context.Context, l *logs, job *api.OptimizationJob, trial api.Trial, options corev1.PodLogOptions, use func(io.Reader) (T, error)) (T, error) {
 	type outcome struct {
 		value T
 		err   error
 	}
-	key := fmt.Sprintf("%T %s %s %s", outcome{}, job.UID, trial.TrainJobName, trial.State)
+	key := fmt.Sprintf("%T %s %s %s %s", outcome{}, job.UID, trial.TrainJobName, trial.State, options.Container)
 	if known, found := l.recent.Get(key); found {
 		return known.(outcome).value, known.(outcome).err
 	}
@@ -63,7 +63,8 @@ func digest[T any](ctx context.Context, l *logs, job *api.OptimizationJob, trial
 	defer cancel()
 
 	var size byteCount
-	log, err := l.open(ctx, job, trial, corev1.PodLogOptions{TailLines: tail, LimitBytes: new(int64(maxLogBytes + 1))})
+	options.LimitBytes = new(int64(maxLogBytes + 1))
+	log, err := l.open(ctx, job, trial, options)
 	if result.err = err; err == nil {
 		defer log.Close()
 		result.value, result.err = use(io.TeeReader(http.MaxBytesReader(nil, log, maxLogBytes), &size))
@@ -90,6 +91,7 @@ func (c *byteCount) Write(data []byte) (int, error) {
 
 // caveat says why a log is missing or cut short, in words that fit any trial.
 func caveat(err error) string {
+	_, initFailed := errors.AsType[*source.InitFailedError](err)
 	switch noPod, missing := errors.AsType[*source.NoPodError](err); {
 	case missing && noPod.Deleted:
 		return "The log is gone, because the pod has been deleted."
@@ -97,7 +99,7 @@ func caveat(err error) string {
 		return "There is no pod yet."
 	case apierrors.IsForbidden(err):
 		return "You have no right to read the log. That takes list on pods, and get on pods/log and on what owns the pods."
-	case errors.Is(err, errTooLong):
+	case initFailed, errors.Is(err, errTooLong):
 		return sentence(err)
 	default:
 		return "The log cannot be read: " + err.Error()
@@ -108,7 +110,7 @@ func caveat(err error) string {
 type tail struct{ text, note string }
 
 func (l *logs) tail(ctx context.Context, job *api.OptimizationJob, trial api.Trial) tail {
-	end, err := digest(ctx, l, job, trial, new(int64(tailLines)), func(log io.Reader) (tail, error) {
+	read := func(log io.Reader) (tail, error) {
 		data, err := io.ReadAll(log)
 		end := tail{text: string(data[max(0, len(data)-tailBytes):])}
 		if len(data) > tailBytes || strings.Count(end.text, "\n") >= tailLines {
@@ -117,7 +119,14 @@ func (l *logs) tail(ctx context.Context, job *api.OptimizationJob, trial api.Tri
 			end.note = "The log is empty."
 		}
 		return end, err
-	})
+	}
+	options := corev1.PodLogOptions{TailLines: new(int64(tailLines))}
+	end, err := digest(ctx, l, job, trial, options, read)
+	if failed, ok := errors.AsType[*source.InitFailedError](err); ok {
+		options.Container = failed.Container
+		end, err = digest(ctx, l, job, trial, options, read)
+		end.note = sentence(failed) + " This is its log. " + end.note
+	}
 	if err != nil {
 		end.note = caveat(err)
 	}

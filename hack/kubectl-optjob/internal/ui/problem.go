@@ -24,7 +24,7 @@ func explain(err error) (status int, notice string) {
 		return http.StatusForbidden, "You have no right to read these searches. Ask for get and list on optimizationjobs, " +
 			"or choose another namespace with -n. The cluster says: " + err.Error()
 	case apierrors.IsUnauthorized(err):
-		return http.StatusForbidden, "The cluster does not accept your credentials. Log in again, and restart kubectl optjob ui."
+		return http.StatusForbidden, "The cluster does not accept your credentials. Log in again, and this page goes on."
 	default:
 		return http.StatusServiceUnavailable, sentence(err) + " This page keeps trying."
 	}

@@ -14,6 +14,7 @@ import (
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/pages"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/results"
+	"github.com/optjob/optjob/hack/kubectl-optjob/internal/source"
 )
 
 type server struct {
@@ -22,9 +23,19 @@ type server struct {
 	logs *logs
 	// reports holds pages by the version of their job, as a long history takes a while to draw.
 	reports *cache.LRUExpireCache
+	// reconnect replaces this server for later requests.
+	reconnect func()
 }
 
-func (s *server) routes() http.Handler {
+func newServer(cluster *source.Cluster, reconnect func()) (*server, error) {
+	jobs, err := newJobs(cluster)
+	return &server{
+		site: pages.Site{Host: cluster.Config.Host, Namespace: cluster.Namespace},
+		jobs: jobs, logs: newLogs(cluster), reports: cache.NewLRUExpireCache(8), reconnect: reconnect,
+	}, err
+}
+
+func (s *server) routes() *http.ServeMux {
 	const search = "/searches/{namespace}/{name}"
 	mux := http.NewServeMux()
 	for pattern, view := range map[string]view{
@@ -79,14 +90,22 @@ func (s *server) search(w io.Writer, _ *http.Request, job *api.OptimizationJob) 
 	report, found := s.reports.Get(version)
 	if !found {
 		var page bytes.Buffer
-		if err := s.site.Search(&page, job); err != nil {
+		if err := s.site.Search(&page, job, time.Now()); err != nil {
 			return err
 		}
 		report = page.Bytes()
-		s.reports.Add(version, report, time.Hour)
+		s.reports.Add(version, report, shelfLife(job))
 	}
 	_, err := w.Write(report.([]byte))
 	return err
+}
+
+// shelfLife is how long a job's page may be shown again. The clock of an unfinished one moves, less often the more there is to draw.
+func shelfLife(job *api.OptimizationJob) time.Duration {
+	if job.Status.State.Finished() {
+		return time.Hour
+	}
+	return time.Second + time.Duration(len(job.Status.Trials))*30*time.Millisecond
 }
 
 func (s *server) compareTrials(w io.Writer, r *http.Request, job *api.OptimizationJob) error {

@@ -16,6 +16,8 @@ import (
 type Drawing struct {
 	Width, Height int
 	Shapes        []Shape
+	// Narrow, if set, is the same chart laid out for a phone.
+	Narrow *Drawing
 }
 
 // Shape is a path or a text.
@@ -35,6 +37,8 @@ type Ink struct {
 	Class string
 	// Key is shared by the shapes that show the same thing.
 	Key string
+	// Data is for the page's script.
+	Data string
 }
 
 // RGBA makes an Ink a colour, which the library hands on to the canvas.

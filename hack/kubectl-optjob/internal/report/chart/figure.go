@@ -25,15 +25,26 @@ var (
 	Square   Glyph = draw.SquareGlyph{}
 )
 
+// Narrow is the width of a chart that fits a phone.
+const Narrow = 344
+
 // Figure is a chart in the making. What is added later is drawn on top.
 type Figure struct {
-	plot *plot.Plot
 	// width is that of the whole, and height that of the area within the axes, so that neighbours line up.
 	width, height int
+	axes          *axes
+	layers        []plot.Plotter
+}
+
+type axes struct {
+	x, y           Scale
+	xTitle, yTitle string
 }
 
 // New returns a figure without axes.
-func New(width, height int) *Figure {
+func New(width, height int) *Figure { return &Figure{width: width, height: height} }
+
+func newPlot() *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
@@ -43,25 +54,12 @@ func New(width, height int) *Figure {
 		axis.Label.TextStyle = labelStyle("title", text.XCenter, text.YBottom)
 		axis.Label.Padding = 7
 	}
-	return &Figure{p, width, height}
+	return p
 }
 
 // Axes adds a flat and an upright axis, with their grid.
 func (f *Figure) Axes(x Scale, xTitle string, y Scale, yTitle string) *Figure {
-	p := f.plot
-	upright := y.uprightTicks(f.height, vg.Length(f.width)*0.4)
-	room := vg.Length(f.width) - widest(upright) - 2*lineHeight
-	flat, slanted := x.flatTicks(room)
-
-	p.X.Tick.Marker, p.X.Tick.Label = plot.ConstantTicks(flat), labelStyle("tick", text.XCenter, text.YTop-0.2)
-	p.Y.Tick.Marker, p.Y.Tick.Label = plot.ConstantTicks(upright), labelStyle("tick", text.XRight, text.YCenter)
-	if slanted {
-		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/4, text.XRight, text.YCenter
-	}
-	p.X.Label.Text, p.Y.Label.Text = shorten(xTitle, room-lineHeight), shorten(yTitle, vg.Length(f.height))
-	p.X.Color, p.X.Width, p.X.Tick.Length = Ink{Class: "axis"}, 1, 5
-	p.Y.Padding = 4
-
+	f.axes = &axes{x, y, xTitle, yTitle}
 	for _, tick := range x.laneTicks() {
 		f.Box(Ink{Class: "lane"}, Point{X: tick.Value - laneSize*0.45}, Point{X: tick.Value + laneSize*0.45, Y: 1})
 	}
@@ -75,13 +73,32 @@ func (f *Figure) Axes(x Scale, xTitle string, y Scale, yTitle string) *Figure {
 	if y.levels == nil {
 		grid.Horizontal = line(Ink{Class: "grid"})
 	}
-	p.Add(grid)
+	f.add(grid)
 	return f
 }
 
+// label gives a plot the ticks and titles that fit its size.
+func (a *axes) label(p *plot.Plot, width, height int) {
+	x, y := a.x, a.y
+	upright := y.uprightTicks(height, vg.Length(width)*0.4)
+	room := vg.Length(width) - widest(upright) - 2*lineHeight
+	flat, slanted := x.flatTicks(room)
+
+	p.X.Tick.Marker, p.X.Tick.Label = plot.ConstantTicks(flat), labelStyle("tick", text.XCenter, text.YTop-0.2)
+	p.Y.Tick.Marker, p.Y.Tick.Label = plot.ConstantTicks(upright), labelStyle("tick", text.XRight, text.YCenter)
+	if slanted {
+		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/4, text.XRight, text.YCenter
+	}
+	p.X.Label.Text, p.Y.Label.Text = shorten(a.xTitle, room-lineHeight), shorten(a.yTitle, vg.Length(height))
+	p.X.Color, p.X.Width, p.X.Tick.Length = Ink{Class: "axis"}, 1, 5
+	p.Y.Padding = 4
+}
+
+func (f *Figure) add(layer plot.Plotter) { f.layers = append(f.layers, layer) }
+
 // Pillar adds an upright axis within the figure, as parallel coordinates have them. Its labels keep to the width.
 func (f *Figure) Pillar(x float64, s Scale, title, note string, width int) {
-	room := vg.Length(width - 12)
+	room := vg.Length(width)
 	f.Line(Ink{Class: "axis pillar"}, Point{X: x}, Point{X: x, Y: 1})
 	f.label(Point{X: x, Y: 1}, vg.Point{Y: 8 + lineHeight}, shorten(title, room), labelStyle("title", text.XCenter, text.YBottom))
 	f.label(Point{X: x, Y: 1}, vg.Point{Y: 8}, note, labelStyle("tick", text.XCenter, text.YBottom))
@@ -96,41 +113,53 @@ func (f *Figure) Label(at Point, label string) {
 }
 
 func (f *Figure) label(at Point, offset vg.Point, label string, style text.Style) {
-	f.plot.Add(&plotter.Labels{XYs: plotter.XYs{at}, Labels: []string{label}, TextStyle: []text.Style{style}, Offset: offset})
+	f.add(&plotter.Labels{XYs: plotter.XYs{at}, Labels: []string{label}, TextStyle: []text.Style{style}, Offset: offset})
 }
 
 // Mark adds a glyph.
 func (f *Figure) Mark(ink Ink, at Point, glyph Glyph, radius float64) {
-	f.plot.Add(&plotter.Scatter{XYs: plotter.XYs{at}, GlyphStyle: draw.GlyphStyle{Color: ink, Shape: glyph, Radius: vg.Length(radius)}})
+	f.add(&plotter.Scatter{XYs: plotter.XYs{at}, GlyphStyle: draw.GlyphStyle{Color: ink, Shape: glyph, Radius: vg.Length(radius)}})
 }
 
 // Line adds straight lines through the points.
 func (f *Figure) Line(ink Ink, points ...Point) {
-	f.plot.Add(&plotter.Line{XYs: points, LineStyle: line(ink)})
+	f.add(&plotter.Line{XYs: points, LineStyle: line(ink)})
 }
 
 // Steps adds a line that keeps the height of each point until it reaches the next.
 func (f *Figure) Steps(ink Ink, points ...Point) {
-	f.plot.Add(&plotter.Line{XYs: points, LineStyle: line(ink), StepStyle: plotter.PostStep})
+	f.add(&plotter.Line{XYs: points, LineStyle: line(ink), StepStyle: plotter.PostStep})
 }
 
 // Box adds a rectangle between two opposite corners.
 func (f *Figure) Box(ink Ink, a, b Point) {
-	f.plot.Add(&plotter.Polygon{XYs: []plotter.XYs{{a, {X: b.X, Y: a.Y}, b, {X: a.X, Y: b.Y}}}, Color: ink})
+	f.add(&plotter.Polygon{XYs: []plotter.XYs{{a, {X: b.X, Y: a.Y}, b, {X: a.X, Y: b.Y}}}, Color: ink})
 }
 
 func line(ink Ink) draw.LineStyle { return draw.LineStyle{Color: ink, Width: 1} }
 
-// Draw lays the figure out.
+// Draw lays the figure out, and a wide one with axes once more for a phone.
 func (f *Figure) Draw() *Drawing {
-	p := f.plot
+	drawing := f.layOut(f.width)
+	if f.axes != nil && f.width > Narrow {
+		drawing.Narrow = f.layOut(Narrow)
+	}
+	return drawing
+}
+
+func (f *Figure) layOut(width int) *Drawing {
+	p := newPlot()
+	if f.axes != nil {
+		f.axes.label(p, width, f.height)
+	}
+	p.Add(f.layers...)
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1, 0, 1
 	area := func(c *canvas) draw.Canvas {
 		return draw.Crop(draw.NewCanvas(c, vg.Length(c.Width), vg.Length(c.Height)), 2, -4, 2, -4)
 	}
 	// A trial layout says how much height the labels take.
-	trial := newCanvas(f.width, f.height+200)
-	c := newCanvas(f.width, f.height+trial.Height-int(p.DataCanvas(area(trial)).Size().Y))
+	trial := newCanvas(width, f.height+200)
+	c := newCanvas(width, f.height+trial.Height-int(p.DataCanvas(area(trial)).Size().Y))
 	p.Draw(area(c))
 	return &c.Drawing
 }

@@ -39,13 +39,58 @@ func shorten(label string, width vg.Length) string {
 	return label
 }
 
+// Shorten fits names to a width, and keeps them apart: of those that would look the same, it shows where they differ.
+func Shorten(names []string, width int) []string {
+	short, alike := make([]string, len(names)), map[string][]string{}
+	for i, name := range names {
+		short[i] = shorten(name, vg.Length(width))
+		alike[short[i]] = append(alike[short[i]], name)
+	}
+	for i, name := range names {
+		if group := alike[short[i]]; len(group) > 1 {
+			short[i] = shorten(fromDifference(name, group, width/7), vg.Length(width))
+		}
+	}
+	return short
+}
+
+// fromDifference returns so many characters of a name, from just before where it parts from the most similar of the others.
+func fromDifference(name string, others []string, length int) string {
+	runes, shared := []rune(name), 0
+	for _, other := range others {
+		if other == name {
+			continue
+		}
+		same := 0
+		for _, r := range other {
+			if same == len(runes) || runes[same] != r {
+				break
+			}
+			same++
+		}
+		shared = max(shared, same)
+	}
+	from := max(0, shared-length/4)
+	to := min(len(runes), from+max(2, length-2))
+	return strings.Repeat("…", min(1, from)) + string(runes[from:to]) + strings.Repeat("…", min(1, len(runes)-to))
+}
+
+// shortenTicks is Shorten for the labels of ticks.
+func shortenTicks(ticks []plot.Tick, width vg.Length) {
+	var names []string
+	for _, tick := range ticks {
+		names = append(names, tick.Label)
+	}
+	for i, name := range Shorten(names, int(width)) {
+		ticks[i].Label = name
+	}
+}
+
 // uprightTicks returns the ticks that fit an upright axis. Names are cut to the width, and numbers never.
 func (s Scale) uprightTicks(height int, width vg.Length) []plot.Tick {
 	ticks := thin(s.ticks(max(4, height/26)), max(1, height/lineHeight))
 	if s.levels != nil {
-		for i := range ticks {
-			ticks[i].Label = shorten(ticks[i].Label, width)
-		}
+		shortenTicks(ticks, width)
 	}
 	return append(ticks, s.laneTicks()...)
 }
@@ -67,10 +112,8 @@ func (s Scale) flatTicks(width vg.Length) (_ []plot.Tick, slanted bool) {
 	}
 	if slanted = s.levels != nil && (crowded(ticks) || widest(ticks) > width/vg.Length(len(ticks))); slanted {
 		ticks = thin(ticks, int(width)/(lineHeight+4))
-		for i := range ticks {
-			// The first labels have only the margin to lean into.
-			ticks[i].Label = shorten(ticks[i].Label, min(110, (vg.Length(ticks[i].Value)*width+2*lineHeight)*math.Sqrt2))
-		}
+		// The first label has only the margin to lean into.
+		shortenTicks(ticks, min(110, (vg.Length(ticks[0].Value)*width+2*lineHeight)*math.Sqrt2+lineHeight))
 	}
 	return append(ticks, s.laneTicks()...), slanted
 }
