@@ -2,7 +2,10 @@
 # file, and make generate writes it into the CRD, the policies, the roles and the manual.
 #
 #   pods       The field of spec that holds the pods: one that ends in ReplicaSpecs, replicatedJobs, rayClusterSpec or containers.
+#   steps      For a pipeline, in place of pods: the keys under which a task has containers. In the pod, such a container
+#              is called name, or else by its own name after prefix. The template must say which pod reports.
 #   success    All of these hold once a child has succeeded. Any of failure holds once it has failed.
+#              A condition holds when its status is True, or the status that is given.
 #   nameLabel  The label that holds the child's name on the reporting pod.
 #   reporter   A selector for that pod. If the template has a Master, the pod also has the labels of master.
 #   through    The resource of an object that stands between a child and its pods, which the controller has to read.
@@ -78,3 +81,25 @@
   failure: [{field: status.phase, values: [Failed]}]
   defaults: {restartPolicy: Never}
   manual: The pod itself
+- kind: Workflow
+  group: argoproj.io
+  steps:
+    - {key: container, name: main}
+    - {key: script, name: main}
+    - {key: containerSet.containers}
+    - {key: initContainers}
+    - {key: sidecars}
+  success: [{field: status.phase, values: [Succeeded]}]
+  failure: [{field: status.phase, values: [Failed, Error]}]
+  nameLabel: workflows.argoproj.io/workflow
+  manual: That of `reporter`
+- kind: PipelineRun
+  group: tekton.dev
+  steps:
+    - {key: steps, prefix: step-}
+    - {key: sidecars, prefix: sidecar-}
+  through: taskruns
+  success: [{condition: Succeeded}]
+  failure: [{condition: Succeeded, status: "False"}]
+  nameLabel: tekton.dev/pipelineRun
+  manual: That of `reporter`

@@ -13,7 +13,7 @@ recordSize:
   - {name: parent, bytes: 50, manual: "`parentTrial`, under `pbt`"}
   - {name: repeat, bytes: 12, manual: "`repeat`, with `repeats`"}
 
-# CEL. $recordSize and its like are the sizes above, and $knownKinds is a map that is made from api/kinds.yaml.
+# CEL. $recordSize and its like are the sizes above, and $knownKinds and $pipelineKinds are made from api/kinds.yaml.
 expressions:
   # Within 64 characters an exponent below 200 cannot overflow; larger ones need scientific notation.
   numberSyntax: |-

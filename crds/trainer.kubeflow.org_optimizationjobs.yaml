@@ -8222,8 +8222,9 @@ spec:
                     ''mpiReplicaSpecs'', ''kubeflow.org/PaddleJob'': ''paddleReplicaSpecs'',
                     ''kubeflow.org/PyTorchJob'': ''pytorchReplicaSpecs'', ''kubeflow.org/TFJob'':
                     ''tfReplicaSpecs'', ''kubeflow.org/XGBoostJob'': ''xgbReplicaSpecs'',
-                    ''ray.io/RayJob'': ''rayClusterSpec'' } || has(self.success) &&
-                    has(self.failure)'
+                    ''ray.io/RayJob'': ''rayClusterSpec'' } || self.apiVersion.find(''^.*/'')
+                    + self.kind in [''argoproj.io/Workflow'', ''tekton.dev/PipelineRun'']
+                    || has(self.success) && has(self.failure)'
                 - fieldPath: .reporter
                   message: this kind has no default for the pod that reports; set
                     reporter.matchLabels to labels of that pod

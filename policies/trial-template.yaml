@@ -142,6 +142,10 @@ spec:
           'ray.io/RayJob': 'rayClusterSpec'
         }
 
+    - name: pipelineKinds
+      expression: |- # Generated from $pipelineKinds in api/shared.yaml.
+        ['argoproj.io/Workflow', 'tekton.dev/PipelineRun']
+
     - name: workload
       expression: dyn(object.spec).?workloadTemplate.spec.orValue({})
 
@@ -315,6 +319,21 @@ spec:
         !variables.text.replace(r'\\', '').contains(r'\x00')
       message: >-
         spec: a program cannot be given a NUL; remove it
+
+    # Argo and Tekton write a script to a file, and may paste a parameter into one. Kubernetes expands nothing there.
+    - expression: >-
+        !(variables.kind in variables.pipelineKinds) ||
+        !variables.text.matches(r'"(source|script)":"([^"\\]|\\.)*\$\((KUBEFLOW_TRAINER_OPT|OPTJOB)_')
+      message: >-
+        spec.workloadTemplate.spec: a reference is not expanded in a script; read the variable there,
+        as in ${KUBEFLOW_TRAINER_OPT_name}
+
+    - expression: >-
+        !(variables.kind in variables.pipelineKinds) ||
+        !variables.text.matches(r'"(params|parameters)":\[[^\]]*\$\((KUBEFLOW_TRAINER_OPT|OPTJOB)_')
+      message: >-
+        spec.workloadTemplate.spec: a reference is not expanded in a pipeline's parameters;
+        put it in the command, args or env of the step
 
     # Other kinds: a trial's log must exist, and stay until it is read.
     - expression: "!(variables.kind in variables.knownKinds) || variables.text.contains('\"containers\":[{')"

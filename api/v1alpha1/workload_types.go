@@ -5,7 +5,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// WorkloadTemplateSpec describes each trial as an object of any namespaced kind that embeds pod templates.
+// WorkloadTemplateSpec describes each trial as an object of any namespaced kind that embeds pod templates,
+// or as an Argo Workflow or a Tekton PipelineRun.
 //
 // +cel:rule=!(self.apiVersion.find('^.*/') + self.kind in
 // +      ['batch/Job', 'trainer.kubeflow.org/TrainJob', 'trainer.kubeflow.org/OptimizationJob']) &&
@@ -28,6 +29,7 @@ import (
 // +    .format([$kindOfResource[self.apiVersion.find('^.*/') + self.resource]])
 //
 // +cel:rule=self.apiVersion.find('^.*/') + self.kind in $knownKinds ||
+// +    self.apiVersion.find('^.*/') + self.kind in $pipelineKinds ||
 // +    has(self.success) && has(self.failure)
 // +cel:message=this kind has no default for its end; set success and failure, such as {condition:
 // +    Succeeded} and {condition: Failed}

@@ -22,14 +22,17 @@ func (p *pass) noteProgress(trial *api.Trial) {
 	trial.Metrics, trial.Outputs, trial.Rungs = p.recordable(trial), p.outputs(trial), p.rungs(trial)
 	trial.GPUSeconds, trial.Interruptions = tracked.GPUSeconds, tracked.Interruptions
 
-	// A suspension may find an attempt that has ended before its child has. Its pod goes, so the record must say that it has nothing more to report.
-	cutOff := trial.State == api.TrialPending && tracked.Ended && !tracked.Unread
 	progress := api.TrialProgress{
-		Attempt: tracked.Attempt, Resumed: tracked.Resumed, Interrupted: tracked.Interrupted || cutOff, Cause: shortCause(tracked.Cause),
+		Attempt: tracked.Attempt, Resumed: tracked.Resumed, Interrupted: tracked.Interrupted, Cause: shortCause(tracked.Cause),
 		Stalls: tracked.Stalls, JudgedRungs: int32(tracked.JudgedRungs), LastReport: len(trial.Metrics) > 0,
 	}
 	if span := tracked.Span; span.Known {
 		progress.FirstStep, progress.Step, progress.Stride = formatStep(span.First), formatStep(span.Furthest), formatStep(span.Stride)
+		// A suspension may find an attempt read to its end before its child has ended. Once its pod is gone,
+		// a restarted controller would take an attempt that is named here for one whose last reports it has missed.
+		if trial.State == api.TrialPending && tracked.Ended && !tracked.Unread && !tracked.Interrupted {
+			progress.Attempt = ""
+		}
 	}
 	for _, objective := range p.spec.Objectives {
 		progress.LastReport = progress.LastReport && !tracked.Metrics[objective.Metric].Interim

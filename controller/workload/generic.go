@@ -38,10 +38,10 @@ func newGeneric(job *api.OptimizationJob) (Kind, error) {
 	}
 	k.Convention = ConventionOf(k.GroupVersionKind().GroupKind())
 	if own := k.template.Success; own != nil {
-		k.Success = []api.WorkloadOutcome{*own}
+		k.Success = []Outcome{{WorkloadOutcome: *own}}
 	}
 	if own := k.template.Failure; own != nil {
-		k.Failure = []api.WorkloadOutcome{*own}
+		k.Failure = []Outcome{{WorkloadOutcome: *own}}
 	}
 	return k, nil
 }
@@ -80,20 +80,11 @@ func (k generic) Build(trial api.Trial) client.Object {
 		}
 		quoteFractions(pod.Spec)
 		for _, container := range slices.Concat(containersIn(pod.Spec, "initContainers"), containersIn(pod.Spec, "containers")) {
-			quoteFractions(container)
-			own, isList := container["env"].([]any)
-			if !isList && container["env"] != nil {
-				// Left for the API server to refuse.
-				continue
-			}
-			var env []any
-			for _, variable := range withTrialEnv(k.job, trial, nil) {
-				if !slices.ContainsFunc(own, func(item any) bool { entry, _ := item.(map[string]any); return entry["name"] == variable.Name }) {
-					env = append(env, map[string]any{"name": variable.Name, "value": variable.Value})
-				}
-			}
-			container["env"] = append(env, own...)
+			k.complete(container, trial)
 		}
+	}
+	for _, step := range k.StepsIn(spec) {
+		k.complete(step.Container, trial)
 	}
 	child, meta := k.New().(*unstructured.Unstructured), childMeta(k.job, k.template.Metadata, trial)
 	child.Object["spec"] = spec
@@ -103,6 +94,23 @@ func (k generic) Build(trial api.Trial) client.Object {
 	child.SetAnnotations(meta.Annotations)
 	child.SetOwnerReferences(meta.OwnerReferences)
 	return child
+}
+
+// complete gives a container the trial's variables.
+func (k generic) complete(container map[string]any, trial api.Trial) {
+	quoteFractions(container)
+	own, isList := container["env"].([]any)
+	if !isList && container["env"] != nil {
+		// Left for the API server to refuse.
+		return
+	}
+	var env []any
+	for _, variable := range withTrialEnv(k.job, trial, nil) {
+		if !slices.ContainsFunc(own, func(item any) bool { entry, _ := item.(map[string]any); return entry["name"] == variable.Name }) {
+			env = append(env, map[string]any{"name": variable.Name, "value": variable.Value})
+		}
+	}
+	container["env"] = append(env, own...)
 }
 
 func (k generic) Observe(object client.Object) observed.Child {
@@ -123,7 +131,7 @@ func (k generic) Observe(object client.Object) observed.Child {
 		}
 	}
 	var finished time.Time
-	if len(k.Success) > 0 && !slices.ContainsFunc(k.Success, func(outcome api.WorkloadOutcome) bool {
+	if len(k.Success) > 0 && !slices.ContainsFunc(k.Success, func(outcome Outcome) bool {
 		at, _, succeeded := reached(content, outcome)
 		finished = at
 		return !succeeded
@@ -134,19 +142,19 @@ func (k generic) Observe(object client.Object) observed.Child {
 }
 
 // reached reports whether a child has come to an outcome and, as far as it says, when and why.
-func reached(child map[string]any, outcome api.WorkloadOutcome) (at time.Time, account string, ok bool) {
+func reached(child map[string]any, outcome Outcome) (at time.Time, account string, ok bool) {
 	if outcome.Condition != "" {
-		condition := conditionIn(child, outcome.Condition, "True")
+		condition := conditionIn(child, outcome.Condition, cmp.Or(outcome.Status, "True"))
 		return timeAt(condition, "lastTransitionTime"), failureMessage(stringAt(condition, "reason"), stringAt(condition, "message")), condition != nil
 	}
 	value := stringAt(child, strings.Split(outcome.Field, ".")...)
-	return cmp.Or(timeAt(child, "status", "completionTime"), timeAt(child, "status", "endTime")),
+	return cmp.Or(timeAt(child, "status", "completionTime"), timeAt(child, "status", "endTime"), timeAt(child, "status", "finishedAt")),
 		failureMessage(outcome.Field+" is "+value, failureMessage(stringAt(child, "status", "reason"), stringAt(child, "status", "message"))),
 		slices.Contains(outcome.Values, value)
 }
 
 // pastDeadline reports whether a child that failed after so long did so by its time limit.
-func (k generic) pastDeadline(child map[string]any, failure api.WorkloadOutcome, ran time.Duration) bool {
+func (k generic) pastDeadline(child map[string]any, failure Outcome, ran time.Duration) bool {
 	// Kubeflow's training-operator gives one reason for every failure.
 	seconds, limited, _ := unstructured.NestedInt64(k.spec, "runPolicy", "activeDeadlineSeconds")
 	return limited && ran.Seconds() >= float64(seconds) ||
@@ -202,6 +210,8 @@ func (k generic) Reporter(name string) Reporter {
 		reporter.IsChild, reporter.CleansUp = true, false
 	case k.Convention.Pods == "rayClusterSpec":
 		reporter.Scaled = labels.Set{"ray.io/node-type": "worker"}.AsSelector()
+	case k.IsPipeline():
+		reporter.GoesOn = true
 	case k.spec["elasticPolicy"] != nil:
 		reporter.Scaled, reporter.EndsLate = labels.Everything(), true
 	}
@@ -230,6 +240,9 @@ func firstOfJobSet(spec map[string]any) labels.Set {
 // reportingContainer is the one that the operator requires, or else the first of the template that the reporter seems to
 // come from: operators tend to label a pod with the name under which its template stands.
 func (k generic) reportingContainer(c Convention, reporter labels.Set) string {
+	if steps := k.StepsIn(k.spec); len(steps) > 0 {
+		return steps[max(0, slices.IndexFunc(steps, func(step Step) bool { return step.HasLabel(reporter) }))].Name
+	}
 	pods := PodTemplates(k.spec)
 	find := func(matches func(PodTemplate) bool) string {
 		if i := slices.IndexFunc(pods, matches); i >= 0 {

@@ -160,7 +160,7 @@ func TestGenericGPUs(t *testing.T) {
 
 func TestEveryKnownKindIsWhole(t *testing.T) {
 	for _, c := range conventions {
-		if _, err := labels.Parse(c.Reporter); err != nil || c.Pods == "" || len(c.Success) == 0 || len(c.Failure) == 0 {
+		if _, err := labels.Parse(c.Reporter); err != nil || (c.Pods != "") == c.IsPipeline() || len(c.Success) == 0 || len(c.Failure) == 0 {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}

@@ -15,12 +15,19 @@ import (
 // Convention is how a kind's operator marks the end of a child and labels its pods. api/kinds.yaml explains the fields.
 type Convention struct {
 	Group, Kind, Pods   string
-	Success, Failure    []api.WorkloadOutcome
+	Steps               []StepLayout
+	Success, Failure    []Outcome
 	NameLabel, Reporter string
 	Master              labels.Set
 	Template, Container string
 	Defaults            map[string]any
 	Unless              []string
+}
+
+// Outcome is a sign of a child's end. Status is that of the condition, and True if it is empty.
+type Outcome struct {
+	api.WorkloadOutcome
+	Status string
 }
 
 var conventions []Convention

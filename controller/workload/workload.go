@@ -57,6 +57,8 @@ type Reporter struct {
 	Scaled labels.Selector
 	// EndsLate says that the child may succeed before the reporter has ended.
 	EndsLate bool
+	// GoesOn says that other containers are meant to run after the reporter, as the later steps of a pipeline are.
+	GoesOn bool
 }
 
 // ErrNoTemplate means that the job has no template that this controller knows.

@@ -61,7 +61,9 @@ func TestRecipes(t *testing.T) {
 	paths, err := filepath.Glob("jobs/*.yaml")
 	NewWithT(t).Expect(paths, err).To(HaveLen(len(recipes)))
 	k8s := startCluster(t)
-	t.Run("wandb", func(t *testing.T) { testSweep(t, k8s) })
+	for name, test := range map[string]func(*testing.T, client.Client){"wandb": testSweep, "pbt": testPBT, "enas": testENAS, "darts": testDARTS} {
+		t.Run(name, func(t *testing.T) { test(t, k8s) })
+	}
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".yaml")
 		t.Run(name, func(t *testing.T) {

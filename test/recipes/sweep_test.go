@@ -54,7 +54,9 @@ func testSweep(t *testing.T, k8s client.Client) {
 		And(HaveField("Metrics", ConsistOf(HaveField("Value", "31.5"))), HaveField("Curve.Values", Equal([]string{"34.0", "33.0", "32.0", "31.5"}))),
 		HaveField("Metrics", ConsistOf(HaveField("Value", "32.5"))),
 	))
-	// With wandb disabled, the program's defaults would win.
+	// In neither of these may the program train on its defaults.
 	g.Expect(trials("disabled", corev1.EnvVar{Name: "RECIPE_MODE", Value: "disabled"})).To(HaveEach(
+		HaveField("Message", ContainSubstring(`ConfigError: Attempted to change value of key "model.lr"`))))
+	g.Expect(trials("scrubbed", corev1.EnvVar{Name: "RECIPE_UNSET", Value: "WANDB_SWEEP_PARAM_PATH"})).To(HaveEach(
 		HaveField("Message", ContainSubstring("wandb.config lacks the trial's"))))
 }

@@ -491,7 +491,9 @@ class WorkloadReporter(Model):
 
 
 class WorkloadTemplateSpec(Model):
-    """WorkloadTemplateSpec describes each trial as an object of any namespaced kind that embeds pod templates."""
+    """WorkloadTemplateSpec describes each trial as an object of any namespaced kind that embeds pod templates,
+    or as an Argo Workflow or a Tekton PipelineRun.
+    """
 
     api_version: str
     """apiVersion is the child's group and version, such as kubeflow.org/v1."""

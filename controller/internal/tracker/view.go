@@ -80,7 +80,7 @@ func (e *entry) isDraining() bool {
 
 func (e *entry) outlived() *observed.Outlived {
 	a := e.attempt
-	if a.pod == nil || a.pod.gone || a.child != e.child.uid || len(a.pod.Spec.Containers) == 0 {
+	if a.pod == nil || a.pod.gone || a.child != e.child.uid || len(a.pod.Spec.Containers) == 0 || e.reporter.Load().GoesOn {
 		return nil
 	}
 	own, proxies := stillRunning(a.pod.Pod)

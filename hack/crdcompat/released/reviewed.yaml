@@ -71,7 +71,7 @@
 "OptimizationJob.v1alpha1.spec.workloadTemplate: new rule 030db15f3b96, !(self.apiVersion.find('^.*/') + self.kind in ['batch/Job', ": *spelled
 "OptimizationJob.v1alpha1.spec.workloadTemplate: new rule fdbd0156e923, !(self.apiVersion.find('^.*/') + self.kind in { 'Pod': 'cont": *spelled
 "OptimizationJob.v1alpha1.spec.workloadTemplate: new rule a54e8ca08cd4, self.apiVersion.find('^.*/') + self.kind in { 'Pod': 'contai": *spelled
-"OptimizationJob.v1alpha1.spec.workloadTemplate: new rule 18a0ce4e5782, self.apiVersion.find('^.*/') + self.kind in { 'Pod': 'contai": *spelled
+"OptimizationJob.v1alpha1.spec.workloadTemplate: new rule aaa858a899cc, self.apiVersion.find('^.*/') + self.kind in { 'Pod': 'contai": *spelled
 "OptimizationJob.v1alpha1.spec.workloadTemplate: new rule 49f4c6ab59aa, self.apiVersion.find('^.*/') + self.kind in { 'Pod': 'contai": *spelled
 "OptimizationJob.v1alpha1.spec.workloadTemplate: new rule a74e393450e4, !self.?success.condition.hasValue() || [self.?success.condit": *spelled
 "OptimizationJob.v1alpha1.spec.workloadTemplate: new rule 37e4afddc5e9, !self.?success.values.hasValue() || !self.?failure.values.ha": *spelled

@@ -23,13 +23,19 @@ func (f facts) constants() constants {
 		c["$"+part.Name+"Size"] = fmt.Sprint(part.Bytes)
 	}
 	pods, kinds, conditions := map[string]string{}, map[string]string{}, map[string]string{}
+	var pipelines []string
 	for _, k := range f.kinds {
+		if k.isPipeline() {
+			pipelines = append(pipelines, "'"+k.prefix()+k.Kind+"'")
+			continue
+		}
 		pods[k.prefix()+k.Kind], kinds[k.prefix()+k.resource()] = k.Pods, k.Kind
 		if condition := k.Success[0].Condition; condition != "" {
 			conditions[k.prefix()+k.Kind] = condition
 		}
 	}
 	c["$knownKinds"], c["$kindOfResource"], c["$successConditions"] = celMap(pods), celMap(kinds), celMap(conditions)
+	c["$pipelineKinds"] = "[" + strings.Join(pipelines, ", ") + "]"
 	return c
 }
 

@@ -36,9 +36,12 @@ type knownKind struct {
 }
 
 type outcome struct {
-	Condition, Field string
-	Values           []string
+	Condition, Status, Field string
+	Values                   []string
 }
+
+// isPipeline reports whether the kind has steps, of which the policies know nothing, in place of pod templates.
+func (k knownKind) isPipeline() bool { return k.Pods == "" }
 
 func (k knownKind) resource() string { return strings.ToLower(k.Kind) + "s" }
 
@@ -124,9 +127,12 @@ func (f facts) writeKindsTable() error {
 	describe := func(outcomes []outcome, joiner string) string {
 		var texts []string
 		for _, o := range outcomes {
-			if o.Condition != "" {
+			switch {
+			case o.Status != "":
+				texts = append(texts, fmt.Sprintf("`%s` is `%s`", o.Condition, o.Status))
+			case o.Condition != "":
 				texts = append(texts, "`"+o.Condition+"`")
-			} else {
+			default:
 				texts = append(texts, fmt.Sprintf("`%s` is `%s`", strings.TrimPrefix(o.Field, "status."), strings.Join(o.Values, "` or `")))
 			}
 		}

@@ -51,6 +51,7 @@ func typeWorkloads(root *schema, kinds []knownKind) error {
 	typed := fields{"runPolicy": object(fields{"ttlSecondsAfterFinished": count}), "ttlSecondsAfterFinished": count}
 	for _, k := range kinds {
 		switch {
+		case k.isPipeline():
 		case strings.HasSuffix(k.Pods, "ReplicaSpecs"):
 			roles := mapOf(object(fields{"replicas": count, "template": pod}))
 			roles.MaxProperties = new(int64(maxGroups))

@@ -100,3 +100,28 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, create, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: optjob-workloads-workflows
+  labels:
+    trainer.kubeflow.org/aggregate-to-optjob-workloads: "true"
+rules:
+  - apiGroups: ["argoproj.io"]
+    resources: [workflows]
+    verbs: [get, list, watch, create, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: optjob-workloads-pipelineruns
+  labels:
+    trainer.kubeflow.org/aggregate-to-optjob-workloads: "true"
+rules:
+  - apiGroups: ["tekton.dev"]
+    resources: [pipelineruns]
+    verbs: [get, list, watch, create, delete]
+  - apiGroups: ["tekton.dev"]
+    resources: [taskruns]
+    verbs: [get]

@@ -6,6 +6,7 @@ import wandb
 
 DEFAULTS = {"model.lr": 7.0, "net": {"sizes": [1], "bias": True}, "epochs": 1}
 
+os.environ.pop(os.environ.get("RECIPE_UNSET", ""), None)
 with wandb.init(config=DEFAULTS, mode=os.environ.get("RECIPE_MODE")) as run:
     config = wandb.config
     loss = 1e5 * config["model.lr"] + sum(config.net["sizes"]) + 1000 * config.net["bias"]

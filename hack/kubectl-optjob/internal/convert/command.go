@@ -26,6 +26,12 @@ func quote(word string) string {
 
 // keepShell joins the primary container's words into a script, as Katib did, if that makes a difference.
 func (c *conversion) keepShell(each container, bound placeholders) {
+	if each.hasScript() {
+		if c.metricsFile != "" {
+			c.refuse(each.field, "nothing can print %s after this script; have the script print the metrics, and use the StdOut collector", c.metricsFile)
+		}
+		return
+	}
 	var words []string
 	for _, item := range slices.Concat(list(each.spec, "command"), list(each.spec, "args")) {
 		word, ok := item.(string)

@@ -17,6 +17,8 @@ type container struct {
 	pod map[string]any
 	// primary says that Katib ran it under a shell and read its metrics.
 	primary bool
+	// step says that a pipeline's operator makes its pod.
+	step bool
 }
 
 func hasPrimary(containers []container) bool {
@@ -93,7 +95,7 @@ func (c *conversion) containers(spec map[string]any) (found []container) {
 				if name := text(item, "name"); name != "" {
 					spec, _ := item.(map[string]any)
 					primary := key == "containers" && name == c.from.Spec.TrialTemplate.PrimaryContainerName
-					found = append(found, container{fmt.Sprintf("%s.%s[%d]", field, key, i), spec, pod, primary})
+					found = append(found, container{field: fmt.Sprintf("%s.%s[%d]", field, key, i), spec: spec, pod: pod, primary: primary})
 				}
 			}
 		}

@@ -54,6 +54,9 @@ func (c *conversion) kind(trial *unstructured.Unstructured, template map[string]
 	}
 
 	containers := c.containers(spec)
+	if convention := workload.ConventionOf(trial.GroupVersionKind().GroupKind()); convention.IsPipeline() {
+		containers = c.steps(convention, spec)
+	}
 	if len(containers) == 0 {
 		c.refuse(trialField, "this %s embeds no pod template, so a trial's variables have nowhere to go; run the training step as a Job", trial.GetKind())
 		return "", nil
@@ -115,13 +118,14 @@ func (c *conversion) workload(trial *unstructured.Unstructured, template map[str
 	c.warn(trialField+".kind", "an administrator must give the controller rights to %s", resource.GroupResource())
 
 	// Kubeflow's training kinds have default conditions, here as in Katib.
-	training := isTraining(kind)
+	training, pipeline := isTraining(kind), workload.ConventionOf(kind.GroupKind()).IsPipeline()
 	c.refuseForeignEnding(kind.GroupKind(), outcome(from.SuccessCondition))
 	for _, end := range []struct{ key, field, expression, usual string }{
 		{"success", successField, from.SuccessCondition, "Succeeded"}, {"failure", failureField, from.FailureCondition, "Failed"},
 	} {
 		switch translated := outcome(end.expression); {
 		case end.expression == "" || training && reflect.DeepEqual(translated, map[string]any{"condition": end.usual}):
+		case pipeline && isPipelineEnding(end.key, end.expression):
 		case translated == nil:
 			c.refuse(end.field, `cannot be translated; write status.conditions.#(type=="TYPE")#|#(status=="True")# or status.[@this].#(FIELD=="VALUE")#`)
 		default:

@@ -60,6 +60,8 @@ func (c *conversion) relayObstacle(containers []container, directory string) str
 		return "--relay-image is empty"
 	case containers[0].pod == nil:
 		return "a TrainJob gets its containers from its runtime"
+	case containers[0].step:
+		return "a pipeline's operator makes its pods"
 	case c.from.Spec.Algorithm.AlgorithmName == "darts":
 		return "darts needs a line of the command's own output"
 	case extension == ".csv" || extension == ".tsv":

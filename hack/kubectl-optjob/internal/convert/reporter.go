@@ -30,9 +30,14 @@ func labelsOf(podTemplate map[string]any) labels.Set {
 // reporter picks the pod whose log is read.
 func (c *conversion) reporter(kind schema.GroupVersionKind, template map[string]any, containers []container) {
 	wanted, spec := labels.Set(c.from.Spec.TrialTemplate.PrimaryPodLabels), mapping(template, "spec")
-	if isTraining(kind) {
+	switch convention := workload.ConventionOf(kind.GroupKind()); {
+	case isTraining(kind):
 		wanted = c.trainingReporter(kind, spec, containers)
-	} else {
+	case convention.IsPipeline():
+		if !slices.ContainsFunc(convention.StepsIn(spec), func(step workload.Step) bool { return step.HasLabel(wanted) }) {
+			c.refuse(podLabelsField, "these pick no step of the %s, so no trial would have a result; give labels of the step that prints the metrics", kind.Kind)
+		}
+	default:
 		c.checkLabels(kind, template, wanted)
 		keepPrimaryRole(containers, wanted)
 	}

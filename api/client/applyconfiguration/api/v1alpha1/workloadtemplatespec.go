@@ -10,7 +10,8 @@ import (
 // WorkloadTemplateSpecApplyConfiguration represents a declarative configuration of the WorkloadTemplateSpec type for use
 // with apply.
 //
-// WorkloadTemplateSpec describes each trial as an object of any namespaced kind that embeds pod templates.
+// WorkloadTemplateSpec describes each trial as an object of any namespaced kind that embeds pod templates,
+// or as an Argo Workflow or a Tekton PipelineRun.
 type WorkloadTemplateSpecApplyConfiguration struct {
 	// apiVersion is the child's group and version, such as kubeflow.org/v1.
 	APIVersion *string `json:"apiVersion,omitempty"`

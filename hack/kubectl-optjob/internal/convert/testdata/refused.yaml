@@ -122,3 +122,29 @@ spec:
       apiVersion: batch/v1
       kind: Job
       spec: {template: {spec: {containers: [{name: main, image: train, command: [train, "${trialParameters.x}"]}]}}}
+---
+apiVersion: kubeflow.org/v1beta1
+kind: Experiment
+metadata: {name: tekton-script}
+spec:
+  maxTrialCount: 4
+  objective: {type: minimize, objectiveMetricName: loss}
+  algorithm: {algorithmName: random}
+  parameters: [{name: x, parameterType: double, feasibleSpace: {min: "1", max: "2"}}]
+  trialTemplate:
+    trialParameters: [{name: x, reference: x}]
+    primaryContainerName: step-fit
+    primaryPodLabels: {tekton.dev/pipelineTask: training}
+    successCondition: status.conditions.#(type=="Succeeded")#|#(status=="True")#
+    failureCondition: status.conditions.#(type=="Succeeded")#|#(status=="False")#
+    trialSpec:
+      apiVersion: tekton.dev/v1
+      kind: PipelineRun
+      spec:
+        pipelineSpec:
+          tasks:
+            - name: train
+              taskSpec:
+                steps:
+                  - {name: fetch, image: fetch, script: fetch --all}
+                  - {name: fit, image: train, script: "train ${trialParameters.x}"}
