@@ -84,6 +84,7 @@ func (k generic) Build(trial api.Trial) client.Object {
 		}
 	}
 	for _, step := range k.StepsIn(spec) {
+		mappingAt(mappingAt(step.Task, "metadata"), "labels")[api.LabelOptimizationJob] = k.job.Name
 		k.complete(step.Container, trial)
 	}
 	child, meta := k.New().(*unstructured.Unstructured), childMeta(k.job, k.template.Metadata, trial)

@@ -156,7 +156,7 @@ var _ = Describe("A restored job", func() {
 	When("it is created without its status", func() {
 		var old, j *job
 		BeforeEach(func() {
-			old = newJob().named("tune").random(nil, ints("x", 1, 1_000_000)).trials(3, 2).create()
+			old = newJob().named("tune").trials(3, 2).create()
 			audit.expectWhole(old)
 			followManual("backup", old.dir)
 			lose(old)
@@ -195,7 +195,8 @@ var _ = Describe("A restored job", func() {
 })
 
 var _ = It("The manual's clean-up deletes the finished jobs, and no other", func() {
-	done, failed, held := newJob().trials(1, 1).create(), newJob().grid(choices("x", "nan")).trials(1, 1).create(), newJob().with(suspend(true)).create()
+	done, failed := newJob().named("done").create(), newJob().named("failed").grid(choices("x", "nan")).create()
+	held := newJob().with(suspend(true)).create()
 	Eventually(done.state).Should(Equal("Complete"))
 	Eventually(failed.state).Should(Equal("Failed"))
 	Eventually(held.state).Should(Equal("Suspended"))

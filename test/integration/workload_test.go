@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -112,6 +113,32 @@ spec:
 		setStatus(pod, `{"phase": "Succeeded", "containerStatuses": [{"name": "train", "state": {"terminated": {"exitCode": 0, "message": "loss=0.25"}}}]}`)
 		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
 		Expect(j.history()).To(ConsistOf("x=1 Succeeded loss=0.25"))
+	})
+
+	It("reads an Argo Workflow's reporting step, and waits for what runs after it", func() {
+		own.kubectl("apply", "--filename", file(strings.ReplaceAll(fmt.Sprintf(ownCRD, "Workflow", "workflows", "Namespaced"), "example.com", "argoproj.io")))
+		own.kubectl("wait", "--for=condition=Established", "crd/workflows.argoproj.io")
+		own.allowWorkloads(workloadRoles)
+		DeferCleanup(func() {
+			own.kubectl("delete", "--filename", workloadRoles)
+			own.aggregate()
+		})
+		j := newJob().with(func(s *jobSpec) {
+			s.JobTemplate, s.WorkloadTemplate = nil, &v1alpha1.WorkloadTemplateSpec{APIVersion: "argoproj.io/v1", Kind: "Workflow", Resource: "workflows"}
+			s.WorkloadTemplate.Reporter = &v1alpha1.WorkloadReporter{MatchLabels: map[string]string{"step": "train"}}
+			s.WorkloadTemplate.Spec.Raw = []byte(`{"templates": [{"name": "train", "metadata": {"labels": {"step": "train"}},
+				"container": {"image": "a", "command": ["echo", "loss=$(KUBEFLOW_TRAINER_OPT_x)"]}}]}`)
+		}).create()
+		child := j.workload(0)
+		step := specOf(child)["templates"].([]any)[0].(map[string]any)
+		step["container"].(map[string]any)["name"] = "main"
+		// Argo's own container uploads the step's artifacts, for longer than a proxy would be waited for.
+		upload := map[string]any{"name": "wait", "image": "a", "command": []any{"sleep", "13"}}
+		operate(child, map[string]any{"metadata": step["metadata"], "spec": map[string]any{"restartPolicy": "Never", "containers": []any{upload, step["container"]}}},
+			labels.Set{"workflows.argoproj.io/workflow": child.GetName()})
+		Expect(j.history()).To(ConsistOf(HavePrefix("x=1 Running")))
+		setStatus(child, `{"phase": "Succeeded"}`)
+		Eventually(j.history).Should(ConsistOf("x=1 Succeeded loss=1"))
 	})
 
 	It("ends trials by each job's own outcomes, with metrics from each trial's own reporter", func() {
