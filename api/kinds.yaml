@@ -1,4 +1,4 @@
-# The kinds that a workloadTemplate needs no success, failure or reporter for. The controller and convert read this
+# The kinds that a workloadTemplate has defaults for. The controller and convert read this
 # file, and make generate writes it into the CRD, the policies, the roles and the manual.
 #
 #   pods       The field of spec that holds the pods: one that ends in ReplicaSpecs, replicatedJobs, rayClusterSpec or containers.
@@ -11,6 +11,7 @@
 #   through    The resource of an object that stands between a child and its pods, which the controller has to read.
 #   template   A name on the path to that pod's template, whose first container reports. Without one, container does.
 #   defaults   What the controller adds to spec where the template says nothing, unless spec has a field of unless.
+#   deletesAtTimeout  The operator deletes a pod that is out of time before it fails the child, which is then no interruption.
 #   manual     The reporting pod, in words.
 - &kubeflow
   kind: PyTorchJob
@@ -102,4 +103,5 @@
   success: [{condition: Succeeded}]
   failure: [{condition: Succeeded, status: "False"}]
   nameLabel: tekton.dev/pipelineRun
+  deletesAtTimeout: true
   manual: That of `reporter`

@@ -7020,7 +7020,7 @@ spec:
                   rule: self.spec.?trainer.numNodes.orValue(1) > 0
               workloadTemplate:
                 description: |-
-                  workloadTemplate runs each trial as another kind that embeds pod templates.
+                  workloadTemplate runs each trial as another kind that embeds pod templates, or as a pipeline.
                   An administrator has to give the controller rights to that kind.
                 properties:
                   apiVersion:
@@ -7109,7 +7109,7 @@ spec:
                       rule: '!has(self.name) && !has(self.__namespace__) && !has(self.finalizers)'
                   reporter:
                     description: reporter picks the pod whose log holds the metrics.
-                      The same kinds have a default.
+                      The same kinds have a default, apart from Workflow and PipelineRun.
                     properties:
                       matchLabels:
                         additionalProperties:
@@ -7140,7 +7140,7 @@ spec:
                   spec:
                     description: |-
                       spec is the child's spec. The trial's variables are put first in every
-                      container and init container of the pod templates in it. Its operator
+                      container and init container of the pod templates or steps in it. Its operator
                       judges it when the first trial is created.
                     properties:
                       containers:

@@ -320,6 +320,13 @@ spec:
       message: >-
         spec: a program cannot be given a NUL; remove it
 
+    - expression: >-
+        !(variables.kind in variables.pipelineKinds) ||
+        variables.text.matches(r'"(container|script)":\{|"(containers|steps)":\[\{')
+      message: >-
+        spec.workloadTemplate.spec: a step that is defined elsewhere gets none of the trial's variables;
+        write the training step into the template
+
     # Argo and Tekton write a script to a file, and may paste a parameter into one. Kubernetes expands nothing there.
     - expression: >-
         !(variables.kind in variables.pipelineKinds) ||
@@ -330,7 +337,7 @@ spec:
 
     - expression: >-
         !(variables.kind in variables.pipelineKinds) ||
-        !variables.text.matches(r'"(params|parameters)":\[[^\]]*\$\((KUBEFLOW_TRAINER_OPT|OPTJOB)_')
+        !variables.text.matches(r'"(params|parameters)":\[(\[[^\]]*\]|[^\]])*\$\((KUBEFLOW_TRAINER_OPT|OPTJOB)_')
       message: >-
         spec.workloadTemplate.spec: a reference is not expanded in a pipeline's parameters;
         put it in the command, args or env of the step

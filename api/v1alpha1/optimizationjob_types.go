@@ -474,7 +474,7 @@ type OptimizationJobSpec struct {
 	// +optional
 	JobTemplate *JobTemplateSpec `json:"jobTemplate,omitempty"`
 
-	// workloadTemplate runs each trial as another kind that embeds pod templates.
+	// workloadTemplate runs each trial as another kind that embeds pod templates, or as a pipeline.
 	// An administrator has to give the controller rights to that kind.
 	// +optional
 	WorkloadTemplate *WorkloadTemplateSpec `json:"workloadTemplate,omitempty"`

@@ -93,7 +93,7 @@ type WorkloadTemplateSpec struct {
 	Metadata metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	// spec is the child's spec. The trial's variables are put first in every
-	// container and init container of the pod templates in it. Its operator
+	// container and init container of the pod templates or steps in it. Its operator
 	// judges it when the first trial is created.
 	// +kubebuilder:validation:Type=object
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -110,7 +110,7 @@ type WorkloadTemplateSpec struct {
 	// +optional
 	Failure *WorkloadOutcome `json:"failure,omitempty"`
 
-	// reporter picks the pod whose log holds the metrics. The same kinds have a default.
+	// reporter picks the pod whose log holds the metrics. The same kinds have a default, apart from Workflow and PipelineRun.
 	// +optional
 	Reporter *WorkloadReporter `json:"reporter,omitempty"`
 }

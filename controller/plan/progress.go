@@ -30,6 +30,7 @@ func (p *pass) noteProgress(trial *api.Trial) {
 		progress.FirstStep, progress.Step, progress.Stride = formatStep(span.First), formatStep(span.Furthest), formatStep(span.Stride)
 		// A suspension may find an attempt read to its end before its child has ended. Once its pod is gone,
 		// a restarted controller would take an attempt that is named here for one whose last reports it has missed.
+		// Without steps, its values could not end the next attempt anyway.
 		if trial.State == api.TrialPending && tracked.Ended && !tracked.Unread && !tracked.Interrupted {
 			progress.Attempt = ""
 		}

@@ -212,7 +212,7 @@ func (k generic) Reporter(name string) Reporter {
 	case k.Convention.Pods == "rayClusterSpec":
 		reporter.Scaled = labels.Set{"ray.io/node-type": "worker"}.AsSelector()
 	case k.IsPipeline():
-		reporter.GoesOn = true
+		reporter.GoesOn, reporter.DeletesAtTimeout = true, k.DeletesAtTimeout
 	case k.spec["elasticPolicy"] != nil:
 		reporter.Scaled, reporter.EndsLate = labels.Everything(), true
 	}

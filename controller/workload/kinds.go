@@ -21,6 +21,7 @@ type Convention struct {
 	Master              labels.Set
 	Template, Container string
 	Defaults            map[string]any
+	DeletesAtTimeout    bool
 	Unless              []string
 }
 

@@ -33,39 +33,38 @@ func (c Convention) IsPipeline() bool { return c.Steps != nil }
 // StepsIn finds the containers of a pipeline, in the order of the kind's layouts.
 func (c Convention) StepsIn(spec map[string]any) (steps []Step) {
 	for _, layout := range c.Steps {
-		steps = append(steps, layout.search(Step{}, spec)...)
+		steps = append(steps, layout.search(spec, "", nil)...)
 	}
 	return steps
 }
 
-func (l StepLayout) search(at Step, value any) (found []Step) {
+// search looks through a value, which stands at field and below mappings of these names, and takes each mapping for a task.
+func (l StepLayout) search(value any, field string, names []string) (found []Step) {
 	switch value := value.(type) {
 	case []any:
 		for i, item := range value {
-			found = append(found, l.search(Step{Field: fmt.Sprintf("%s[%d]", at.Field, i), names: at.names}, item)...)
+			found = append(found, l.search(item, fmt.Sprintf("%s[%d]", field, i), names)...)
 		}
 	case map[string]any:
-		at.Task, at.names = value, append(slices.Clip(at.names), stringAt(value, "name"))
-		found = l.stepsOf(at)
+		names = append(slices.Clip(names), stringAt(value, "name"))
+		found = l.stepsOf(value, field, names)
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			found = append(found, l.search(Step{Field: at.Field + "." + key, names: at.names}, value[key])...)
+			found = append(found, l.search(value[key], field+"."+key, names)...)
 		}
 	}
 	return found
 }
 
 // stepsOf returns the container, or the list of containers, that a task has under the layout's key.
-func (l StepLayout) stepsOf(task Step) (steps []Step) {
-	add := func(item any, field, unnamed string) {
+func (l StepLayout) stepsOf(task map[string]any, field string, names []string) (steps []Step) {
+	add := func(item any, key, unnamed string) {
 		// A step that refers to a definition elsewhere may not have variables of its own.
 		if container, ok := item.(map[string]any); ok && container["ref"] == nil {
-			step := task
-			step.Container, step.Field = container, task.Field+"."+field
-			step.Name = l.Prefix + cmp.Or(l.Name, stringAt(container, "name"), unnamed)
-			steps = append(steps, step)
+			name := l.Prefix + cmp.Or(l.Name, stringAt(container, "name"), unnamed)
+			steps = append(steps, Step{Container: container, Task: task, Name: name, Field: field + "." + key, names: names})
 		}
 	}
-	value, _, _ := unstructured.NestedFieldNoCopy(task.Task, strings.Split(l.Key, ".")...)
+	value, _, _ := unstructured.NestedFieldNoCopy(task, strings.Split(l.Key, ".")...)
 	add(value, l.Key, "")
 	items, _ := value.([]any)
 	for i, item := range items {
@@ -74,10 +73,10 @@ func (l StepLayout) stepsOf(task Step) (steps []Step) {
 	return steps
 }
 
-// HasLabel reports whether the step's pod seems to get one of the labels: from its task's metadata, or as the task's name.
+// HasLabel reports whether the step's pod gets one of the labels: from its task's metadata, or from Tekton, as the task's name.
 func (s Step) HasLabel(wanted labels.Set) bool {
 	for key, value := range wanted {
-		if stringAt(s.Task, "metadata", "labels", key) == value || slices.Contains(s.names, value) {
+		if stringAt(s.Task, "metadata", "labels", key) == value || key == "tekton.dev/pipelineTask" && slices.Contains(s.names, value) {
 			return true
 		}
 	}

@@ -59,6 +59,8 @@ type Reporter struct {
 	EndsLate bool
 	// GoesOn says that other containers are meant to run after the reporter, as the later steps of a pipeline are.
 	GoesOn bool
+	// DeletesAtTimeout says that the operator deletes a pod that is out of time, and only then fails the child.
+	DeletesAtTimeout bool
 }
 
 // ErrNoTemplate means that the job has no template that this controller knows.

@@ -99,7 +99,6 @@ subprocess.run(["kubectl", "optjob", "check", "--strict", "fit.yaml"], check=Tru
 	It("resumes the manual's function where it was stopped", func(ctx SpecContext) {
 		Expect(python(ctx, "", "-c", manualBlock("python-resume")+`
 import itertools, os
-os.environ["OPTJOB_TRIAL_NAME"] = "tune-0"
 os.mkdir("undisturbed")
 whole = list(resume(0.1, "undisturbed"))
 first = list(itertools.islice(resume(0.1, "."), 4))

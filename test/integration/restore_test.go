@@ -175,6 +175,14 @@ var _ = Describe("A restored job", func() {
 			Expect(followManual("restore", old.dir)).To(ContainSubstring("left alone"))
 		})
 
+		It("gets no history once its template has changed", func() {
+			j.update(func(s *jobSpec) { s.JobTemplate.Spec.Template.Spec.Containers[0].Image = "another" })
+			refused := startKubectl(buildPlugin(), "optjob", "restore", filepath.Join(old.dir, "tune.yaml"), "--kubeconfig", k8s.writeKubeconfig(old.dir))
+			Eventually(refused).Should(gexec.Exit(1))
+			Expect(refused.Err).To(gbytes.Say("has another spec"))
+			Expect(j.history()).To(BeEmpty())
+		})
+
 		It("starts afresh once the mark is removed, and is then no place for the saved history", func() {
 			followManual("afresh", old.dir)
 			audit.expectWhole(j)

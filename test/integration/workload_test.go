@@ -9,6 +9,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -63,6 +64,15 @@ spec:
 		own.kubectl("apply", "--filename", file(fmt.Sprintf(ownCRD, kind, plural, scope)))
 		own.kubectl("wait", "--for=condition=Established", "crd/"+plural+".example.com")
 	}
+	installPipeline := func(group, kind, plural string) {
+		own.kubectl("apply", "--filename", file(strings.ReplaceAll(fmt.Sprintf(ownCRD, kind, plural, "Namespaced"), "example.com", group)))
+		own.kubectl("wait", "--for=condition=Established", "crd/"+plural+"."+group)
+		own.allowWorkloads(workloadRoles)
+		DeferCleanup(func() {
+			own.kubectl("delete", "--filename", workloadRoles)
+			own.aggregate()
+		})
+	}
 	merge := func(text string) client.Patch { return client.RawPatch(types.MergePatchType, []byte(text)) }
 	setStatus := func(child client.Object, status string) {
 		GinkgoHelper()
@@ -116,13 +126,7 @@ spec:
 	})
 
 	It("reads an Argo Workflow's reporting step, and waits for what runs after it", func() {
-		own.kubectl("apply", "--filename", file(strings.ReplaceAll(fmt.Sprintf(ownCRD, "Workflow", "workflows", "Namespaced"), "example.com", "argoproj.io")))
-		own.kubectl("wait", "--for=condition=Established", "crd/workflows.argoproj.io")
-		own.allowWorkloads(workloadRoles)
-		DeferCleanup(func() {
-			own.kubectl("delete", "--filename", workloadRoles)
-			own.aggregate()
-		})
+		installPipeline("argoproj.io", "Workflow", "workflows")
 		j := newJob().with(func(s *jobSpec) {
 			s.JobTemplate, s.WorkloadTemplate = nil, &v1alpha1.WorkloadTemplateSpec{APIVersion: "argoproj.io/v1", Kind: "Workflow", Resource: "workflows"}
 			s.WorkloadTemplate.Reporter = &v1alpha1.WorkloadReporter{MatchLabels: map[string]string{"step": "train"}}
@@ -139,6 +143,26 @@ spec:
 		Expect(j.history()).To(ConsistOf(HavePrefix("x=1 Running")))
 		setStatus(child, `{"phase": "Succeeded"}`)
 		Eventually(j.history).Should(ConsistOf("x=1 Succeeded loss=1"))
+	})
+
+	It("fails a trial whose pod Tekton has deleted for its timeout", func() {
+		installPipeline("tekton.dev", "PipelineRun", "pipelineruns")
+		j := newJob().with(func(s *jobSpec) {
+			s.JobTemplate, s.WorkloadTemplate = nil, &v1alpha1.WorkloadTemplateSpec{APIVersion: "tekton.dev/v1", Kind: "PipelineRun", Resource: "pipelineruns"}
+			s.WorkloadTemplate.Reporter = &v1alpha1.WorkloadReporter{MatchLabels: map[string]string{"tekton.dev/pipelineTask": "train"}}
+			s.WorkloadTemplate.Spec.Raw = []byte(`{"pipelineSpec": {"tasks": [{"name": "train", "taskSpec": {"steps": [{"name": "fit", "image": "a"}]}}]}}`)
+		}).create()
+		child := j.workload(0)
+		pod := &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "step-fit", Image: "a"}}}}
+		pod.Namespace, pod.Name = namespace, "train"
+		pod.Labels = map[string]string{"tekton.dev/pipelineTask": "train", "tekton.dev/pipelineRun": child.GetName()}
+		pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(child, child.GroupVersionKind())}
+		Expect(k8s.Create(ctx, pod)).To(Succeed())
+		Expect(k8s.Delete(ctx, pod)).To(Succeed())
+		Eventually(func() *v1alpha1.TrialProgress { return j.refresh().Status.Trials[0].Progress }).Should(HaveValue(HaveField("Interrupted", true)))
+		setStatus(child, `{"conditions": [{"type": "Succeeded", "status": "False", "reason": "PipelineRunTimeout"}]}`)
+		Eventually(j.history).Should(ConsistOf("x=1 Failed/TrainJobFailed"))
+		Expect(j.Status.Trials[0]).To(And(HaveField("Message", "PipelineRunTimeout"), HaveField("Interruptions", int32(0))))
 	})
 
 	It("ends trials by each job's own outcomes, with metrics from each trial's own reporter", func() {

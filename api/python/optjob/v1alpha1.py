@@ -504,12 +504,12 @@ class WorkloadTemplateSpec(Model):
     metadata: ObjectMeta | None = None
     """metadata holds the labels and annotations of each child."""
     reporter: WorkloadReporter | None = None
-    """reporter picks the pod whose log holds the metrics. The same kinds have a default."""
+    """reporter picks the pod whose log holds the metrics. The same kinds have a default, apart from Workflow and PipelineRun."""
     resource: str
     """resource is the kind's plural, such as pytorchjobs, through which children are created and authorized."""
     spec: dict[str, Any]
     """spec is the child's spec. The trial's variables are put first in every
-    container and init container of the pod templates in it. Its operator
+    container and init container of the pod templates or steps in it. Its operator
     judges it when the first trial is created.
     """
     success: WorkloadOutcome | None = None
@@ -607,7 +607,7 @@ class OptimizationJobSpec(Model):
     train_job_template: TrainJobTemplateSpec | None = None
     """trainJobTemplate runs each trial as a Kubeflow TrainJob."""
     workload_template: WorkloadTemplateSpec | None = None
-    """workloadTemplate runs each trial as another kind that embeds pod templates.
+    """workloadTemplate runs each trial as another kind that embeds pod templates, or as a pipeline.
     An administrator has to give the controller rights to that kind.
     """
 

@@ -61,17 +61,19 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 	if err != nil || job.DeletionTimestamp != nil || ptr.Deref(job.Spec.ManagedBy, api.ControllerName) != api.ControllerName {
-		r.Telemetry.jobIs(request.NamespacedName, &api.OptimizationJobStatus{})
+		r.Telemetry.jobIs(request.NamespacedName, "", "")
 		r.Tracker.Forget(request.NamespacedName)
 		r.large.small.Delete(request.NamespacedName)
 		return reconcile.Result{}, nil
 	}
 
 	wakeAfter, err := r.pass(ctx, job)
+	reason := plan.Trouble(&job.Status)
 	if trouble, ok := errors.AsType[*trouble](err); ok {
-		err = r.report(ctx, job, trouble)
+		// Under Trainer's CRD, the status cannot show it.
+		reason, err = trouble.reason, r.report(ctx, job, trouble)
 	}
-	r.Telemetry.jobIs(request.NamespacedName, &job.Status)
+	r.Telemetry.jobIs(request.NamespacedName, job.Status.State, reason)
 	switch {
 	case apierrors.IsConflict(err):
 		log.FromContext(ctx).V(1).Info("The job changed during the pass", "error", err)

@@ -9,7 +9,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
-	"github.com/optjob/optjob/controller/plan"
 )
 
 // Telemetry holds the controller's Prometheus metrics. Only a job in trouble has a series of its own, so their number stays small.
@@ -60,11 +59,11 @@ func NewTelemetry(registry prometheus.Registerer) (*Telemetry, error) {
 		registry.Register(t.gpuSeconds), registry.Register(t.suggestions))
 }
 
-// jobIs notes a job's state and its trouble. The empty status stops counting the job.
-func (t *Telemetry) jobIs(key client.ObjectKey, status *api.OptimizationJobStatus) {
+// jobIs notes a job's state and its trouble. Without either, the job is no longer counted.
+func (t *Telemetry) jobIs(key client.ObjectKey, state api.JobState, trouble string) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	old, trouble := t.counted[key], plan.Trouble(status)
+	old := t.counted[key]
 	if old.state != "" {
 		t.jobs.WithLabelValues(string(old.state)).Dec()
 	}
@@ -74,12 +73,12 @@ func (t *Telemetry) jobIs(key client.ObjectKey, status *api.OptimizationJobStatu
 	if trouble != "" {
 		t.unhealthy.WithLabelValues(key.Namespace, key.Name, trouble).Set(1)
 	}
-	if status.State == "" {
-		delete(t.counted, key)
-		return
+	if state != "" {
+		t.jobs.WithLabelValues(string(state)).Inc()
 	}
-	t.jobs.WithLabelValues(string(status.State)).Inc()
-	t.counted[key] = countedJob{status.State, trouble, old.gpuSeconds}
+	if t.counted[key] = (countedJob{state, trouble, old.gpuSeconds}); state == "" && trouble == "" {
+		delete(t.counted, key)
+	}
 }
 
 // used counts the GPU time that trials have added since the last pass. What a trial has at first sight is not

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
+	"github.com/optjob/optjob/controller/plan"
 )
 
 var counted = client.ObjectKey{Namespace: "vision", Name: "bert"}
@@ -42,7 +43,7 @@ func TestGPUSecondsAreCountedOnce(t *testing.T) {
 		{"no news", []api.Trial{old, trial("a", api.TrialFailed, 600), trial("b", api.TrialSucceeded, 16)}, 116},
 	} {
 		telemetry.used(counted, pass.trials)
-		telemetry.jobIs(counted, &api.OptimizationJobStatus{State: api.JobRunning})
+		telemetry.jobIs(counted, api.JobRunning, "")
 		if got := testutil.ToFloat64(telemetry.gpuSeconds.WithLabelValues("vision")); got != pass.want {
 			t.Errorf("after %s the counter is %v, not %v", pass.what, got, pass.want)
 		}
@@ -63,9 +64,10 @@ func TestAJobHasOneSeriesWhileItIsUnhealthy(t *testing.T) {
 		{api.JobBlocked, []metav1.Condition{refused, blocked}, "InvalidSpec"},
 		{api.JobComplete, []metav1.Condition{refused}, ""},
 		{api.JobRunning, []metav1.Condition{refused}, "PodsRefused"},
+		{"", []metav1.Condition{refused}, "PodsRefused"},
 		{"", nil, ""},
 	} {
-		telemetry.jobIs(counted, &api.OptimizationJobStatus{State: step.state, Conditions: step.conditions})
+		telemetry.jobIs(counted, step.state, plan.Trouble(&api.OptimizationJobStatus{State: step.state, Conditions: step.conditions}))
 		want := ""
 		if step.reason != "" {
 			want = "# HELP optjob_job_unhealthy 1 while an unfinished job is Blocked or its TrialsHealthy is False, and otherwise absent.\n" +

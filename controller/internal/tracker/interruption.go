@@ -126,8 +126,9 @@ func (e *entry) interrupts(p *pod, firstFailure moment) bool {
 
 	// Operators delete pods too.
 	gaveUp := (afterFailure || d.inCrashLoop) && e.child.Phase != observed.Succeeded
+	timedOut := e.reporter.Load().DeletesAtTimeout && e.child.Phase == observed.Failed
 	cleanedUp := e.reporter.Load().CleansUp && e.child.ended.before(d.seen) && (p.DeletionTimestamp == nil || !deletionTime(p.Pod).Before(e.child.FinishTime))
-	return !tooLate && !gaveUp && !cleanedUp && !d.byOwnJob && !e.isScaledDown(p)
+	return !tooLate && !gaveUp && !timedOut && !cleanedUp && !d.byOwnJob && !e.isScaledDown(p)
 }
 
 func (e *entry) isScaledDown(p *pod) bool {

@@ -32,6 +32,7 @@ type facts struct {
 
 type knownKind struct {
 	Kind, Group, Pods, Template, Container, Through, Manual string
+	Steps                                                   []any
 	Success, Failure                                        []outcome
 }
 
@@ -41,7 +42,7 @@ type outcome struct {
 }
 
 // isPipeline reports whether the kind has steps, of which the policies know nothing, in place of pod templates.
-func (k knownKind) isPipeline() bool { return k.Pods == "" }
+func (k knownKind) isPipeline() bool { return k.Steps != nil }
 
 func (k knownKind) resource() string { return strings.ToLower(k.Kind) + "s" }
 
@@ -141,7 +142,9 @@ func (f facts) writeKindsTable() error {
 	table := "| Kind | Success | Failure | Reporting pod | Container |\n|---|---|---|---|---|\n"
 	for _, k := range f.kinds {
 		container := "Its first"
-		if k.Container != "" && k.Template == "" {
+		if k.isPipeline() {
+			container = "That of its first step"
+		} else if k.Container != "" && k.Template == "" {
 			container = "`" + k.Container + "`"
 		}
 		table += fmt.Sprintf("| %s | %s | %s | %s | %s |\n", k.Kind, describe(k.Success, " and "), describe(k.Failure, ", or "), k.Manual, container)

@@ -24,6 +24,14 @@ expect:
   field: spec.workloadTemplate.reporter
   message: no default for the pod that reports
 ---
+name: a pipeline whose steps are all defined elsewhere
+base: workflow
+patch: {spec: {workloadTemplate: {spec: {templates: null, workflowTemplateRef: {name: train}}}}}
+expect:
+  verdict: deny
+  field: spec.workloadTemplate.spec
+  message: write the training step into the template
+---
 name: a reference in a step's script
 base: workflow
 patch:
@@ -37,7 +45,7 @@ expect:
 ---
 name: a reference in a pipeline's parameters
 base: workflow
-patch: {spec: {workloadTemplate: {spec: {arguments: {parameters: [{name: lr, value: $(KUBEFLOW_TRAINER_OPT_lr)}]}}}}}
+patch: {spec: {workloadTemplate: {spec: {arguments: {parameters: [{name: size, enum: [s, m]}, {name: lr, value: $(KUBEFLOW_TRAINER_OPT_lr)}]}}}}}
 expect:
   verdict: deny
   field: spec.workloadTemplate.spec

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/utils/ptr"
 
 	api "github.com/optjob/optjob/api/v1alpha1"
 	"github.com/optjob/optjob/controller/plan"
@@ -25,7 +27,7 @@ var ErrRestoredAlready = errors.New("it is there already, with its history")
 func (c *Cluster) Restore(ctx context.Context, saved SavedJob) error {
 	status, hasStatus := saved.Object.Object["status"]
 	if !hasStatus || plan.LacksHistory(saved.Job) {
-		return errors.New("it was saved without a history; to start it as a new search, use kubectl apply")
+		return errors.New("it was saved without a history; to start it as a new search, apply it without the annotation " + api.AnnotationHistory)
 	}
 	client, err := dynamic.NewForConfig(c.Config)
 	if err != nil {
@@ -85,12 +87,30 @@ func (c *Cluster) checkWaits(ctx context.Context, saved *api.OptimizationJob) er
 	switch {
 	case err != nil:
 		return err
+	case plan.LacksHistory(job) && !isSameSearch(job.Spec, saved.Spec):
+		return errors.New("the copy that waits has another spec, which did not give these results; delete it, and run this again")
 	case plan.LacksHistory(job):
 		return nil
-	// A trial's name holds a hash of the job's UID, so no other search has it.
-	case len(job.Status.Trials) > 0 && len(saved.Status.Trials) > 0 && job.Status.Trials[0].TrainJobName == saved.Status.Trials[0].TrainJobName:
+	case firstTrial(job) != "" && firstTrial(job) == firstTrial(saved):
+		if ptr.Deref(job.Spec.Suspend, false) && saved.Status.State != api.JobSuspended {
+			return fmt.Errorf("%w, but suspended; if a restore was cut short, set spec.numTrials to %d and resume it", ErrRestoredAlready, saved.Spec.NumTrials)
+		}
 		return ErrRestoredAlready
 	default:
 		return errors.New("another job has that name; delete it, or restore into another namespace with --namespace")
 	}
+}
+
+// isSameSearch leaves out the fields that Restore sets.
+func isSameSearch(a, b api.OptimizationJobSpec) bool {
+	a.Suspend, a.NumTrials = b.Suspend, b.NumTrials
+	return equality.Semantic.DeepEqual(a, b)
+}
+
+// firstTrial identifies a history, because a trial's name holds a hash of its job's UID.
+func firstTrial(job *api.OptimizationJob) string {
+	if len(job.Status.Trials) == 0 {
+		return ""
+	}
+	return job.Status.Trials[0].TrainJobName
 }

@@ -13,11 +13,14 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"k8s.io/client-go/rest"
 
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/pages"
 	"github.com/optjob/optjob/hack/kubectl-optjob/internal/source"
@@ -46,14 +49,13 @@ func (l Listener) URL() string { return fmt.Sprintf("http://%s/?token=%s", l.Add
 func Serve(ctx context.Context, listener Listener, cluster *source.Cluster, open func() (*source.Cluster, error)) error {
 	var current atomic.Pointer[http.ServeMux]
 	var use func(*source.Cluster) error
-	reconnect := func() {
-		// A kubeconfig that is being rewritten is tried again at the next failure.
-		if cluster, err := open(); err == nil {
-			_ = use(cluster)
-		}
-	}
 	use = func(cluster *source.Cluster) error {
-		s, err := newServer(cluster, reconnect)
+		s, err := newServer(cluster, func() {
+			// A kubeconfig that is being rewritten is tried again at the next failure.
+			if now, err := open(); err == nil && !isSameAccess(now.Config, cluster.Config) {
+				_ = use(now)
+			}
+		})
 		if err == nil {
 			current.Store(s.routes())
 		}
@@ -71,6 +73,11 @@ func Serve(ctx context.Context, listener Listener, cluster *source.Cluster, open
 		return err
 	}
 	return nil
+}
+
+func isSameAccess(a, b *rest.Config) bool {
+	return a.Host == b.Host && a.BearerToken == b.BearerToken && reflect.DeepEqual(a.TLSClientConfig, b.TLSClientConfig) &&
+		reflect.DeepEqual(a.ExecProvider, b.ExecProvider) && reflect.DeepEqual(a.AuthProvider, b.AuthProvider)
 }
 
 // guard keeps other users and other sites away from the user's credentials. A site that points its own name at

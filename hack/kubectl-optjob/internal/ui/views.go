@@ -23,7 +23,7 @@ type server struct {
 	logs *logs
 	// reports holds pages by the version of their job, as a long history takes a while to draw.
 	reports *cache.LRUExpireCache
-	// reconnect replaces this server for later requests.
+	// reconnect replaces this server for later requests, if the kubeconfig has changed.
 	reconnect func()
 }
 

@@ -82,7 +82,7 @@ type OptimizationJobSpecApplyConfiguration struct {
 	TrainJobTemplate *TrainJobTemplateSpecApplyConfiguration `json:"trainJobTemplate,omitempty"`
 	// jobTemplate runs each trial as a batch/v1 Job, which needs no Trainer.
 	JobTemplate *JobTemplateSpecApplyConfiguration `json:"jobTemplate,omitempty"`
-	// workloadTemplate runs each trial as another kind that embeds pod templates.
+	// workloadTemplate runs each trial as another kind that embeds pod templates, or as a pipeline.
 	// An administrator has to give the controller rights to that kind.
 	WorkloadTemplate *WorkloadTemplateSpecApplyConfiguration `json:"workloadTemplate,omitempty"`
 }

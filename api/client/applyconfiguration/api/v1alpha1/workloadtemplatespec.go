@@ -22,7 +22,7 @@ type WorkloadTemplateSpecApplyConfiguration struct {
 	// metadata holds the labels and annotations of each child.
 	Metadata *v1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 	// spec is the child's spec. The trial's variables are put first in every
-	// container and init container of the pod templates in it. Its operator
+	// container and init container of the pod templates or steps in it. Its operator
 	// judges it when the first trial is created.
 	Spec *runtime.RawExtension `json:"spec,omitempty"`
 	// success says when a child has succeeded. The kinds that optjob knows, such as
@@ -30,7 +30,7 @@ type WorkloadTemplateSpecApplyConfiguration struct {
 	Success *WorkloadOutcomeApplyConfiguration `json:"success,omitempty"`
 	// failure says when a child has failed, and is tested first. The same kinds have a default.
 	Failure *WorkloadOutcomeApplyConfiguration `json:"failure,omitempty"`
-	// reporter picks the pod whose log holds the metrics. The same kinds have a default.
+	// reporter picks the pod whose log holds the metrics. The same kinds have a default, apart from Workflow and PipelineRun.
 	Reporter *WorkloadReporterApplyConfiguration `json:"reporter,omitempty"`
 }
 
