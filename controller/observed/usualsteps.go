@@ -37,3 +37,13 @@ func (u *usualSteps) take(line []metriclog.Report) (step Value, hasStep bool) {
 	}
 	return step, hasStep
 }
+
+// NamesStep reports whether the stream has had one of the usual names of a step, even if no value has been given that step.
+func (a *Accumulator) NamesStep() bool {
+	for _, step := range a.usual {
+		if step.last.Finite {
+			return true
+		}
+	}
+	return false
+}

@@ -14,6 +14,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -63,7 +64,7 @@ var _ = Describe("A job that Argo CD syncs", func() {
 		Expect(j.ending()).To(Equal("Complete/MaxTrialsReached"))
 		Expect(j.Generation).To(BeEquivalentTo(1))
 		Expect(j.Labels).To(Equal(git.Labels))
-		Expect(j.Annotations).To(Equal(git.Annotations))
+		Expect(j.Annotations).To(BeEquivalentTo(labels.Merge(git.Annotations, labels.Set{v1alpha1.AnnotationHistory: j.Name})))
 		owned := map[string][]string{}
 		for _, entry := range j.ManagedFields {
 			var fields map[string]any
@@ -72,7 +73,7 @@ var _ = Describe("A job that Argo CD syncs", func() {
 		}
 		Expect(owned).To(And(HaveLen(2),
 			HaveKeyWithValue(argoManager, ConsistOf("f:metadata", "f:spec")),
-			HaveKeyWithValue("optjob-controller", ConsistOf("f:status"))))
+			HaveKeyWithValue("optjob-controller", ConsistOf("f:metadata", "f:status"))))
 
 		By("syncing again")
 		finished := j.DeepCopy()

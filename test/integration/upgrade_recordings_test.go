@@ -98,7 +98,7 @@ numTrials: 2`, `echo "loss=$x"`).as(trainJobs).create()
 searchAlgorithm: {grid: {}}
 parameters:
   - {name: x, argument: --size, searchSpace: {categorical: {type: JSON, choices: ["[1, 2]", "null"]}}}
-  - {name: y, searchSpace: {categorical: {type: String, choices: [a]}}}
+  - {name: kind, searchSpace: {categorical: {type: String, choices: [a, b]}}}
 numTrials: 2`, `set -- "$@"; echo "loss=$#"`)
 		j.pod().Containers[0].Args = []string{"sh", "$(OPTJOB_ARGUMENTS)"}
 		return j.create().endsAs("Complete/MaxTrialsReached")

@@ -109,7 +109,7 @@ func (a *attempt) needsLog() bool {
 
 // hasUnreadCurve reports whether a trial was too short to be followed, and its termination message shows that it has had steps.
 func (a *attempt) hasUnreadCurve() bool {
-	return a.opened.IsZero() && a.message != nil && a.message.Progress().Metrics[a.wanted.Names[0]].Last.HasStep
+	return a.opened.IsZero() && a.message != nil && a.message.NamesStep()
 }
 
 // readMessage takes the termination message of a container that has come to a good end.

@@ -4,11 +4,11 @@ kind: OptimizationJob
 metadata:
   annotations:
     trainer.kubeflow.org/history: search
-  creationTimestamp: "2026-12-31T09:55:29Z"
+  creationTimestamp: "2026-12-31T10:32:58Z"
   generation: 1
   name: search
-  namespace: recording-nkf2n
-  uid: bc7ba2aa-f123-48e9-a990-63d4639a2996
+  namespace: recording-j4wq2
+  uid: 925f3c97-b1a1-4b85-b146-446f7b2940df
 spec:
   jobTemplate:
     metadata:
@@ -52,11 +52,12 @@ spec:
         - '[1, 2]'
         - "null"
         type: JSON
-  - name: "true"
+  - name: kind
     searchSpace:
       categorical:
         choices:
         - a
+        - b
         type: String
   retainTrials: All
   searchAlgorithm:
@@ -64,21 +65,21 @@ spec:
   suspend: false
 status:
   active: 0
-  completionTime: "2026-12-31T09:55:30Z"
+  completionTime: "2026-12-31T10:32:58Z"
   conditions:
-  - lastTransitionTime: "2026-12-31T09:55:30Z"
+  - lastTransitionTime: "2026-12-31T10:32:58Z"
     message: Trials are being created
     observedGeneration: 1
     reason: TrialsCreated
     status: "True"
     type: Created
-  - lastTransitionTime: "2026-12-31T09:55:30Z"
+  - lastTransitionTime: "2026-12-31T10:32:58Z"
     message: No trial is in trouble
     observedGeneration: 1
     reason: Healthy
     status: "True"
     type: TrialsHealthy
-  - lastTransitionTime: "2026-12-31T09:55:30Z"
+  - lastTransitionTime: "2026-12-31T10:32:58Z"
     message: All 2 trials have finished
     observedGeneration: 1
     reason: MaxTrialsReached
@@ -92,22 +93,22 @@ status:
   result:
     metrics:
     - name: loss
-      value: "1"
+      value: "4"
     parameters:
     - name: x
-      value: "null"
-    - name: "true"
+      value: '[1, 2]'
+    - name: kind
       value: a
-    trainJobName: search-b9f8fbc0-1
+    trainJobName: search-276a8d0f-0
   selector: trainer.kubeflow.org/optimization-job=search
-  startTime: "2026-12-31T09:55:29Z"
+  startTime: "2026-12-31T10:32:58Z"
   startingPointsTaken: 0
   state: Complete
   succeeded: 2
   trials:
   - completionIndex: 0
-    completionTime: "2026-12-31T09:55:30Z"
-    creationTime: "2026-12-31T09:55:29Z"
+    completionTime: "2026-12-31T10:32:58Z"
+    creationTime: "2026-12-31T10:32:58Z"
     index: 0
     metrics:
     - name: loss
@@ -115,23 +116,23 @@ status:
     parameters:
     - name: x
       value: '[1, 2]'
-    - name: "true"
+    - name: kind
       value: a
-    startTime: "2026-12-31T09:55:30Z"
+    startTime: "2026-12-31T10:32:58Z"
     state: Succeeded
-    trainJobName: search-b9f8fbc0-0
+    trainJobName: search-276a8d0f-0
   - completionIndex: 1
-    completionTime: "2026-12-31T09:55:30Z"
-    creationTime: "2026-12-31T09:55:30Z"
+    completionTime: "2026-12-31T10:32:58Z"
+    creationTime: "2026-12-31T10:32:58Z"
     index: 1
     metrics:
     - name: loss
-      value: "1"
+      value: "4"
     parameters:
     - name: x
-      value: "null"
-    - name: "true"
-      value: a
-    startTime: "2026-12-31T09:55:30Z"
+      value: '[1, 2]'
+    - name: kind
+      value: b
+    startTime: "2026-12-31T10:32:58Z"
     state: Succeeded
-    trainJobName: search-b9f8fbc0-1
+    trainJobName: search-276a8d0f-1
