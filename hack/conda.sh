@@ -18,7 +18,7 @@ case ${1:-} in
   # mypy checks the calls to a library against the library's own annotations.
   lint) packages=(optuna=4.8 "${client[@]}" pandas-stubs types-pyyaml types-tqdm ipykernel ruff=0.16 mypy=2.3) ;;
   optuna) packages=(python=3.12 optuna=4.8 pytorch-cpu scipy) ;;
-  project) packages=(python=3.12 "${client[@]}" pip hatchling scikit-learn=1.9 nomkl) ;;
+  project) packages=(python=3.12 "${client[@]}" pandas pip hatchling scikit-learn=1.9 nomkl) ;;
   python) packages=(python=3.12 "${client[@]}" pandas ipykernel pip hatchling hydra-core=1.3) ;;
   recipes)
     packages=(python=3.12 lightgbm=4.7 'py-xgboost=3.4=cpu*' scikit-learn=1.9 pytorch-cpu=2.10 lightning=2.6 rich keras=3.15

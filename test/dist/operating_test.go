@@ -125,8 +125,8 @@ var _ = Describe("A cluster of several teams", Ordered, func() {
 
 	It("keeps the teams' limits through kubectl delete -k, and through make undeploy unless it is told otherwise", func() {
 		dir := overlay(home, components...)
-		Expect(try("kubectl", "delete", "--kustomize", dir, "--dry-run=server", "--ignore-not-found")).Error().To(
-			MatchError(ContainSubstring("deletes the OptimizationPolicies of every namespace")))
+		_, err := try("kubectl", "delete", "--kustomize", dir, "--dry-run=server", "--ignore-not-found")
+		Expect(err).To(MatchError(ContainSubstring("deletes the OptimizationPolicies of every namespace")))
 		Expect(team("delete", "optjob", "second", "--cascade=foreground")).Error().NotTo(HaveOccurred())
 		run("make", "-C", *checkout, "undeploy", "OVERLAY="+dir)
 		Expect(team("get", "optimizationpolicy", "team")).Error().NotTo(HaveOccurred())
