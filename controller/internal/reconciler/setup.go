@@ -105,21 +105,25 @@ func Setup(mgr manager.Manager) error {
 		Complete(r)
 }
 
-// edited ignores status writes, which are the controller's own. A change of labels or annotations may make room for
+// edited ignores the controller's own writes, of the status and of the mark. A change of labels or annotations may make room for
 // more records. After a break in the watch, a job that was recreated looks like an update.
 func edited(e event.UpdateEvent) bool {
 	old, job := e.ObjectOld, e.ObjectNew
-	return old.GetGeneration() != job.GetGeneration() || old.GetUID() != job.GetUID() || !maps.Equal(old.GetAnnotations(), job.GetAnnotations())
+	before, now := old.GetAnnotations(), job.GetAnnotations()
+	unmarked := before[api.AnnotationHistory] != now[api.AnnotationHistory] && now[api.AnnotationHistory] != job.GetName()
+	return old.GetGeneration() != job.GetGeneration() || old.GetUID() != job.GetUID() || before[sizeKey] != now[sizeKey] || unmarked
 }
 
 // sizeKey can be no real annotation's.
 const sizeKey = " size"
 
-// trimJob keeps only the size of a job's labels and annotations.
+// trimJob keeps only a job's mark, and the size of its labels and other annotations.
 func trimJob(object any) (any, error) {
 	if job, ok := object.(client.Object); ok && job.GetAnnotations()[sizeKey] == "" {
-		size := len(labels.Set(job.GetAnnotations()).String()) + len(labels.Set(job.GetLabels()).String())
-		job.SetAnnotations(map[string]string{sizeKey: strconv.Itoa(size)})
+		others := maps.Clone(job.GetAnnotations())
+		delete(others, api.AnnotationHistory)
+		size := len(labels.Set(others).String()) + len(labels.Set(job.GetLabels()).String())
+		job.SetAnnotations(map[string]string{sizeKey: strconv.Itoa(size), api.AnnotationHistory: job.GetAnnotations()[api.AnnotationHistory]})
 		job.SetLabels(nil)
 		job.SetManagedFields(nil)
 	}
